@@ -27,6 +27,9 @@ if(ISOBIT_CUDA)
     # The static runtime opens the driver on first use, so the program starts without one.
     set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
     enable_language(CUDA)
+    # CMake 3.25.1, which Debian 12 has, does not know this flag.
+    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+    set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
   endif()
 endif()
 
@@ -48,6 +51,8 @@ target_include_directories(isobit_flags INTERFACE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(isobit_flags INTERFACE ISOBIT_HAS_CUDA=$<BOOL:${ISOBIT_HAS_CUDA}>)
 target_compile_options(isobit_flags INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:${host_flags};-Wall;-Wextra;-Wno-missing-field-initializers>"
+  # g++ 12 wrongly finds overlapping copies in std::string.
+  "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;-Xcompiler=${nvcc_host_flags}>"
   # A host function called from a kernel would otherwise be dropped with only a warning.
   "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=cross-execution-space-call>")
