@@ -1,0 +1,223 @@
+#!/usr/bin/env python3
+"""Derive the constants, polynomials and tables of the elementary functions.
+
+Writes src/isobit/arithmetic/generated/. Needs mpmath and clang-format-22.
+Any change to the output changes results, and so belongs in the changelog.
+"""
+
+import struct
+import subprocess
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import mpmath as mp
+
+mp.mp.prec = 300
+OUTPUT = Path(__file__).resolve().parents[2] / "src/isobit/arithmetic/generated"
+Function = Callable[[mp.mpf], mp.mpf]
+LN2 = mp.log(2)
+HALF = mp.mpf(1) / 2
+
+
+def literal(value: mp.mpf) -> str:
+    digits, exponent = float(value).hex().split("p")
+    return f"{digits.rstrip('0').rstrip('.')}p{exponent}" if value else "0.0"
+
+
+def multiple(value: mp.mpf, exponent: int) -> mp.mpf:
+    """The nearest multiple of 2^exponent."""
+    return mp.ldexp(mp.nint(mp.ldexp(value, -exponent)), exponent)
+
+
+def split(value: mp.mpf) -> tuple[mp.mpf, mp.mpf]:
+    return mp.mpf(float(value)), value - float(value)
+
+
+def constants(**values: mp.mpf) -> str:
+    return "\n".join(f"inline constexpr double {name} = {literal(v)};" for name, v in values.items())
+
+
+def pair_constant(name: str, value: mp.mpf) -> str:
+    return constants(**dict(zip((f"{name}Hi", f"{name}Lo"), split(value), strict=True)))
+
+
+def lookup(name: str, comment: str, kind: str, entries: Iterable[str]) -> str:
+    # A static local is the one kind of table that a header can give to both host and device.
+    return (
+        f"/// {comment}\nISOBIT_INLINE const {kind}* {name}() {{\n"
+        f"alignas(128) static constexpr {kind} kTable[] = {{{', '.join(entries)}}};\nreturn kTable;\n}}"
+    )
+
+
+def pair_table(name: str, comment: str, pairs: Iterable[tuple[mp.mpf, mp.mpf]]) -> str:
+    return lookup(name, comment, "Pair", (f"{{{literal(hi)}, {literal(lo)}}}" for hi, lo in pairs))
+
+
+def fit(
+    f: Function, weight: Function, interval: tuple[mp.mpf, mp.mpf], terms: int, unrounded: int = 0
+) -> tuple[list[mp.mpf], int]:
+    """Coefficients that make weight * (polynomial - f) small, and the bits of accuracy reached.
+
+    Least squares at Chebyshev nodes comes close to the minimax polynomial. Each coefficient after the
+    first `unrounded` is rounded to a double before the later ones are fitted again to make up for it.
+    """
+    low, high = interval
+    count = 8 * terms
+    nodes = [(low + high + (high - low) * mp.cospi((i + HALF) / count)) / 2 for i in range(count)]
+    rows = [[weight(x) * x**n for n in range(terms)] for x in nodes]
+    rest = mp.matrix([weight(x) * f(x) for x in nodes])
+    found = []
+    for n in range(terms):
+        matrix = mp.matrix([row[n:] for row in rows])
+        best = mp.lu_solve(matrix.T * matrix, matrix.T * rest)[0]
+        found.append(best if n < unrounded else mp.mpf(float(best)))
+        rest -= found[-1] * matrix[:, 0]
+    return found, int(-mp.log(mp.norm(rest, mp.inf), 2))
+
+
+def evaluator(name: str, comment: str, coefficients: Iterable[mp.mpf]) -> str:
+    return (
+        f"/// {comment}\nISOBIT_INLINE double {name}(double t) {{\n"
+        f"return polynomial(t, {', '.join(map(literal, coefficients))});\n}}"
+    )
+
+
+def polynomial(
+    name: str, meaning: str, f: Function, weight: Function, interval: tuple[mp.mpf, mp.mpf], terms: int
+) -> str:
+    coefficients, bits = fit(f, weight, interval, terms)
+    return evaluator(name, f"{meaning}; the function that it serves gets {bits} bits.", coefficients)
+
+
+def odd_rest(f: Function) -> Function:
+    """g such that f(r) = r + r^3 g(r^2)."""
+    return lambda t: (f(mp.sqrt(t)) / mp.sqrt(t) - 1) / t
+
+
+def cos_rest(t: mp.mpf) -> mp.mpf:
+    return (mp.cos(mp.sqrt(t)) - 1) / t
+
+
+def exponential() -> list[str]:
+    def rest(t: mp.mpf) -> mp.mpf:
+        return (mp.expm1(t) - t) / t**2
+
+    reach = (-LN2 / 255, LN2 / 255)
+    step = multiple(LN2 / 128, -60)
+    powers = [split(mp.mpf(2) ** (mp.mpf(j) / 128)) for j in range(128)]
+    meaning = "(exp(t) - 1 - t) / t^2"
+    return [
+        pair_constant("kLn2", LN2),
+        constants(kExpStepsPerUnit=128 / LN2, kExpStepHi=step, kExpStepLo=LN2 / 128 - step),
+        polynomial("exp_rest", meaning, rest, lambda t: t**2, reach, 4),
+        polynomial("expm1_rest", meaning, rest, abs, reach, 5),
+        pair_table("exp_table", "2^(j/128) = hi (1 + lo)", ((hi, lo / hi) for hi, lo in powers)),
+    ]
+
+
+def log_inverse(j: int) -> tuple[mp.mpf, mp.mpf]:
+    """A short number near 1/z on interval j for which z * it - 1 is exact, and that value's reach."""
+    start = 0x3FE6B00000000000 + (j << 45)
+    low, high = (mp.mpf(struct.unpack("d", struct.pack("Q", b))[0]) for b in (start, start + (1 << 45) - 1))
+    if low < 1 < high:
+        return mp.mpf(1), high - 1
+    for exponent in range(-12, -6):
+        inverse = multiple(2 / (low + high), exponent)
+        reach = max(abs(z * inverse - 1) for z in (low, high))
+        if reach <= mp.ldexp(1, exponent + (0 if high < 1 else 1)):
+            return inverse, reach
+    raise ArithmeticError(f"no exact reduction on interval {j}")
+
+
+def logarithm() -> list[str]:
+    inverses, reaches = zip(*map(log_inverse, range(128)), strict=True)
+    reach = (-max(reaches), max(reaches))
+    logs = [-mp.log(inverse) for inverse in inverses]
+    return [
+        constants(kLn2Short=multiple(LN2, -42), kLn2Rest=LN2 - multiple(LN2, -42)),
+        pair_constant("kLog2E", 1 / LN2),
+        pair_constant("kLog10E", 1 / mp.log(10)),
+        polynomial("log_rest", "(log(1 + t) - t) / t^2", lambda t: (mp.log1p(t) - t) / t**2, abs, reach, 7),
+        polynomial(
+            "log_cubic_rest",
+            "(log(1 + t) - t + t^2/2) / t^3",
+            lambda t: (mp.log1p(t) - t + t**2 / 2) / t**3,
+            lambda t: t**2,
+            reach,
+            7,
+        ),
+        lookup(
+            "log_inverses",
+            "Near 1/z, and so short that z * it - 1 is exact",
+            "double",
+            map(literal, inverses),
+        ),
+        pair_table(
+            "log_table",
+            "-log(log_inverses()[j]); like kLn2Short, hi is a multiple of 2^-42",
+            ((multiple(v, -42), v - multiple(v, -42)) for v in logs),
+        ),
+    ]
+
+
+def trigonometric() -> list[str]:
+    first, rest = split(mp.pi / 64)
+    second = multiple(rest, -86)
+    reach = (mp.mpf(0), (mp.pi / 127) ** 2)
+    with mp.workprec(1400):
+        turn = int(mp.ldexp(1 / (2 * mp.pi), 64 * 19))
+    words = (f"0x{(turn >> 64 * i) % 2**64:016X}" for i in reversed(range(20)))
+    return [
+        constants(
+            kTrigStepsPerUnit=64 / mp.pi, kTrigStep1=first, kTrigStep2=second, kTrigStep3=rest - second
+        ),
+        polynomial("sin_rest", "(sin(r) - r) / r^3 at t = r^2", odd_rest(mp.sin), abs, reach, 3),
+        polynomial("cos_rest", "(cos(r) - 1) / r^2 at t = r^2", cos_rest, abs, reach, 3),
+        pair_table("sin_table", "sin(j pi/64)", (split(mp.sinpi(mp.mpf(j) / 64)) for j in range(128))),
+        lookup("turns_per_radian", "The bits of 1 / (2 pi), after a word of zeros", "std::uint64_t", words),
+    ]
+
+
+def inverse_trigonometric() -> list[str]:
+    grid = [0] + [mp.ldexp(16 + j % 16, j // 16 - 11) for j in range(14 * 16 + 1)]
+    (first, second, *others), bits = fit(odd_rest(mp.asin), abs, (mp.mpf(0), HALF**2), 15, unrounded=2)
+    return [
+        pair_constant("kHalfPi", mp.pi / 2),
+        pair_constant("kAsinFirst", first),
+        pair_constant("kAsinSecond", second),
+        evaluator(
+            "asin_rest",
+            f"asin(r)/r = 1 + first t + second t^2 + this t^3 at t = r^2, to {bits} bits.",
+            others,
+        ),
+        polynomial(
+            "atan_rest", "(atan(r) - r) / r^3 at t = r^2", odd_rest(mp.atan), abs, (mp.mpf(0), HALF**12), 4
+        ),
+        pair_table(
+            "atan_table",
+            "atan of 0, then of each number from 2^-7 to 2^7 that has five significant bits",
+            (split(mp.atan(c)) for c in grid),
+        ),
+    ]
+
+
+def error_function() -> list[str]:
+    grid = [mp.mpf(j) / 32 for j in range(193)]
+    slopes = (2 / mp.sqrt(mp.pi) * mp.exp(-c * c) for c in grid)
+    return [
+        pair_table("erf_table", "erf(j/32)", (split(mp.erf(c)) for c in grid)),
+        pair_table("erf_slopes", "The derivative of erf at j/32", map(split, slopes)),
+    ]
+
+
+def write(name: str, parts: list[str]) -> None:
+    path = OUTPUT / f"{name}.hpp"
+    head = "// Written by scripts/generate/elementary.py.\n#pragma once"
+    include = '#include "isobit/arithmetic/detail/pair.hpp"'
+    path.write_text("\n\n".join([head, include, "namespace isobit::detail {", *parts, "}\n"]))
+    subprocess.run(["clang-format-22", "-i", path], check=True)
+
+
+if __name__ == "__main__":
+    for family in (exponential, logarithm, trigonometric, inverse_trigonometric, error_function):
+        write(family.__name__, family())
