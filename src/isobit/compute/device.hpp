@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace isobit {
+
+/// Whether this build has GPU code. Calls into .cu files stand under `if constexpr (kHasCuda)`.
+inline constexpr bool kHasCuda = ISOBIT_HAS_CUDA;
+
+/// Where work runs and where its buffers live. It never changes a result.
+class Device {
+ public:
+  static Device cpu(int threads = 1) { return {false, threads}; }
+  /// Starts the GPU, or throws InputError with the reason. `threads` serve work that stays on the host.
+  static Device gpu(int threads = 1);
+
+  bool is_gpu() const { return is_gpu_; }
+  int threads() const { return threads_; }
+  Device host() const { return cpu(threads_); }
+
+  /// The processor's or the card's model.
+  std::string name() const;
+  /// How much can be allocated now.
+  std::uint64_t available_bytes() const;
+  /// Waits for all launched work. Downloads and reductions wait by themselves.
+  void synchronize() const;
+
+ private:
+  Device(bool is_gpu, int threads) : is_gpu_(is_gpu), threads_(threads) {}
+
+  bool is_gpu_;
+  int threads_;
+};
+
+/// Why no GPU can be used, or nothing if one can. The first call starts the driver, which takes a while.
+const std::string& gpu_obstacle();
+
+/// The threads that this process may use: its CPU affinity, or OMP_NUM_THREADS.
+int default_threads();
+
+}  // namespace isobit

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+// The CUDA runtime as host code sees it. Defined in CUDA builds only; failures throw RunError.
+namespace isobit::gpu {
+
+/// Starts the first visible GPU. Returns the reason if that fails.
+std::string start();
+std::string name();
+int multiprocessors();
+std::uint64_t free_bytes();
+void synchronize();
+
+void* allocate_zeroed(std::size_t bytes);
+void release(void* memory) noexcept;
+void zero(void* memory, std::size_t bytes);
+/// Either side may be on the host or on the GPU.
+void copy(void* to, const void* from, std::size_t bytes);
+/// At least `bytes` of GPU memory, valid until this thread's next call.
+void* scratch(std::size_t bytes);
+
+/// Call after each kernel launch.
+void check_launch();
+
+}  // namespace isobit::gpu

@@ -1,0 +1,70 @@
+#include "isobit/compute/memory.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstring>
+#include <new>
+
+#include "isobit/compute/gpu_runtime.hpp"
+#include "isobit/compute/tasks.hpp"
+
+namespace isobit {
+namespace {
+
+constexpr std::align_val_t kCacheLine{64};
+// From this size on, memory is mapped: it comes zeroed, in huge pages, near the thread that first writes it.
+constexpr std::size_t kLargeBytes = std::size_t{4} << 20;
+
+template <class Action>
+void in_pieces(const Device& device, std::size_t bytes, const Action& action) {
+  for_each_task(device, (bytes + kLargeBytes - 1) / kLargeBytes, [&](std::int64_t piece, int) {
+    const std::size_t first = piece * kLargeBytes;
+    action(first, std::min(kLargeBytes, bytes - first));
+  });
+}
+
+}  // namespace
+
+void* allocate_zeroed(const Device& device, std::size_t bytes) {
+  if (bytes == 0) return nullptr;
+  if constexpr (kHasCuda) {
+    if (device.is_gpu()) return gpu::allocate_zeroed(bytes);
+  }
+  if (bytes < kLargeBytes) return std::memset(::operator new(bytes, kCacheLine), 0, bytes);
+  void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) throw std::bad_alloc();
+  madvise(memory, bytes, MADV_HUGEPAGE);
+  return memory;
+}
+
+void release([[maybe_unused]] const Device& device, void* memory, std::size_t bytes) noexcept {
+  if (memory == nullptr) return;
+  if constexpr (kHasCuda) {
+    if (device.is_gpu()) return gpu::release(memory);
+  }
+  if (bytes < kLargeBytes) return ::operator delete(memory, kCacheLine);
+  munmap(memory, bytes);
+}
+
+void zero_bytes(const Device& device, void* memory, std::size_t bytes) {
+  if (bytes == 0) return;
+  if constexpr (kHasCuda) {
+    if (device.is_gpu()) return gpu::zero(memory, bytes);
+  }
+  in_pieces(device, bytes, [&](std::size_t first, std::size_t count) {
+    std::memset(static_cast<std::byte*>(memory) + first, 0, count);
+  });
+}
+
+void copy_bytes(const Device& device, void* to, const void* from, std::size_t bytes) {
+  if (bytes == 0) return;
+  if constexpr (kHasCuda) {
+    if (device.is_gpu()) return gpu::copy(to, from, bytes);
+  }
+  in_pieces(device, bytes, [&](std::size_t first, std::size_t count) {
+    std::memcpy(static_cast<std::byte*>(to) + first, static_cast<const std::byte*>(from) + first, count);
+  });
+}
+
+}  // namespace isobit

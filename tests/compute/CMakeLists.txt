@@ -1,0 +1,1 @@
+isobit_tests(compute isobit::compute)
