@@ -1,6 +1,8 @@
 # Libraries that come from the system; scripts/setup installs them.
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
+# The shared HDF5 loads some thirty libraries, which takes longer than a small case does.
+option(HDF5_USE_STATIC_LIBRARIES "Link HDF5 statically" ON)
 find_package(HDF5 REQUIRED COMPONENTS C HL)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "isobit/io/recorder.hpp"
+#include "isobit/io/value.hpp"
+
+namespace isobit {
+
+/// A hash of all that a run records. Each array and each column is hashed in fixed chunks by global index,
+/// and then those hashes in order, so it does not matter in what pieces or order they come.
+class Fingerprint : public Recorder {
+ public:
+  void array(const ArrayLayout& layout, ArrayValues values) override;
+  void table(const std::string& name, const std::vector<Column>& columns) override;
+  void picture(const std::string& /*name*/, const Map& /*map*/) override {}
+
+  /// 32 hexadecimal digits, of what was recorded and of the solver's report.
+  std::string finish(const Value& report) const;
+
+ private:
+  class Stream {
+   public:
+    void add(std::span<const std::byte> bytes);
+    void add(const ArrayValues& values);
+    void add(const Value& value);
+    void add_text(const std::string& text);
+    std::string digest() const;
+
+   private:
+    std::string chunk_hashes_;
+    std::vector<std::byte> open_chunk_;
+  };
+
+  std::map<std::string, Stream> streams_;
+};
+
+}  // namespace isobit

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "isobit/io/value.hpp"
+
+namespace isobit {
+
+/// How the location of a value that was set this way begins.
+inline constexpr std::string_view kOverrideOrigin = "--set ";
+
+/// Applies each KEY=VALUE to a case. KEY is dotted, with [n] for an array's item; VALUE is TOML, or else
+/// text.
+void apply_overrides(Value& tree, const std::vector<std::string>& assignments);
+
+}  // namespace isobit

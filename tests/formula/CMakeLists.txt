@@ -1,0 +1,1 @@
+isobit_tests(formula isobit::formula isobit_test_support)

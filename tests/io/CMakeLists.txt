@@ -1,0 +1,1 @@
+isobit_tests(io isobit::io isobit_test_support)

@@ -1,0 +1,107 @@
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <numeric>
+#include <random>
+
+#include "isobit/io/csv.hpp"
+#include "isobit/io/hdf5_handle.hpp"
+#include "isobit/io/result_folder.hpp"
+#include "isobit/io/text_file.hpp"
+#include "support/scratch.hpp"
+#include "support/solving.hpp"
+
+namespace isobit::test {
+namespace {
+
+using std::filesystem::exists;
+using testing::HasSubstr;
+
+std::string publish(ResultFolder& results) {
+  Value summary;
+  summary["fingerprint"] = results.close(Value::table(), Value::table());
+  results.publish(summary);
+  return summary.at("fingerprint").text();
+}
+
+std::vector<double> stored(const std::filesystem::path& path, const char* name) {
+  const Hdf5Handle file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
+  const Hdf5Handle dataset(H5Dopen2(file, name, H5P_DEFAULT));
+  std::vector<double> values(H5Sget_simple_extent_npoints(Hdf5Handle(H5Dget_space(dataset))));
+  H5Dread(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data());
+  return values;
+}
+
+TEST(ResultFolder, DoesNotDependOnHowAnArrayIsCut) {
+  std::vector<double> values(9 * 71 * 131);
+  std::iota(values.begin(), values.end(), 0.5);
+  for (const std::int64_t layers : {std::int64_t{9}, Dimension::kGrowing}) {
+    const ArrayLayout layout{"density", {{"time", layers}, {"y", 71}, {"x", 131}}};
+    const ScratchFolder scratch;
+    ResultFolder whole(scratch / "whole", false);
+    whole.array(layout, values);
+    ResultFolder cut(scratch / "cut", false);
+    std::mt19937 random(1);
+    for (std::span<const double> rest = values; !rest.empty();) {
+      const std::size_t count = std::min<std::size_t>(rest.size(), random() % (1U << random() % 16));
+      cut.array(layout, rest.first(count));
+      rest = rest.subspan(count);
+    }
+    EXPECT_EQ(publish(whole), publish(cut));
+    EXPECT_TRUE(stored(scratch / "whole/result.h5", "density") == values);
+    EXPECT_TRUE(stored(scratch / "cut/result.h5", "density") == values);
+  }
+}
+
+TEST(Fingerprint, SeesEveryBitShapeAndReport) {
+  const auto fingerprint = [](std::size_t negated, std::int64_t columns, double k) {
+    std::vector<double> values(100000);
+    values[negated] = -0.0;
+    Fingerprint hash;
+    hash.array({"flux", {{"y", 100000 / columns}, {"x", columns}}}, values);
+    Value report;
+    report["k_eff"] = k;
+    return hash.finish(report);
+  };
+  const std::set<std::string> distinct{fingerprint(0, 10, 1),     fingerprint(1, 10, 1),
+                                       fingerprint(32768, 10, 1), fingerprint(99999, 10, 1),
+                                       fingerprint(0, 100, 1),    fingerprint(0, 10, 1 + 0x1p-52)};
+  EXPECT_EQ(distinct.size(), 6);
+}
+
+TEST(ResultFolder, ReplacesResultsOnlyWhenAskedAndOnlyWithWholeOnes) {
+  const ScratchFolder scratch;
+  const std::vector<double> values{1};
+  {
+    ResultFolder first(scratch / "out", false);
+    EXPECT_THAT(input_error([&] { ResultFolder(scratch / "out", true); }), HasSubstr("another run"));
+    first.table("old", {{"a", values}});
+    publish(first);
+  }
+  append_to_file(scratch / "out/notes.csv", "mine");
+  EXPECT_THAT(input_error([&] { ResultFolder(scratch / "out", false); }), HasSubstr("--overwrite"));
+  ResultFolder(scratch / "out", true).table("old", {{"failed", values}});
+  EXPECT_EQ(read_text_file(scratch / "out/old.csv"), "a\n1\n");
+
+  ResultFolder second(scratch / "out", true);
+  publish(second);
+  EXPECT_FALSE(exists(scratch / "out/old.csv"));
+  EXPECT_TRUE(exists(scratch / "out/notes.csv"));
+}
+
+TEST(ResultFolder, LeavesNothingOfAFailedRun) {
+  const ScratchFolder scratch;
+  ResultFolder(scratch / "out", false).coordinate("x", std::vector{1.0});
+  EXPECT_FALSE(exists(scratch / "out"));
+}
+
+TEST(Csv, KeepsNumbersExactAndTextAsText) {
+  const std::vector<std::string> names{"=1+1", "a,\"b\"", "CO"};
+  const std::vector<double> values{0.1 + 0.2, NAN, -1e-300};
+  const std::vector<Column> columns{{"@name", names}, {"value", values}};
+  EXPECT_EQ(csv_header(columns) + csv_rows(columns),
+            "\"'@name\",value\n\"'=1+1\",0.30000000000000004\n\"a,\"\"b\"\"\",\nCO,-1e-300\n");
+}
+
+}  // namespace
+}  // namespace isobit::test
