@@ -16,6 +16,7 @@ foreach(module arithmetic compute formula io solver flow surface reactor advecti
     add_subdirectory(src/isobit/${module})
   endif()
 endforeach()
+add_subdirectory(app)
 
 if(ISOBIT_TESTS)
   enable_testing()

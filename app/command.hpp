@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace isobit::app {
+
+/// A command-line argument and where its value goes. A bool is a flag, and a vector may be repeated.
+struct Argument {
+  std::string names;  ///< "CASE" for a required positional one, else such as "-o,--output"
+  std::variant<bool*, int*, double*, std::optional<double>*, std::string*, std::vector<std::string>*> target;
+  std::string help;
+  std::string value_name;
+};
+
+/// A subcommand. `run` owns the targets of the arguments, and returns the exit status.
+struct Command {
+  std::string name;
+  std::string help;
+  std::vector<Argument> arguments;
+  std::function<int()> run;
+};
+
+std::vector<Command> case_commands();
+std::vector<Command> surface_commands();
+std::vector<Command> diagnose_commands();
+
+}  // namespace isobit::app

@@ -1,0 +1,7 @@
+#include "command.hpp"
+
+namespace isobit::app {
+
+std::vector<Command> diagnose_commands() { return {}; }
+
+}  // namespace isobit::app

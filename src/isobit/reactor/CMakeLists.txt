@@ -1,0 +1,1 @@
+isobit_module(reactor isobit::solver)

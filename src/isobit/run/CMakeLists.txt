@@ -1,0 +1,1 @@
+isobit_module(run isobit::surface isobit::reactor isobit::advection)

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "isobit/io/setting.hpp"
+#include "isobit/solver/solver.hpp"
+
+namespace isobit {
+
+/// A case file or another program's deck, with each KEY=VALUE of `overrides` applied. Throws InputError.
+Setting load_case(const std::filesystem::path& path, const std::vector<std::string>& overrides = {});
+
+/// Hands a case to the solver that it names.
+std::unique_ptr<Problem> read_problem(const Setting& root);
+
+}  // namespace isobit

@@ -1,0 +1,1 @@
+isobit_tests(run isobit::run isobit_test_support)
