@@ -2,12 +2,21 @@
 
 // Sums and dot products that are exact until one final rounding, and so do not depend on the order of terms.
 
-#include <span>
+#include <cstddef>
+#include <iterator>
 #include <stdexcept>
+#include <type_traits>
 
 #include "isobit/arithmetic/detail/digits.hpp"
+#include "isobit/arithmetic/detail/slices.hpp"
 
 namespace isobit {
+namespace detail {
+
+template <class Range>
+using ElementOf = std::decay_t<decltype(*std::data(std::declval<const Range&>()))>;
+
+}  // namespace detail
 
 /// Accumulates terms of `Factors` factors each; use it as ExactSum or ExactDot.
 ///
@@ -27,11 +36,19 @@ class ExactAccumulator {
     count_term();
   }
 
-  ISOBIT_INLINE void add_product(double x, double y)
-    requires(Factors == 2)
-  {
+  ISOBIT_INLINE void add_product(double x, double y) {
+    static_assert(Factors == 2, "products need an ExactDot");
     non_finite_ |= digits().add(x, y);
     count_term();
+  }
+
+  /// Adds an array in host memory, faster than one term at a time.
+  template <class T>
+  void add(const T* values, std::size_t count) {
+    for (std::size_t first = 0; first < count; first += detail::kSliceTerms) {
+      const std::size_t size = count - first < detail::kSliceTerms ? count - first : detail::kSliceTerms;
+      detail::add_in_slices(*this, values + first, static_cast<int>(size));
+    }
   }
 
   ISOBIT_HD void merge(const ExactAccumulator& other) { merge_digits(other.words_, other.non_finite_); }
@@ -45,11 +62,16 @@ class ExactAccumulator {
     non_finite_ |= non_finite;
   }
 
-  /// The total, correctly rounded.
-  ISOBIT_HD double value() const { return round(false); }
-
-  /// The total, correctly rounded to a float; narrowing value() would round twice.
-  ISOBIT_HD float float_value() const { return detail::narrow_any(round(true)); }
+  /// The total, correctly rounded to a double or a float. Narrowing the double would round twice.
+  template <class T = double>
+  ISOBIT_HD T value() const {
+    static_assert(std::is_same_v<T, float> || std::is_same_v<T, double>);
+    if constexpr (std::is_same_v<T, float>) {
+      return detail::narrow_any(round(true));
+    } else {
+      return round(false);
+    }
+  }
 
  private:
   ISOBIT_INLINE Digits<1> digits() { return {words_}; }
@@ -76,11 +98,21 @@ class ExactAccumulator {
 using ExactSum = ExactAccumulator<1>;
 using ExactDot = ExactAccumulator<2>;
 
-/// The correctly rounded sum.
-inline double sum(std::span<const double> values) {
+/// The correctly rounded sum of a span, vector or array of floats or doubles.
+template <class Range>
+auto sum(const Range& values) {
   ExactSum total;
-  for (const double value : values) total.add(value);
-  return total.value();
+  total.add(std::data(values), std::size(values));
+  return total.value<detail::ElementOf<Range>>();
+}
+
+/// The correctly rounded dot product, even where single products would overflow or underflow.
+template <class RangeX, class RangeY>
+auto dot(const RangeX& x, const RangeY& y) {
+  if (std::size(x) != std::size(y)) throw std::invalid_argument("isobit::dot needs ranges of equal length");
+  ExactDot total;
+  for (std::size_t i = 0; i < std::size(x); ++i) total.add_product(std::data(x)[i], std::data(y)[i]);
+  return total.value<std::common_type_t<detail::ElementOf<RangeX>, detail::ElementOf<RangeY>>>();
 }
 
 }  // namespace isobit

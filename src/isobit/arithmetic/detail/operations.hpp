@@ -82,6 +82,8 @@ ISOBIT_INLINE double widen(float x) { return x; }
 ISOBIT_INLINE float narrow(double x) { return static_cast<float>(x); }
 #endif
 
+ISOBIT_INLINE double widen(double x) { return x; }
+
 /// narrow() for a value that may be a NaN.
 ISOBIT_INLINE float narrow_any(double x) { return is_nan(x) ? reinterpret<float>(0x7FC00000U) : narrow(x); }
 
