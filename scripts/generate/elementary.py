@@ -54,24 +54,31 @@ def pair_table(name: str, comment: str, pairs: Iterable[tuple[mp.mpf, mp.mpf]]) 
 
 
 def fit(
-    f: Function, weight: Function, interval: tuple[mp.mpf, mp.mpf], terms: int, unrounded: int = 0
+    f: Function,
+    weight: Function,
+    interval: tuple[mp.mpf, mp.mpf],
+    terms: int,
+    unrounded: int = 0,
+    short: int = 0,
 ) -> tuple[list[mp.mpf], int]:
     """Coefficients that make weight * (polynomial - f) small, and the bits of accuracy reached.
 
-    Least squares at Chebyshev nodes comes close to the minimax polynomial. Each coefficient after the
-    first `unrounded` is rounded to a double before the later ones are fitted again to make up for it.
+    Least squares at Chebyshev nodes comes close to the minimax polynomial. The coefficients are rounded one
+    by one, and the others fitted again to make up for it. The first `unrounded` stay as they are. The last
+    `short` get 21 bits, which fit inside a GPU's instruction; any other costs two instructions to load.
     """
     low, high = interval
     count = 8 * terms
     nodes = [(low + high + (high - low) * mp.cospi((i + HALF) / count)) / 2 for i in range(count)]
-    rows = [[weight(x) * x**n for n in range(terms)] for x in nodes]
     rest = mp.matrix([weight(x) * f(x) for x in nodes])
-    found = []
-    for n in range(terms):
-        matrix = mp.matrix([row[n:] for row in rows])
+    found = [mp.mpf(0)] * terms
+    order = [*reversed(range(terms - short, terms)), *range(terms - short)]
+    for done, n in enumerate(order):
+        matrix = mp.matrix([[weight(x) * x**power for power in order[done:]] for x in nodes])
         best = mp.lu_solve(matrix.T * matrix, matrix.T * rest)[0]
-        found.append(best if n < unrounded else mp.mpf(float(best)))
-        rest -= found[-1] * matrix[:, 0]
+        with mp.workprec(21 if done < short else mp.mp.prec if n < unrounded else 53):
+            found[n] = +best
+        rest -= found[n] * matrix[:, 0]
     return found, int(-mp.log(mp.norm(rest, mp.inf), 2))
 
 
@@ -180,7 +187,9 @@ def trigonometric() -> list[str]:
 
 def inverse_trigonometric() -> list[str]:
     grid = [0] + [mp.ldexp(16 + j % 16, j // 16 - 11) for j in range(14 * 16 + 1)]
-    (first, second, *others), bits = fit(odd_rest(mp.asin), abs, (mp.mpf(0), HALF**2), 15, unrounded=2)
+    (first, second, *others), bits = fit(
+        odd_rest(mp.asin), abs, (mp.mpf(0), HALF**2), 15, unrounded=2, short=3
+    )
     return [
         pair_constant("kHalfPi", mp.pi / 2),
         pair_constant("kAsinFirst", first),
@@ -210,6 +219,62 @@ def error_function() -> list[str]:
     ]
 
 
+def single_precision() -> list[str]:
+    def relative(
+        name: str, meaning: str, f: Function, low: mp.mpf, high: mp.mpf, terms: int, enough: int = 32
+    ) -> str:
+        """With as many short coefficients as leave it enough bits, or all that it could have."""
+
+        def attempt(short: int) -> tuple[list[mp.mpf], int]:
+            return fit(f, lambda t: 1 / f(t), (mp.mpf(low), mp.mpf(high)), terms, short=short)
+
+        wanted = min(attempt(0)[1], enough)
+        coefficients, bits = next(found for found in map(attempt, range(terms, -1, -1)) if found[1] >= wanted)
+        return evaluator(name, f"{meaning}, to {bits} bits.", coefficients)
+
+    def over_root(f: Function) -> Function:
+        return lambda t: f(mp.sqrt(t)) / mp.sqrt(t)
+
+    def log2_ratio(t: mp.mpf) -> mp.mpf:
+        return mp.log1p(t) / LN2 / t
+
+    half = HALF + HALF**10
+    log_reach = (mp.mpf(363) / 512 - 1, mp.mpf(363) / 256 - 1)
+    odd = "(r) / r at t = r^2"
+    return [
+        relative("exp2m1_ratio", "(2^t - 1) / t", lambda t: mp.expm1(t * LN2) / t, -half, half, 7),
+        relative("cosh2_even", "cosh(r ln 2) at t = r^2", lambda t: mp.cosh(mp.sqrt(t) * LN2), 0, half**2, 4),
+        relative(
+            "sinh2_ratio", "sinh(r ln 2) / r at t = r^2", over_root(lambda r: mp.sinh(r * LN2)), 0, half**2, 4
+        ),
+        relative("log2p1_ratio", "log2(1 + t) / t", log2_ratio, *log_reach, 12),
+        relative(
+            "log1p_ratio",
+            "log(1 + t) / t after reduce_log",
+            lambda t: mp.log1p(t) / t,
+            -0.006,
+            0.006,
+            5,
+            enough=40,
+        ),
+        relative("sin_ratio", f"sin{odd}, r <= pi/2", over_root(mp.sin), 0, (half * mp.pi) ** 2, 6),
+        relative(
+            "octant_sin_ratio", f"sin{odd}, r <= pi/4", over_root(mp.sin), 0, (half * mp.pi / 2) ** 2, 5
+        ),
+        relative(
+            "octant_cos",
+            "cos(r) at t = r^2, r <= pi/4",
+            lambda t: mp.cos(mp.sqrt(t)),
+            0,
+            (half * mp.pi / 2) ** 2,
+            5,
+        ),
+        relative("asin_ratio", f"asin{odd}, r <= 1/2", over_root(mp.asin), 0, HALF**2, 8),
+        relative("atan_ratio", f"atan{odd}, r <= 1", over_root(mp.atan), 0, 1, 12),
+        relative("erf_ratio", "erf(r) / r at t = r^2 - 8", lambda t: over_root(mp.erf)(t + 8), -8, 8, 19),
+    ]
+
+
 def write(name: str, parts: list[str]) -> None:
     path = OUTPUT / f"{name}.hpp"
     head = "// Written by scripts/generate/elementary.py.\n#pragma once"
@@ -219,5 +284,12 @@ def write(name: str, parts: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    for family in (exponential, logarithm, trigonometric, inverse_trigonometric, error_function):
+    for family in (
+        exponential,
+        logarithm,
+        trigonometric,
+        inverse_trigonometric,
+        error_function,
+        single_precision,
+    ):
         write(family.__name__, family())

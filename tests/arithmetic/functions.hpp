@@ -7,32 +7,78 @@
 #include "isobit/arithmetic/elementary.hpp"
 #include "isobit/arithmetic/philox.hpp"
 
-// X(name, class, low, high), where low and high bound the arguments of everyday use.
+// X(name, low, high), where low and high bound the arguments of everyday use.
 #define ISOBIT_UNARY_FUNCTIONS(X) \
-  X(exp, Exp, -10, 10)            \
-  X(exp2, Exp2, -10, 10)          \
-  X(expm1, Expm1, -3, 3)          \
-  X(log, Log, 0, 10)              \
-  X(log2, Log2, 0, 10)            \
-  X(log10, Log10, 0, 10)          \
-  X(log1p, Log1p, -1, 3)          \
-  X(cbrt, Cbrt, -10, 10)          \
-  X(sin, Sin, -10, 10)            \
-  X(cos, Cos, -10, 10)            \
-  X(tan, Tan, -10, 10)            \
-  X(asin, Asin, -1, 1)            \
-  X(acos, Acos, -1, 1)            \
-  X(atan, Atan, -10, 10)          \
-  X(sinh, Sinh, -10, 10)          \
-  X(cosh, Cosh, -10, 10)          \
-  X(tanh, Tanh, -3, 3)            \
-  X(erf, Erf, -3, 3)
+  X(exp, -10, 10)                 \
+  X(exp2, -10, 10)                \
+  X(expm1, -3, 3)                 \
+  X(log, 0, 10)                   \
+  X(log2, 0, 10)                  \
+  X(log10, 0, 10)                 \
+  X(log1p, -1, 3)                 \
+  X(cbrt, -10, 10)                \
+  X(sin, -10, 10)                 \
+  X(cos, -10, 10)                 \
+  X(tan, -10, 10)                 \
+  X(asin, -1, 1)                  \
+  X(acos, -1, 1)                  \
+  X(atan, -10, 10)                \
+  X(sinh, -10, 10)                \
+  X(cosh, -10, 10)                \
+  X(tanh, -3, 3)                  \
+  X(erf, -3, 3)
 #define ISOBIT_BINARY_FUNCTIONS(X) \
-  X(pow, Pow, 0, 10)               \
-  X(hypot, Hypot, -10, 10)         \
-  X(atan2, Atan2, -10, 10)
+  X(pow, 0, 10)                    \
+  X(hypot, -10, 10)                \
+  X(atan2, -10, 10)
+
+#define ISOBIT_FUNCTIONS(UNARY, BINARY) ISOBIT_UNARY_FUNCTIONS(UNARY) ISOBIT_BINARY_FUNCTIONS(BINARY)
 
 namespace isobit::test {
+
+struct Function {
+  const char* name;
+  double low, high;
+};
+
+#define ISOBIT_DESCRIBE(name, low, high) {#name, low, high},
+inline constexpr Function kFunctions[] = {ISOBIT_FUNCTIONS(ISOBIT_DESCRIBE, ISOBIT_DESCRIBE)};
+#undef ISOBIT_DESCRIBE
+inline constexpr int kFunctionCount = 21;
+inline constexpr int kUnaryCount = 18;
+
+/// kFunctions[function] at (x, y).
+template <class T>
+ISOBIT_HD T call(int function, T x, T y) {
+#define UNARY(name, low, high) \
+  if (function-- == 0) return isobit::name(x);
+#define BINARY(name, low, high) \
+  if (function-- == 0) return isobit::name(x, y);
+  ISOBIT_FUNCTIONS(UNARY, BINARY)
+#undef UNARY
+#undef BINARY
+  return 0;
+}
+
+/// The same between a product and a sum, which a compiler would like to fuse with the function's own work.
+ISOBIT_HD inline double call_in_expression(int function, double x, double y) {
+  double value = 0;
+#define UNARY(name, low, high) \
+  if (function-- == 0) value = isobit::name(x * 0.7) + y;
+#define BINARY(name, low, high) \
+  if (function-- == 0) value = isobit::name(x * 0.7, y * 0.9) + y;
+  ISOBIT_FUNCTIONS(UNARY, BINARY)
+#undef UNARY
+#undef BINARY
+  return detail::is_nan(value) ? 0 : value;
+}
+
+/// A result's share of a digest. Shares are added, so their order is free.
+ISOBIT_INLINE std::uint64_t digest_share(std::uint64_t index, std::uint64_t result) {
+  std::uint64_t mixed = (result ^ (index * 0x9E3779B97F4A7C15)) * 0xD1342543DE82EF95;
+  mixed = (mixed ^ (mixed >> 32)) * 0xD1342543DE82EF95;
+  return mixed ^ (mixed >> 29);
+}
 
 template <class T>
 struct Arguments {
@@ -137,10 +183,19 @@ ISOBIT_HD Arguments<T> arguments(std::uint32_t index, double low, double high) {
     if (index % 8 == 6) y = detail::mul(x, detail::mul(span, 0x1p-7));
   }
   if constexpr (sizeof(T) == 4) {
-    return {detail::narrow(x), detail::narrow(y)};
+    return {detail::narrow_any(x), detail::narrow_any(y)};
   } else {
     return {x, y};
   }
+}
+
+/// A digest of the function's results at one index, for float and for double.
+ISOBIT_HD inline std::uint64_t sample_share(int function, std::uint32_t index, double low, double high) {
+  const Arguments<double> wide = arguments<double>(index, low, high);
+  const Arguments<float> single = arguments<float>(index, low, high);
+  std::uint64_t share = digest_share(index, detail::bits(call(function, wide.x, wide.y)));
+  share = digest_share(share, detail::bits(call_in_expression(function, wide.x, wide.y)));
+  return digest_share(share, detail::bits(call(function, single.x, single.y)));
 }
 
 }  // namespace isobit::test

@@ -7,44 +7,33 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <vector>
 
 #include "arithmetic/functions.hpp"
 
 namespace isobit::test {
 
-template <class T>
-struct JudgedFunction {
-  const char* name;
-  double low, high;
-  T (*ours)(T, T);
-  int (*exact)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
-};
-
-template <class T>
-std::vector<JudgedFunction<T>> judged_functions() {
-#define UNARY(name, Class, low, high)                        \
-  {#name, low, high, [](T x, T) { return isobit::name(x); }, \
-   [](mpfr_ptr to, mpfr_srcptr x, mpfr_srcptr, mpfr_rnd_t mode) { return mpfr_##name(to, x, mode); }},
-#define BINARY(name, Class, low, high) {#name, low, high, isobit::name<T, T>, mpfr_##name},
-  return {ISOBIT_UNARY_FUNCTIONS(UNARY) ISOBIT_BINARY_FUNCTIONS(BINARY)};
+inline void call_exactly(int function, mpfr_ptr result, double x, double y) {
+  MPFR_DECL_INIT(exact_x, 53);
+  MPFR_DECL_INIT(exact_y, 53);
+  mpfr_set_d(exact_x, x, MPFR_RNDN);
+  mpfr_set_d(exact_y, y, MPFR_RNDN);
+#define UNARY(name, low, high) \
+  if (function-- == 0) mpfr_##name(result, exact_x, MPFR_RNDN);
+#define BINARY(name, low, high) \
+  if (function-- == 0) mpfr_##name(result, exact_x, exact_y, MPFR_RNDN);
+  ISOBIT_FUNCTIONS(UNARY, BINARY)
 #undef UNARY
 #undef BINARY
 }
 
-/// Infinite where the result has the wrong sign, or should or should not be a NaN, an infinity or exactly
-/// zero.
+/// Infinite if the result has the wrong sign, or is wrong about being a NaN, an infinity or an exact zero.
 template <class T>
-double ulp_error(const JudgedFunction<T>& function, T x, T y) {
+double ulp_error(int function, T x, T y) {
   using Limits = std::numeric_limits<T>;
   constexpr double kWrong = std::numeric_limits<double>::infinity();
-  MPFR_DECL_INIT(exact_x, 53);
-  MPFR_DECL_INIT(exact_y, 53);
   MPFR_DECL_INIT(exact, 100);
-  mpfr_set_d(exact_x, x, MPFR_RNDN);
-  mpfr_set_d(exact_y, y, MPFR_RNDN);
-  function.exact(exact, exact_x, exact_y, MPFR_RNDN);
-  const T ours = function.ours(x, y);
+  call_exactly(function, exact, x, y);
+  const T ours = call(function, x, y);
   const T nearest = sizeof(T) == 4 ? mpfr_get_flt(exact, MPFR_RNDN) : mpfr_get_d(exact, MPFR_RNDN);
   if (std::isnan(nearest)) return detail::bits(ours) == detail::bits(Limits::quiet_NaN()) ? 0 : kWrong;
   if (std::isnan(ours) || std::signbit(ours) != std::signbit(nearest)) return kWrong;
@@ -55,19 +44,18 @@ double ulp_error(const JudgedFunction<T>& function, T x, T y) {
   return std::abs(mpfr_get_d(exact, MPFR_RNDN));
 }
 
-template <class T>
 struct WorstError {
   double ulps = 0;
-  Arguments<T> at{};
+  double x = 0, y = 0;
 };
 
 template <class T>
-WorstError<T> worst_error(const JudgedFunction<T>& function, std::uint32_t count) {
-  WorstError<T> worst;
+WorstError worst_error(int function, std::uint32_t count) {
+  WorstError worst;
   for (std::uint32_t index = 0; index < count; ++index) {
-    const Arguments<T> at = arguments<T>(index, function.low, function.high);
+    const Arguments<T> at = arguments<T>(index, kFunctions[function].low, kFunctions[function].high);
     const double ulps = ulp_error(function, at.x, at.y);
-    if (ulps > worst.ulps) worst = {ulps, at};
+    if (ulps > worst.ulps) worst = {ulps, at.x, at.y};
   }
   return worst;
 }

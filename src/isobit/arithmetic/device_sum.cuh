@@ -35,31 +35,47 @@ struct TermBatch {
   T values[Factors][Batch];
 
   __device__ __forceinline__ void load(const Terms<T, Factors>& terms, std::int64_t tile) {
-    const std::int64_t first = tile * kTile + threadIdx.x;
-    const std::int64_t rest = terms.count - first;
-    const int available = rest < 0 ? 0 : rest > kTile ? kTile : static_cast<int>(rest);
-#pragma unroll
-    for (int factor = 0; factor < Factors; ++factor) {
-#pragma unroll
-      for (int i = 0; i < Batch; ++i) {
-        values[factor][i] =
-            i * Threads < available ? __ldcs(terms.factors[factor] + first + i * Threads) : T{};
-      }
+    const std::int64_t rest = terms.count - tile * kTile;
+    if (rest >= kTile) {
+      load_first(kTile, terms, tile);
+    } else if (rest > 0) {
+      load_first(static_cast<int>(rest) - static_cast<int>(threadIdx.x), terms, tile);
     }
   }
 
+  /// Returns the kinds of the terms that are not finite.
   template <class Sum>
   __device__ __forceinline__ unsigned add_to(const Sum& digits) const {
-    unsigned non_finite = 0;
+    // Integer instructions are the bottleneck, so the rare terms are looked for in floating point.
+    double zero_if_finite = 0;
 #pragma unroll
     for (int i = 0; i < Batch; ++i) {
+      const double x = widen(values[0][i]);
+      const double y = widen(values[Factors - 1][i]);
       if constexpr (Factors == 1) {
-        non_finite |= digits.add(widen(values[0][i]));
+        digits.add(x);
       } else {
-        non_finite |= digits.add(widen(values[0][i]), widen(values[1][i]));
+        digits.add(x, y);
       }
+      zero_if_finite = fma(x, Factors == 1 ? 0 : mul(y, 0), zero_if_finite);
     }
-    return non_finite;
+    unsigned kinds = 0;
+    if (zero_if_finite == 0) return kinds;
+#pragma unroll
+    for (int i = 0; i < Batch; ++i)
+      kinds |= non_finite_kind(widen(values[0][i]), Factors == 1 ? 1 : widen(values[Factors - 1][i]));
+    return kinds;
+  }
+
+ private:
+  __device__ __forceinline__ void load_first(int count, const Terms<T, Factors>& terms, std::int64_t tile) {
+#pragma unroll
+    for (int factor = 0; factor < Factors; ++factor) {
+      const T* first = terms.factors[factor] + tile * kTile + threadIdx.x;
+#pragma unroll
+      for (int i = 0; i < Batch; ++i)
+        values[factor][i] = i * Threads < count ? __ldcs(first + i * Threads) : T{};
+    }
   }
 };
 

@@ -32,13 +32,16 @@ class ExactAccumulator {
   ExactAccumulator() = default;
 
   ISOBIT_INLINE void add(double x) {
-    non_finite_ |= digits().add(x);
+    digits().add(x);
+    if (__builtin_expect(!detail::is_finite(x), 0)) non_finite_ |= detail::non_finite_kind(x);
     count_term();
   }
 
   ISOBIT_INLINE void add_product(double x, double y) {
     static_assert(Factors == 2, "products need an ExactDot");
-    non_finite_ |= digits().add(x, y);
+    digits().add(x, y);
+    if (__builtin_expect(!detail::is_finite(x) || !detail::is_finite(y), 0))
+      non_finite_ |= detail::non_finite_kind(x, y);
     count_term();
   }
 

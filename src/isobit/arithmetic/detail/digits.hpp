@@ -20,18 +20,31 @@ struct Unpacked {
   unsigned position;
 };
 
-ISOBIT_INLINE bool is_finite(double x) { return (bits(x) & kInfinityBits) != kInfinityBits; }
+ISOBIT_INLINE std::uint32_t high_magnitude(double x) {
+  return static_cast<std::uint32_t>(bits(x) >> 32) & 0x7FFFFFFF;
+}
+ISOBIT_INLINE bool is_finite(double x) { return high_magnitude(x) < 0x7FF00000; }
 
-ISOBIT_INLINE unsigned kind_of_non_finite(double x) {
+/// 0 for a finite term.
+ISOBIT_INLINE unsigned non_finite_kind(double x) {
+  if (is_finite(x)) return 0;
   if (is_nan(x)) return kUndefined;
   return sign_bit(x) ? kMinusInfinite : kPlusInfinite;
 }
 
-ISOBIT_INLINE Unpacked unpack(double x) {
-  const unsigned exponent = static_cast<unsigned>(bits(x) >> 52) & 0x7FF;
-  const unsigned normal = exponent != 0 ? 1 : 0;
-  return {(bits(x) & kFractionBits) | (std::uint64_t{normal} << 52), exponent - normal};
+ISOBIT_INLINE unsigned non_finite_kind(double x, double y) {
+  return is_finite(x) && is_finite(y) ? 0 : non_finite_kind(mul(x, y));
 }
+
+ISOBIT_INLINE Unpacked unpack(double x) {
+  const unsigned exponent = high_magnitude(x) >> 20;
+  const unsigned position = (exponent > 1 ? exponent : 1) - 1;
+  const std::uint32_t high = high_magnitude(x) - (position << 20);
+  return {(std::uint64_t{high} << 32) | (bits(x) & 0xFFFFFFFF), position};
+}
+
+/// position / kDigitBits, for any position in a product.
+ISOBIT_INLINE unsigned digit_at(unsigned position) { return position * 20165 >> 20; }
 
 /// A view of `Count` digits, `Stride` words apart, of which the first has the weight 2^LowestExponent.
 template <int Count, int LowestExponent, int Stride = 1>
@@ -40,30 +53,29 @@ struct Digits {
 
   ISOBIT_INLINE std::int64_t& operator[](unsigned digit) const { return words[digit * Stride]; }
 
-  /// Adds x, or returns the kind of term that it is if not finite.
-  ISOBIT_INLINE unsigned add(double x) const {
-    if (__builtin_expect(!is_finite(x), 0)) return kind_of_non_finite(x);
-    const Unpacked term = unpack(x);
+  /// A term that is not finite leaves nonsense in the digits; the caller notes its kind, which overrules
+  /// them.
+  ISOBIT_INLINE void add(double x) const {
+    Unpacked term = unpack(x);
     const unsigned position = term.position + (-1074 - LowestExponent);
-    const unsigned digit = position / kDigitBits;
-    const unsigned shift = position % kDigitBits;
+    const unsigned digit = digit_at(position);
+    const unsigned shift = position - digit * kDigitBits;
     // In two's complement the low digit is positive and the high one takes the sign.
     const std::int64_t sign = static_cast<std::int64_t>(bits(x)) >> 63;
     const std::int64_t value = (static_cast<std::int64_t>(term.significand) ^ sign) - sign;
-    (*this)[digit] += static_cast<std::int64_t>((static_cast<std::uint64_t>(value) << shift) & kFractionBits);
-    (*this)[digit + 1] += value >> (kDigitBits - shift);
-    return 0;
+    std::int64_t* const word = &(*this)[digit];
+    word[0] += static_cast<std::int64_t>((static_cast<std::uint64_t>(value) << shift) & kFractionBits);
+    word[Stride] += value >> (kDigitBits - shift);
   }
 
-  /// Adds x y, or returns the kind of term that it is if a factor is not finite.
-  ISOBIT_INLINE unsigned add(double x, double y) const {
+  /// Adds x y.
+  ISOBIT_INLINE void add(double x, double y) const {
     static_assert(LowestExponent == -2 * 1074);
-    if (__builtin_expect(!is_finite(x) || !is_finite(y), 0)) return kind_of_non_finite(mul(x, y));
-    const Unpacked a = unpack(x);
-    const Unpacked b = unpack(y);
-    const WideProduct p = multiply_wide(a.significand, b.significand);
-    const unsigned digit = (a.position + b.position) / kDigitBits;
-    const unsigned shift = (a.position + b.position) % kDigitBits;
+    Unpacked a = unpack(x);
+    Unpacked b = unpack(y);
+    WideProduct p = multiply_wide(a.significand, b.significand);
+    const unsigned digit = digit_at(a.position + b.position);
+    const unsigned shift = a.position + b.position - digit * kDigitBits;
     const std::uint64_t low = p.low & kFractionBits;
     const std::uint64_t high = (p.high << 12) | (p.low >> kDigitBits);
     const std::uint64_t pieces[] = {(low << shift) & kFractionBits,
@@ -71,8 +83,7 @@ struct Digits {
                                     high >> (kDigitBits - shift)};
     const std::int64_t sign = static_cast<std::int64_t>(bits(x) ^ bits(y)) >> 63;
     for (unsigned i = 0; i < 3; ++i)
-      (*this)[digit + i] += (static_cast<std::int64_t>(pieces[i]) ^ sign) - sign;
-    return 0;
+      (&(*this)[digit])[i * Stride] += (static_cast<std::int64_t>(pieces[i]) ^ sign) - sign;
   }
 
   /// Leaves each digit between 0 and 2^52, except the last, which takes the sign.

@@ -21,20 +21,20 @@ struct Erf {
     const double shifted = fma(x, 32, kRounder);
     const double c = mul(shifted - kRounder, 0x1p-5);
     const double r = x - c;
-    const Pair base = entry(erf_table(), bits(shifted) & 255);
-    const Pair slope = entry(erf_slopes(), bits(shifted) & 255);
-    const Pair linear = ordered_fma(slope.hi, r, base.hi);
+    Pair base = entry(erf_table(), bits(shifted) & 255);
+    Pair slope = entry(erf_slopes(), bits(shifted) & 255);
+    Pair linear = ordered_fma(slope.hi, r, base.hi);
     const double rest = gaussian_mean_rest(mul(c + c, -r), mul(r, r));
     return {linear.hi, fma(r, fma(slope.hi, rest, slope.lo), linear.lo + base.lo)};
   }
-  static ISOBIT_INLINE Attempt<double> usual(double x) {
+  static ISOBIT_INLINE Attempt usual(double x) {
     const double size = choose(magnitude(x) < 6, magnitude(x), 6);
     return {with_sign(rounded(of_positive(size)), x), magnitude(x) >= 0x1p-900};
   }
   static ISOBIT_RARE double rare(double x) {
     if (is_nan(x)) return not_a_number();
     if (x == 0) return x;
-    const Pair linear = product(entry(erf_slopes(), 0), {mul(magnitude(x), 0x1p1000), 0});
+    Pair linear = product(entry(erf_slopes(), 0), {mul(magnitude(x), 0x1p1000), 0});
     return with_sign(scaled(linear, -1000), x);
   }
 };

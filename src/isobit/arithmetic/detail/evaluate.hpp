@@ -18,11 +18,14 @@
 
 namespace isobit::detail {
 
-template <class T>
 struct Attempt {
-  T value;
+  double value;
   bool valid;
 };
+
+/// Holds the `usual` of a function for floats, which it computes in doubles.
+template <class Function>
+struct Single;
 
 /// As in <cmath>: float if all the arguments are, and otherwise double.
 template <class... Arguments>
@@ -30,7 +33,7 @@ using Real = std::conditional_t<(std::is_same_v<Arguments, float> && ...), float
 
 template <class Function, class... Rest>
 ISOBIT_INLINE double evaluate_inline(double x, Rest... rest) {
-  const Attempt<double> attempt = Function::usual(x, rest...);
+  Attempt attempt = Function::usual(x, rest...);
   return __builtin_expect(attempt.valid, 1) ? attempt.value : Function::rare(x, rest...);
 }
 
@@ -42,7 +45,8 @@ ISOBIT_RARE float evaluate_widened(Floats... x) {
 
 template <class Function, class... Rest>
 ISOBIT_INLINE float evaluate_inline(float x, Rest... rest) {
-  return evaluate_widened<Function>(x, rest...);
+  Attempt attempt = Single<Function>::usual(x, rest...);
+  return __builtin_expect(attempt.valid, 1) ? narrow(attempt.value) : evaluate_widened<Function>(x, rest...);
 }
 
 #if ISOBIT_FINDS_FMA_AT_RUN_TIME

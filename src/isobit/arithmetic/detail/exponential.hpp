@@ -18,7 +18,7 @@ struct ExpArgument {
   }
   /// 2^(n/128) as hi (1 + lo); it must be a normal number.
   ISOBIT_INLINE Pair power() const {
-    const Pair fraction = entry(exp_table(), steps & 127);
+    Pair fraction = entry(exp_table(), steps & 127);
     return {from_bits(bits(fraction.hi) + (steps >> 7 << 52)), fraction.lo};
   }
 };
@@ -31,17 +31,17 @@ ISOBIT_INLINE ExpArgument reduce_exp(double x, double x_lo = 0) {
 
 /// The exponential, rounded from 61 bits.
 ISOBIT_INLINE double exp_rounded(const ExpArgument& x) {
-  const Pair power = x.power();
+  Pair power = x.power();
   const double r = x.hi + x.lo;
   return fma(power.hi, x.hi + fma(mul(r, r), exp_rest(r), power.lo + x.lo), power.hi);
 }
 
 /// The exponential to 69 bits, and closer still near 1, so that 1 can be subtracted. Normalised.
 ISOBIT_INLINE Pair exp_pair(const ExpArgument& x) {
-  const Pair power = x.power();
+  Pair power = x.power();
   const double r = x.hi + x.lo;
   const double rest = fma(mul(r, r), expm1_rest(r), fma(power.lo, r, power.lo + x.lo));
-  const Pair linear = ordered_fma(power.hi, x.hi, power.hi);
+  Pair linear = ordered_fma(power.hi, x.hi, power.hi);
   return ordered_sum(linear.hi, fma(power.hi, rest, linear.lo));
 }
 
@@ -57,9 +57,7 @@ ISOBIT_INLINE double exp_limit(double x) {
 }
 
 struct Exp {
-  static ISOBIT_INLINE Attempt<double> usual(double x) {
-    return {exp_rounded(reduce_exp(x)), magnitude(x) < 708};
-  }
+  static ISOBIT_INLINE Attempt usual(double x) { return {exp_rounded(reduce_exp(x)), magnitude(x) < 708}; }
   static ISOBIT_RARE double rare(double x) {
     return magnitude(x) < 750 ? exp_extreme(reduce_exp(x)) : exp_limit(x);
   }
@@ -71,18 +69,16 @@ struct Exp2 {
     const double r = fma(shifted - kRounder, -0x1p-7, x);
     return {bits(shifted), mul(r, kLn2Hi), mul(r, kLn2Lo)};
   }
-  static ISOBIT_INLINE Attempt<double> usual(double x) {
-    return {exp_rounded(reduce(x)), magnitude(x) < 1021};
-  }
+  static ISOBIT_INLINE Attempt usual(double x) { return {exp_rounded(reduce(x)), magnitude(x) < 1021}; }
   static ISOBIT_RARE double rare(double x) {
     return magnitude(x) < 1080 ? exp_extreme(reduce(x)) : exp_limit(x);
   }
 };
 
 struct Expm1 {
-  static ISOBIT_INLINE Attempt<double> usual(double x) {
-    const Pair e = exp_pair(reduce_exp(x));
-    const Pair less_one = two_sum(e.hi, -1);
+  static ISOBIT_INLINE Attempt usual(double x) {
+    Pair e = exp_pair(reduce_exp(x));
+    Pair less_one = two_sum(e.hi, -1);
     return {less_one.hi + (less_one.lo + e.lo), within(magnitude(x), 0x1p-40, 512)};
   }
   static ISOBIT_RARE double rare(double x) {

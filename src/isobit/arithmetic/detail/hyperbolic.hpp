@@ -6,11 +6,11 @@ namespace isobit::detail {
 
 /// (exp(x) + sign exp(-x)) / 2 for 0 <= x < 512.
 ISOBIT_INLINE double exp_mean(double x, double sign) {
-  const Pair rising = exp_pair(reduce_exp(x).lowered(1));
+  Pair rising = exp_pair(reduce_exp(x).lowered(1));
   const double inverse = reciprocal(rising.hi);
   const double falling = mul(inverse, mul(sign, 0.25));
   const double excess = fma(inverse, rising.lo, fma(inverse, rising.hi, -1));
-  const Pair sum = ordered_sum(rising.hi, falling);
+  Pair sum = ordered_sum(rising.hi, falling);
   return sum.hi + (sum.lo + fma(-excess, falling, rising.lo));
 }
 
@@ -21,7 +21,7 @@ ISOBIT_INLINE double half_exp(double x) {
 }
 
 struct Sinh {
-  static ISOBIT_INLINE Attempt<double> usual(double x) {
+  static ISOBIT_INLINE Attempt usual(double x) {
     return {with_sign(exp_mean(magnitude(x), -1), x), within(magnitude(x), 0x1p-30, 512)};
   }
   static ISOBIT_RARE double rare(double x) {
@@ -31,19 +31,17 @@ struct Sinh {
 };
 
 struct Cosh {
-  static ISOBIT_INLINE Attempt<double> usual(double x) {
-    return {exp_mean(magnitude(x), 1), magnitude(x) < 512};
-  }
+  static ISOBIT_INLINE Attempt usual(double x) { return {exp_mean(magnitude(x), 1), magnitude(x) < 512}; }
   static ISOBIT_RARE double rare(double x) { return half_exp(x); }
 };
 
 struct Tanh {
-  static ISOBIT_INLINE Attempt<double> usual(double x) {
+  static ISOBIT_INLINE Attempt usual(double x) {
     const double size = choose(magnitude(x) < 20, magnitude(x), 20);
-    const Pair e = exp_pair(reduce_exp(size + size));
-    const Pair above = ordered_sum(e.hi, -1);
-    const Pair below = ordered_sum(e.hi, 1);
-    const Pair ratio = quotient({above.hi, above.lo + e.lo}, {below.hi, below.lo + e.lo});
+    Pair e = exp_pair(reduce_exp(size + size));
+    Pair above = ordered_sum(e.hi, -1);
+    Pair below = ordered_sum(e.hi, 1);
+    Pair ratio = quotient({above.hi, above.lo + e.lo}, {below.hi, below.lo + e.lo});
     return {with_sign(rounded(ratio), x), magnitude(x) >= 0x1p-30};
   }
   static ISOBIT_RARE double rare(double x) { return is_nan(x) ? not_a_number() : x; }

@@ -8,7 +8,7 @@ namespace isobit::detail {
 /// quarter_turns pi/2 + factor * angle, where the first term is zero or the larger and the products are
 /// exact.
 ISOBIT_INLINE double turned(double quarter_turns, double factor, const Pair& angle) {
-  const Pair sum = ordered_sum(mul(quarter_turns, kHalfPiHi), mul(factor, angle.hi));
+  Pair sum = ordered_sum(mul(quarter_turns, kHalfPiHi), mul(factor, angle.hi));
   return sum.hi + fma(factor, angle.lo, fma(quarter_turns, kHalfPiLo, sum.lo));
 }
 
@@ -19,17 +19,17 @@ ISOBIT_INLINE Pair atan_pair(const Pair& x) {
   const std::uint64_t leading = (bits(clamped) + (std::uint64_t{1} << 47)) >> 48;
   const std::uint64_t keep = static_cast<std::uint64_t>(small) - 1;
   const double c = from_bits((leading << 48) & keep);
-  const Pair base = entry(atan_table(), (leading - (bits(0x1p-7) >> 48) + 1) & keep);
+  Pair base = entry(atan_table(), (leading - (bits(0x1p-7) >> 48) + 1) & keep);
 
-  const Pair below = ordered_fma(x.hi, c, 1);
-  const Pair r = quotient({x.hi - c, x.lo}, {below.hi, fma(x.lo, c, below.lo)});
+  Pair below = ordered_fma(x.hi, c, 1);
+  Pair r = quotient({x.hi - c, x.lo}, {below.hi, fma(x.lo, c, below.lo)});
   const double square = mul(r.hi, r.hi);
-  const Pair linear = ordered_sum(base.hi, r.hi);
+  Pair linear = ordered_sum(base.hi, r.hi);
   return {linear.hi, fma(mul(r.hi, square), atan_rest(square), linear.lo + base.lo + r.lo)};
 }
 
 struct Atan {
-  static ISOBIT_INLINE Attempt<double> usual(double x) {
+  static ISOBIT_INLINE Attempt usual(double x) {
     return {with_sign(rounded(atan_pair({magnitude(x), 0})), x), magnitude(x) < 0x1p900};
   }
   static ISOBIT_RARE double rare(double x) { return is_nan(x) ? not_a_number() : with_sign(kHalfPiHi, x); }
@@ -41,10 +41,10 @@ struct Atan2 {
     const double side = with_sign(1, x);
     return with_sign(turned(1 - side, side, angle), y);
   }
-  static ISOBIT_INLINE Attempt<double> usual(double y, double x) {
+  static ISOBIT_INLINE Attempt usual(double y, double x) {
     const double inverse = reciprocal(magnitude(x));
     const double slope = mul(magnitude(y), inverse);
-    const Pair angle = atan_pair({slope, mul(fma(-slope, magnitude(x), magnitude(y)), inverse)});
+    Pair angle = atan_pair({slope, mul(fma(-slope, magnitude(x), magnitude(y)), inverse)});
     return {in_quadrant(y, x, angle),
             all(within(magnitude(x), 0x1p-400, 0x1p400), within(magnitude(y), 0x1p-400, 0x1p400))};
   }
@@ -65,22 +65,22 @@ struct Atan2 {
 
 /// asin(|x|) where |x| <= 1/2; nearer to 1, asin(sqrt((1 - |x|) / 2)), which is half of acos(|x|).
 ISOBIT_INLINE Pair folded_asin(double x, bool outer) {
-  const Pair square = two_product(x, x);
-  const Pair t{choose(outer, fma(magnitude(x), -0.5, 0.5), square.hi), choose(outer, 0, square.lo)};
-  const Pair root = square_root(Pair{magnitude(t.hi), 0});
-  const Pair r{choose(outer, root.hi, magnitude(x)), choose(outer, root.lo, 0)};
+  Pair square = two_product(x, x);
+  Pair t{choose(outer, fma(magnitude(x), -0.5, 0.5), square.hi), choose(outer, 0, square.lo)};
+  Pair root = square_root(Pair{magnitude(t.hi), 0});
+  Pair r{choose(outer, root.hi, magnitude(x)), choose(outer, root.lo, 0)};
 
   // The series adds up to 5 %, so its first two terms need more than a double.
-  const Pair inner = ordered_fma(t.hi, asin_rest(t.hi), kAsinSecondHi);
-  const Pair series = ordered_fma(t.hi, inner.hi, kAsinFirstHi);
+  Pair inner = ordered_fma(t.hi, asin_rest(t.hi), kAsinSecondHi);
+  Pair series = ordered_fma(t.hi, inner.hi, kAsinFirstHi);
   const double series_lo = fma(t.hi, inner.lo + kAsinSecondLo, fma(t.lo, inner.hi, series.lo + kAsinFirstLo));
-  const Pair cube = product(r, t);
-  const Pair sum = ordered_fma(cube.hi, series.hi, r.hi);
+  Pair cube = product(r, t);
+  Pair sum = ordered_fma(cube.hi, series.hi, r.hi);
   return {sum.hi, fma(cube.hi, series_lo, fma(cube.lo, series.hi, sum.lo + r.lo))};
 }
 
 struct Asin {
-  static ISOBIT_INLINE Attempt<double> usual(double x) {
+  static ISOBIT_INLINE Attempt usual(double x) {
     const bool outer = magnitude(x) > 0.5;
     const double size = turned(choose(outer, 1, 0), choose(outer, -2, 1), folded_asin(x, outer));
     return {with_sign(size, x), magnitude(x) < 1};
@@ -91,7 +91,7 @@ struct Asin {
 };
 
 struct Acos {
-  static ISOBIT_INLINE Attempt<double> usual(double x) {
+  static ISOBIT_INLINE Attempt usual(double x) {
     const bool outer = magnitude(x) > 0.5;
     const double side = with_sign(1, x);
     return {turned(choose(outer, 1 - side, 1), choose(outer, side + side, -side), folded_asin(x, outer)),

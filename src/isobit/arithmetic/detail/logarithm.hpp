@@ -28,7 +28,7 @@ struct LogArgument {
 
 /// Reduces x 2^shift.
 ISOBIT_INLINE LogArgument reduce_log(const Binade& x, double shift = -0.0) {
-  const Pair centre = entry(log_table(), x.interval);
+  Pair centre = entry(log_table(), x.interval);
   const double exponent = x.exponent + shift;
   return {{fma(exponent, kLn2Short, centre.hi), fma(exponent, kLn2Rest, centre.lo)},
           fma(x.z, log_inverses()[x.interval], -1)};
@@ -40,14 +40,14 @@ ISOBIT_INLINE bool is_positive_normal(double x) { return within(x, 0x1p-1022, in
 
 /// The logarithm to 61 bits. Not normalised.
 ISOBIT_INLINE Pair log_pair(const LogArgument& x) {
-  const Pair linear = ordered_sum(x.base.hi, x.r);
+  Pair linear = ordered_sum(x.base.hi, x.r);
   return {linear.hi, fma(mul(x.r, x.r), log_rest(x.r), linear.lo + x.base.lo)};
 }
 
 /// What log, log2 and log10 share; Base::convert rounds a natural logarithm to the base.
 template <class Base>
 struct Logarithm {
-  static ISOBIT_INLINE Attempt<double> usual(double x) {
+  static ISOBIT_INLINE Attempt usual(double x) {
     return {Base::convert(log_pair(reduce_log(binade(x)))), is_positive_normal(x)};
   }
   static ISOBIT_RARE double rare(double x) {
@@ -58,7 +58,7 @@ struct Logarithm {
 };
 
 ISOBIT_INLINE double rounded_product(const Pair& x, double hi, double lo) {
-  const Pair y = normalised(x);
+  Pair y = normalised(x);
   return fma(y.hi, hi, fma(y.hi, lo, mul(y.lo, hi)));
 }
 
@@ -79,9 +79,9 @@ struct Log10 : Logarithm<Log10> {
 };
 
 struct Log1p {
-  static ISOBIT_INLINE Attempt<double> usual(double x) {
-    const Pair sum = two_sum(x, 1);
-    const Binade parts = binade(sum.hi);
+  static ISOBIT_INLINE Attempt usual(double x) {
+    Pair sum = two_sum(x, 1);
+    Binade parts = binade(sum.hi);
     LogArgument reduced = reduce_log(parts);
     // What the sum lost adds sum.lo / sum.hi. Near zero, x itself serves as the reduced argument.
     const double inverse = from_bits(bits(log_inverses()[parts.interval]) - parts.exponent_bits);

@@ -4,6 +4,8 @@
 //
 // A header cannot choose its user's contraction flags, so no function here holds a bare floating-point
 // product: with nothing to fuse, the flags have no effect.
+//
+// Local structs are never const in this folder: g++ 12 would keep them in memory, and then not vectorise.
 
 #include <cstdint>
 
@@ -47,9 +49,11 @@ ISOBIT_INLINE double power_of_two(int exponent) {
 ISOBIT_INLINE double fma(double a, double b, double c) { return __fma_rn(a, b, c); }
 ISOBIT_INLINE double mul(double a, double b) { return __fma_rn(a, b, 0.0); }
 ISOBIT_INLINE double add(double a, double b) { return __dadd_rn(a, b); }
+ISOBIT_INLINE float add(float a, float b) { return __fadd_rn(a, b); }
 ISOBIT_INLINE double reciprocal(double x) { return __drcp_rn(x); }
 ISOBIT_INLINE double square_root(double x) { return __dsqrt_rn(x); }
 ISOBIT_INLINE double magnitude(double x) { return ::fabs(x); }
+ISOBIT_INLINE float magnitude(float x) { return ::fabsf(x); }
 ISOBIT_INLINE double with_sign(double x, double sign) { return ::copysign(x, sign); }
 ISOBIT_INLINE double choose(bool first, double a, double b) { return first ? a : b; }
 
@@ -70,9 +74,11 @@ ISOBIT_INLINE double fma(double a, double b, double c) { return __builtin_fma(a,
 ISOBIT_INLINE double mul(double a, double b) { return __builtin_fma(a, b, 0.0); }
 /// A sum for the caller's own argument, which may be a product: nvcc would fuse even one that has other uses.
 ISOBIT_INLINE double add(double a, double b) { return a + b; }
+ISOBIT_INLINE float add(float a, float b) { return a + b; }
 ISOBIT_INLINE double reciprocal(double x) { return 1 / x; }
 ISOBIT_INLINE double square_root(double x) { return __builtin_sqrt(x); }
 ISOBIT_INLINE double magnitude(double x) { return __builtin_fabs(x); }
+ISOBIT_INLINE float magnitude(float x) { return __builtin_fabsf(x); }
 ISOBIT_INLINE double with_sign(double x, double sign) { return __builtin_copysign(x, sign); }
 /// first ? a : b, without a branch to mispredict or to stop a loop from vectorising.
 ISOBIT_INLINE double choose(bool first, double a, double b) {
@@ -98,6 +104,12 @@ ISOBIT_INLINE bool within(double x, double low, double high) {
   return bits(x) - bits(low) < bits(high) - bits(low);
 }
 
+/// Whether x is neither zero, negative, infinite nor a NaN. A comparison could flush a subnormal x.
+ISOBIT_INLINE bool is_positive_finite(float x) { return bits(x) - 1 < 0x7F7FFFFF; }
+
+/// x, negated if the top bit of `word` is set.
+ISOBIT_INLINE double flipped(double x, std::uint64_t word) { return from_bits(bits(x) ^ (word & kSignBit)); }
+
 /// 1/x to 8 bits, which is enough for a last correction and far cheaper than a division on a GPU.
 ISOBIT_INLINE double rough_reciprocal(double x) {
   const double guess = from_bits(0x7FDE620000000000 - bits(x));
@@ -114,25 +126,25 @@ ISOBIT_INLINE double horner([[maybe_unused]] double t, double c0, Higher... high
   }
 }
 
+/// c0 + c2 t + c4 t^2 + ...
 template <class... Higher>
-ISOBIT_INLINE double horner_in_pairs(double t, [[maybe_unused]] double square, double c0, double c1,
-                                     Higher... higher) {
+ISOBIT_INLINE double horner_of_even([[maybe_unused]] double t, double c0, [[maybe_unused]] double c1 = 0,
+                                    Higher... higher) {
   if constexpr (sizeof...(higher) == 0) {
-    return fma(c1, t, c0);
-  } else if constexpr (sizeof...(higher) == 1) {
-    return fma(higher..., square, fma(c1, t, c0));
+    return c0;
   } else {
-    return fma(horner_in_pairs(t, square, higher...), square, fma(c1, t, c0));
+    return fma(horner_of_even(t, higher...), t, c0);
   }
 }
 
-/// horner(), except that a long polynomial is taken two terms at a time to halve its chain of dependence.
+/// horner(), except that a long polynomial is cut into two chains that can run side by side.
 template <class... Higher>
-ISOBIT_INLINE double polynomial(double t, double c0, Higher... higher) {
-  if constexpr (sizeof...(higher) < 8) {
-    return horner(t, c0, higher...);
+ISOBIT_INLINE double polynomial(double t, double c0, double c1, Higher... higher) {
+  if constexpr (sizeof...(higher) < 7) {
+    return horner(t, c0, c1, higher...);
   } else {
-    return fma(horner_in_pairs(t, mul(t, t), higher...), t, c0);
+    const double square = mul(t, t);
+    return fma(fma(horner_of_even(square, higher...), t, horner_of_even(square, c1, higher...)), t, c0);
   }
 }
 

@@ -51,7 +51,7 @@ ISOBIT_INLINE Pair ordered_fma(double a, double b, double c) {
 
 /// For normalised factors.
 ISOBIT_INLINE Pair product(const Pair& a, const Pair& b) {
-  const Pair p = two_product(a.hi, b.hi);
+  Pair p = two_product(a.hi, b.hi);
   return {p.hi, fma(a.hi, b.lo, fma(a.lo, b.hi, p.lo))};
 }
 
@@ -68,10 +68,10 @@ ISOBIT_INLINE double scaled(const Pair& x, int exponent) {
   if (exponent > 0) return mul(mul(rounded(x), power_of_two(exponent / 2)), power_of_two((exponent + 1) / 2));
   if (exponent > -800) return mul(rounded(x), power_of_two(exponent));
   const double in_smallest_normals = power_of_two(exponent + 1022);
-  const Pair y = normalised({mul(x.hi, in_smallest_normals), mul(x.lo, in_smallest_normals)});
+  Pair y = normalised({mul(x.hi, in_smallest_normals), mul(x.lo, in_smallest_normals)});
   if (y.hi >= 1) return mul(y.hi, 0x1p-1022);
   // Between 1 and 2, doubles are spaced as the subnormal numbers are.
-  const Pair raised = ordered_sum(1, y.hi);
+  Pair raised = ordered_sum(1, y.hi);
   return from_bits(bits(raised.hi + (raised.lo + y.lo)) - bits(1.0));
 }
 

@@ -11,24 +11,29 @@ ISOBIT_INLINE Pair square_root(const Pair& x) {
   return {hi, mul(fma(-hi, hi, x.hi) + x.lo, rough_reciprocal(hi + hi))};
 }
 
-/// x^(-1/3) to 16 bits, for a positive normal x.
-ISOBIT_INLINE double rough_inverse_cbrt(double x) {
-  // The bits of a number are nearly linear in its logarithm, so a third of them is a guess within 4 %.
+struct RoughCbrt {
+  double root;            ///< to 51 bits
+  double inverse_square;  ///< 1 / root^2, to 14 bits
+};
+
+/// For a positive normal x. Each step sums a binomial series in the last one's miss.
+ISOBIT_INLINE RoughCbrt rough_cbrt(double x) {
+  // The bits of a number are nearly linear in its logarithm, so a third of them gives x^(-1/3) within 4 %.
   const std::uint64_t third = ((bits(x) >> 32) * 0x55555556) >> 32;
   const double guess = from_bits((0x553EF100 - third) << 32);
-  const double miss = fma(-mul(x, guess), mul(guess, guess), 1);
-  return fma(mul(guess, miss), horner(miss, 1.0 / 3, 2.0 / 9, 14.0 / 81), guess);
+  const double first_miss = fma(-mul(x, guess), mul(guess, guess), 1);
+  const double inverse = fma(mul(guess, first_miss), horner(first_miss, 1.0 / 3, 2.0 / 9, 14.0 / 81), guess);
+  const double inverse_square = mul(inverse, inverse);
+  const double root = mul(x, inverse_square);
+  const double miss = fma(-root, inverse, 1);
+  return {fma(mul(root, miss), horner(miss, 2.0 / 3, 5.0 / 9, 40.0 / 81), root), inverse_square};
 }
 
 struct Cbrt {
-  static ISOBIT_INLINE Attempt<double> usual(double x) {
+  static ISOBIT_INLINE Attempt usual(double x) {
     const double size = magnitude(x);
-    const double inverse = rough_inverse_cbrt(size);
-    const double inverse_square = mul(inverse, inverse);
-    const double rough = mul(size, inverse_square);
-    const double miss = fma(-rough, inverse, 1);
-    const double close = fma(mul(rough, miss), horner(miss, 2.0 / 3, 5.0 / 9, 40.0 / 81), rough);
-    const Pair square = two_product(close, close);
+    auto [close, inverse_square] = rough_cbrt(size);
+    Pair square = two_product(close, close);
     const double residual = fma(-square.lo, close, fma(-square.hi, close, size));
     return {with_sign(fma(residual, mul(inverse_square, 1.0 / 3), close), x),
             within(size, 0x1p-900, infinity())};
@@ -41,13 +46,13 @@ struct Cbrt {
 
 struct Hypot {
   static ISOBIT_INLINE Pair length(double x, double y) {
-    const Pair xx = two_product(x, x);
-    const Pair yy = two_product(y, y);
-    const Pair sum = two_sum(xx.hi, yy.hi);
+    Pair xx = two_product(x, x);
+    Pair yy = two_product(y, y);
+    Pair sum = two_sum(xx.hi, yy.hi);
     return square_root(Pair{sum.hi, sum.lo + (xx.lo + yy.lo)});
   }
-  static ISOBIT_INLINE Attempt<double> usual(double x, double y) {
-    const Pair root = length(x, y);
+  static ISOBIT_INLINE Attempt usual(double x, double y) {
+    Pair root = length(x, y);
     return {rounded(root), within(root.hi, 0x1p-450, 0x1p500)};
   }
   static ISOBIT_RARE double rare(double x, double y) {

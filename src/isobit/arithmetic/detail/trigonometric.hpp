@@ -18,7 +18,7 @@ inline constexpr double kModerateAngle = 0x1p19;
 ISOBIT_INLINE Angle reduce_moderate_angle(double x) {
   const double shifted = fma(x, kTrigStepsPerUnit, kRounder);
   const double n = shifted - kRounder;
-  const Pair r = ordered_fma(n, -kTrigStep2, fma(n, -kTrigStep1, x));
+  Pair r = ordered_fma(n, -kTrigStep2, fma(n, -kTrigStep1, x));
   return {bits(shifted), r.hi, fma(n, -kTrigStep3, r.lo)};
 }
 
@@ -31,8 +31,8 @@ ISOBIT_INLINE Angle reduce_large_angle(double x) {
   std::uint64_t window[3];
   for (int i = 0; i < 3; ++i) window[i] = (words[i] << shift) | (words[i + 1] >> 1 >> (63 - shift));
 
-  const WideProduct last = multiply_wide(significand, window[2]);
-  const WideProduct second = multiply_wide(significand, window[1]);
+  WideProduct last = multiply_wide(significand, window[2]);
+  WideProduct second = multiply_wide(significand, window[1]);
   const std::uint64_t middle = second.low + last.high;
   const std::uint64_t top = significand * window[0] + second.high + (middle < last.high ? 1 : 0);
 
@@ -41,18 +41,18 @@ ISOBIT_INLINE Angle reduce_large_angle(double x) {
   const auto b = static_cast<double>(static_cast<std::int64_t>(((top & 0xFFF) << 32) | (middle >> 32)));
   const auto c =
       static_cast<double>(static_cast<std::int64_t>(((middle & 0xFFFFFFFF) << 20) | (last.low >> 44)));
-  const Pair upper = two_sum(mul(a, 0x1p-45), mul(b, 0x1p-89));
-  const Pair fraction = two_sum(upper.hi, fma(c, 0x1p-141, upper.lo));
-  const Pair r = product(fraction, {kTrigStep1, kTrigStep2 + kTrigStep3});
+  Pair upper = two_sum(mul(a, 0x1p-45), mul(b, 0x1p-89));
+  Pair fraction = two_sum(upper.hi, fma(c, 0x1p-141, upper.lo));
+  Pair r = product(fraction, {kTrigStep1, kTrigStep2 + kTrigStep3});
   return {(top + (std::uint64_t{1} << 56)) >> 57, r.hi, r.lo};
 }
 
 /// The sine of the angle plus some quarter turns, to 61 bits. Not normalised.
 ISOBIT_INLINE Pair sin_pair(const Angle& x, std::uint64_t quarter_turns) {
-  const Pair sine = entry(sin_table(), (x.steps + 32 * quarter_turns) & 127);
-  const Pair cosine = entry(sin_table(), (x.steps + 32 * quarter_turns + 32) & 127);
+  Pair sine = entry(sin_table(), (x.steps + 32 * quarter_turns) & 127);
+  Pair cosine = entry(sin_table(), (x.steps + 32 * quarter_turns + 32) & 127);
   const double square = mul(x.hi, x.hi);
-  const Pair linear = ordered_fma(cosine.hi, x.hi, sine.hi);
+  Pair linear = ordered_fma(cosine.hi, x.hi, sine.hi);
   const double odd = fma(mul(x.hi, square), sin_rest(square), x.lo);
   const double small = fma(cosine.hi, odd, fma(cosine.lo, x.hi, sine.lo) + linear.lo);
   return {linear.hi, fma(mul(sine.hi, square), cos_rest(square), small)};
@@ -62,9 +62,9 @@ ISOBIT_INLINE Pair sin_pair(const Angle& x, std::uint64_t quarter_turns) {
 template <class Function, bool IsOdd>
 struct Periodic {
   static ISOBIT_INLINE double signed_for(double x, double of_magnitude) {
-    return IsOdd ? from_bits(bits(of_magnitude) ^ (bits(x) & kSignBit)) : of_magnitude;
+    return IsOdd ? flipped(of_magnitude, bits(x)) : of_magnitude;
   }
-  static ISOBIT_INLINE Attempt<double> usual(double x) {
+  static ISOBIT_INLINE Attempt usual(double x) {
     return {signed_for(x, Function::of(reduce_moderate_angle(magnitude(x)))), magnitude(x) < kModerateAngle};
   }
   static ISOBIT_RARE double rare(double x) {

@@ -9,17 +9,16 @@ inline constexpr double kHalfPiHi = 0x1.921fb54442d18p+0;
 inline constexpr double kHalfPiLo = 0x1.1a62633145c07p-54;
 
 inline constexpr double kAsinFirstHi = 0x1.5555555555556p-3;
-inline constexpr double kAsinFirstLo = -0x1.eb8e657d8802fp-57;
+inline constexpr double kAsinFirstLo = -0x1.eba436c9bf539p-57;
 
 inline constexpr double kAsinSecondHi = 0x1.333333333329cp-4;
-inline constexpr double kAsinSecondLo = 0x1.0c1f879c59264p-58;
+inline constexpr double kAsinSecondLo = 0x1.394e3ec9ccf05p-58;
 
 /// asin(r)/r = 1 + first t + second t^2 + this t^3 at t = r^2, to 67 bits.
 ISOBIT_INLINE double asin_rest(double t) {
-  return polynomial(t, 0x1.6db6db6dc15cfp-5, 0x1.f1c71c6bd7118p-6, 0x1.6e8ba3e861a8bp-6, 0x1.1c4ea8f8ae5e7p-6,
-                    0x1.c99dcabbb6a12p-7, 0x1.7a4e7c04df97ap-7, 0x1.420f20544074ep-7, 0x1.0342f24964dbep-7,
-                    0x1.40e2f4de5aa18p-7, -0x1.62c8c1ea6d2fcp-9, 0x1.d8ce09ebd2007p-6, -0x1.035108682d758p-5,
-                    0x1.1daa4126a3f46p-5);
+  return polynomial(t, 0x1.6db6db6dc15c7p-5, 0x1.f1c71c6bd73d5p-6, 0x1.6e8ba3e85d7ffp-6, 0x1.1c4ea8f8e8776p-6,
+                    0x1.c99dcab87aca7p-7, 0x1.7a4e7c047f18bp-7, 0x1.420f2146043f6p-7, 0x1.0342e882df36ap-7,
+                    0x1.40e32b2c1b3acp-7, -0x1.62cbabeb2db24p-9, 0x1.d8cedp-6, -0x1.03518p-5, 0x1.1daa8p-5);
 }
 
 /// (atan(r) - r) / r^3 at t = r^2; the function that it serves gets 72 bits.
