@@ -1,0 +1,197 @@
+#include "isobit/surface/engines/planner.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <stdexcept>
+
+#include "isobit/surface/engines/room.hpp"
+#include "isobit/surface/trials/trials.hpp"
+
+namespace isobit::surface {
+namespace {
+
+constexpr int kMostTeam = 1024;
+
+struct Option {
+  Tiling tiling;
+  Room room;
+  int team = 1;
+  double cost = 0;
+};
+
+int rounded_up(int count, int step) { return pieces(count, step) * step; }
+
+double cells_of(const Tiling& tiling) { return 1.0 * tiling.extent(0) * tiling.extent(1) * tiling.extent(2); }
+
+Cell halo_for(const System& system, const Schedule& schedule, int reaches) {
+  Cell halo{};
+  for (int axis = 0; axis < system.model.lattice.axes; ++axis) {
+    const int reach = system.program.reads.reach(axis);
+    const int usual = reach == 0 ? 0 : rounded_up(std::max(reaches * reach, 2 * reaches), 4);
+    halo[axis] = schedule.halo[axis] > 0 ? std::max(schedule.halo[axis], reach) : usual;
+  }
+  halo[0] = rounded_up(halo[0], kWordBytes);
+  return halo;
+}
+
+// Cores of whole patches, in steps that grow with the size.
+std::vector<int> core_sizes(const System& system, const Schedule& schedule, int axis, int most) {
+  const int unit = axis == 0 ? kWordBytes : 1;
+  if (schedule.core[axis] > 0) return {rounded_up(schedule.core[axis], unit)};
+  const int size = system.model.lattice.size[axis];
+  const int grain = std::max(1 << system.dynamics.patch_bits[axis], kWordBytes);
+  std::vector<int> sizes;
+  for (int core = grain; core < std::min(size, most); core += rounded_up(core / 40 + 1, grain))
+    sizes.push_back(core);
+  if (size <= most) sizes.push_back(rounded_up(size, unit));
+  return sizes;
+}
+
+// Tries cores of up to `most_bytes` with their halo. `price` completes an option, or turns it down.
+std::optional<Option> cheapest(const System& system, const Schedule& schedule, const Cell& halo,
+                               double most_bytes, const std::function<bool(Option&)>& price) {
+  const Lattice& lattice = system.model.lattice;
+  const int longest =
+      lattice.axes == 3 ? 256 : (lattice.size[1] < 64 || lattice.size[0] < 64 ? 1 << 18 : 2048);
+  std::optional<Option> best;
+  const std::vector<int> widths = core_sizes(system, schedule, 0, longest);
+  const std::vector<int> heights = core_sizes(system, schedule, 1, longest);
+  for (const int depth : core_sizes(system, schedule, 2, longest)) {
+    for (const int height : heights) {
+      for (const int width : widths) {
+        const double cells = (width + 2.0 * halo[0]) * (height + 2 * halo[1]) * (depth + 2 * halo[2]);
+        if (cells * lattice.sites_per_cell() > most_bytes && best) break;
+        Option option{make_tiling(lattice, system.program, system.dynamics, {width, height, depth}, halo)};
+        if (price(option) && (!best || option.cost < best->cost)) best = option;
+      }
+    }
+  }
+  return best;
+}
+
+TilePlan plan_of(const System& system, const Option& option, const Schedule& schedule) {
+  RuleTables tables(system.program, system.model.species_count(), option.tiling.strides);
+  const TileJob job{system.dynamics, option.tiling, tables.index, option.room,
+                    static_cast<int>(system.program.counters.size())};
+  const double sweeps = system.model.lattice.axes == 3 ? 0.03 : 0.15;
+  const int usual = std::max(2, static_cast<int>(sweeps * system.dynamics.slots_per_sweep()));
+  return {job, std::move(tables), option.team,
+          std::min(schedule.window_slots > 0 ? schedule.window_slots : usual, kMostWindowSlots)};
+}
+
+// Prices options for a GPU, in cycles for each slot or stage.
+class GpuPricer {
+ public:
+  GpuPricer(const System& system, const GpuShape& gpu, const Schedule& schedule)
+      : system_(system), gpu_(gpu), schedule_(schedule), claim_bits_(claim_bits_for(system)) {
+    constexpr int kMostTableBytes = 16 << 10;
+    const int table_bytes = RuleTables(system.program, system.model.species_count(), {}).index.bytes;
+    const bool may_be_compact = system.model.lattice.axes < 3 && system.dynamics.mode != Mode::kSynchronous;
+    table_bytes_ = may_be_compact && table_bytes <= kMostTableBytes ? table_bytes : 0;
+    for (const Process& process : system.program.processes) {
+      const Box box = process.box();
+      double cells = process.rate / system.program.trial_rate;
+      for (int axis = 0; axis < 3; ++axis) cells *= (1 << claim_bits_[axis]) + 2 * (box.width(axis) - 1);
+      clashes_per_slot_ += 0.5 * cells / system.dynamics.slots_per_sweep();
+    }
+  }
+
+  bool operator()(Option& option) const {
+    const bool claims = system_.dynamics.mode == Mode::kAsynchronous;
+    const double trials = claims ? kTrialsPerPatch * most_patches(option.tiling, system_.dynamics)
+                                 : cells_of(option.tiling) / system_.dynamics.template_cells;
+    std::optional<Option> best;
+    for (int slots : {1, 2, 3, 4, 6, 8}) {
+      if (schedule_.slots_per_round > 0) slots = schedule_.slots_per_round;
+      const std::optional<Option> priced =
+          claims ? price_claims(option, trials, slots) : price_stages(option, trials);
+      if (priced && (!best || priced->cost < best->cost)) best = priced;
+      if (!claims || !priced) break;
+    }
+    if (best) option = *best;
+    return best.has_value();
+  }
+
+ private:
+  // `work` keeps a multiprocessor busy, while `latency` overlaps with its other teams.
+  std::optional<Option> priced(Option option, int slots, double work, double latency) const {
+    constexpr int kReservedBytes = 1024;
+    if (schedule_.team > 0) option.team = schedule_.team;
+    const std::optional<Room> room =
+        lay_out_room(system_, option.tiling, option.team, slots, claim_bits_, table_bytes_);
+    if (!room) return {};
+    option.room = *room;
+    const int resident =
+        std::min(gpu_.shared_bytes / (room->bytes + kReservedBytes), gpu_.threads / option.team);
+    if (resident == 0) return {};
+    const auto tiles = static_cast<double>(pieces<std::int64_t>(option.tiling.tiles(), gpu_.multiprocessors));
+    option.cost = tiles * work + std::ceil(tiles / resident) * latency;
+    return option;
+  }
+
+  std::optional<Option> price_claims(Option option, double trials_per_slot, int slots) const {
+    const double trials = trials_per_slot * slots;
+    const double queued = trials * (1 + 1.3 * clashes_per_slot_ * slots);
+    // A batch larger than the team stops a window, so that must be seven deviations away.
+    const double fewest = trials + 7 * std::sqrt(trials);
+    if (fewest > kMostTeam && schedule_.team == 0) return {};
+    const double wanted = std::max(fewest, queued + 2 * std::sqrt(queued));
+    option.team = std::min(kMostTeam, rounded_up(static_cast<int>(wanted), 32));
+    const double rounds = std::max(1.0, 1.5 * queued / option.team - 0.4) / slots + 0.1;
+    return priced(option, slots, (1.6 * trials + 0.8 * queued) / slots, 1500 * rounds);
+  }
+
+  std::optional<Option> price_stages(Option option, double trials) const {
+    option.team = std::clamp(rounded_up(static_cast<int>(trials / 8), 32), 128, 512);
+    const int groups_each = schedule_.slots_per_round > 0 ? schedule_.slots_per_round : 2;
+    return priced(option, groups_each, 1.2 * trials, 1000 + 400 * trials / option.team);
+  }
+
+  const System& system_;
+  const GpuShape& gpu_;
+  const Schedule& schedule_;
+  Cell claim_bits_;
+  int table_bytes_ = 0;
+  /// The chance that a trial meets an earlier one of its slot.
+  double clashes_per_slot_ = 0;
+};
+
+}  // namespace
+
+EngineFigures TilePlan::figures(const Pilot& pilot, std::int64_t rescues) const {
+  return {{job.tiling.core, job.tiling.halo, static_cast<int>(pilot.span), team, job.room.slots_per_round},
+          job.tiling.tiles(),
+          pilot.windows,
+          pilot.redone,
+          rescues};
+}
+
+Schedule TilePlan::widened() const { return {.halo = job.tiling.halo + job.tiling.halo}; }
+
+TilePlan plan_for_threads(const System& system, int threads, const Schedule& schedule) {
+  constexpr double kCacheBytes = 512 << 10;
+  const int team = std::max(schedule.team, 1);
+  const Cell claim_bits = claim_bits_for(system);
+  const Cell halo = halo_for(system, schedule, system.model.lattice.axes == 3 ? 6 : 8);
+  const auto best = cheapest(system, schedule, halo, 8 * kCacheBytes, [&](Option& option) {
+    const auto room =
+        lay_out_room(system, option.tiling, team, std::max(schedule.slots_per_round, 1), claim_bits, 0);
+    if (!room) return false;
+    const double misses = 1 + 0.1 * std::max(0.0, room->bytes / kCacheBytes - 1);
+    const auto turns = static_cast<double>(pieces<std::int64_t>(option.tiling.tiles(), threads));
+    option = {option.tiling, *room, team, turns * (cells_of(option.tiling) * misses + 1000)};
+    return true;
+  });
+  if (!best) throw std::invalid_argument("no tile fits the schedule");
+  return plan_of(system, *best, schedule);
+}
+
+std::optional<TilePlan> plan_for_gpu(const System& system, const GpuShape& gpu, const Schedule& schedule) {
+  const Cell halo = halo_for(system, schedule, system.model.lattice.axes == 3 ? 4 : 8);
+  const auto best = cheapest(system, schedule, halo, gpu.shared_bytes, GpuPricer(system, gpu, schedule));
+  if (!best) return {};
+  return plan_of(system, *best, schedule);
+}
+
+}  // namespace isobit::surface

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+
+#include "isobit/surface/engines/engine.hpp"
+#include "isobit/surface/rules/rule_tables.hpp"
+#include "isobit/surface/tiles/tile_job.hpp"
+
+// Chooses tiles for a machine, from a rough model of their cost.
+namespace isobit::surface {
+
+struct GpuShape {
+  int multiprocessors = 0;
+  /// Of one multiprocessor: its shared memory, and the threads for which it has registers.
+  int shared_bytes = 0;
+  int threads = 0;
+};
+
+/// What every card that CUDA supports can offer.
+inline constexpr GpuShape kModestGpu{16, 64 << 10, 1024};
+
+struct TilePlan {
+  TileJob job;
+  RuleTables tables;
+  int team = 1;
+  int window_slots = 1;
+
+  /// Whether a GPU's team has a flat tile and keeps the rules in its own memory, which is the quickest case.
+  bool is_compact() const { return job.room.tables != 0; }
+  Pilot pilot(Tick now) const { return {.now = now, .span = static_cast<float>(window_slots)}; }
+  EngineFigures figures(const Pilot& pilot, std::int64_t rescues) const;
+  /// The same tiles with twice the halo, as the way out when a single slot fails.
+  Schedule widened() const;
+};
+
+TilePlan plan_for_threads(const System& system, int threads, const Schedule& schedule);
+/// None if no tile fits.
+std::optional<TilePlan> plan_for_gpu(const System& system, const GpuShape& gpu, const Schedule& schedule);
+
+}  // namespace isobit::surface

@@ -1,0 +1,143 @@
+#include <algorithm>
+
+#include "isobit/surface/engines/engine_kinds.hpp"
+#include "isobit/surface/rules/followers.hpp"
+#include "isobit/surface/rules/rule_tables.hpp"
+#include "isobit/surface/tiles/sorted_trials.hpp"
+
+namespace isobit::surface {
+namespace {
+
+// The sites around a cell, through a table that wraps around periodic edges.
+struct MappedSites {
+  State* states;
+  const int* homes;
+
+  unsigned read(int offset) const { return states[homes[offset]]; }
+  void write(int offset, unsigned state) const { states[homes[offset]] = static_cast<State>(state); }
+};
+
+// The whole lattice as one tile without a halo. Its offsets lead into the table, which has a pad on every
+// side.
+Tiling whole_lattice(const System& system) {
+  const Lattice& lattice = system.model.lattice;
+  Tiling tiling{
+      .layout = Layout(lattice), .periodic = lattice.periodic, .core = lattice.size, .count = {1, 1, 1}};
+  tiling.bytes = lattice.sites_per_cell();
+  for (int axis = 0; axis < 3; ++axis) {
+    tiling.pad[axis] = system.program.reads.reach(axis);
+    tiling.strides[axis] = tiling.bytes;
+    tiling.origin += tiling.pad[axis] * tiling.bytes;
+    tiling.bytes *= lattice.size[axis] + 2 * tiling.pad[axis];
+  }
+  return tiling;
+}
+
+class SerialEngine : public Engine {
+ public:
+  SerialEngine(const System& system, Buffer<State> states, Tick now)
+      : system_(system),
+        job_{system.dynamics, whole_lattice(system)},
+        tables_(system.program, system.model.species_count(), job_.tiling.strides),
+        states_(std::move(states)),
+        homes_(job_.tiling.bytes),
+        now_(now) {
+    const Layout& layout = job_.tiling.layout;
+    const std::size_t wall = layout.bytes() - 1;
+    states_.data()[wall] = static_cast<State>(tables_.index.wall);
+    for (int offset = 0; offset < job_.tiling.bytes; ++offset) {
+      const std::optional<Cell> cell = system.model.lattice.wrapped(cell_at(offset));
+      homes_[offset] = static_cast<int>(cell ? layout.index(*cell, offset % layout.sites_per_cell) : wall);
+    }
+  }
+
+  std::vector<Count> advance(std::span<const Tick> stops) override {
+    const int size = tally::size(static_cast<int>(system_.program.counters.size()));
+    const std::uint64_t base_slot = slot_of(now_);
+    std::vector<Count> tallies(stops.size() * size);
+    for (std::size_t stop = 0; stop < stops.size(); ++stop) {
+      while (now_ < stops[stop]) {
+        const Window window = Window::towards(now_, stops[stop], kMostWindowSlots);
+        run(window, window.first_slot - base_slot, &tallies[stop * size]);
+        now_ = window.end_tick();
+      }
+    }
+    return tallies;
+  }
+
+  Sites sites() override { return {system_.model.lattice, states_.data()}; }
+
+ private:
+  Cell cell_at(int offset) const {
+    const Cell& strides = job_.tiling.strides;
+    return Cell{offset % strides[1] / strides[0], offset % strides[2] / strides[1], offset / strides[2]} -
+           job_.tiling.pad;
+  }
+
+  void run(const Window& window, std::uint64_t first_slot, Count* totals) {
+    const Rules rules = tables_.rules();
+    const bool settles = !system_.program.serial_reason.empty() && !system_.program.instants.empty();
+    State* states = states_.data();
+    const int* homes = homes_.data();
+    const TileWork work{job_, job_.tiling.tile(0), window, rules, nullptr};
+    totals[tally::kTrials] += trials_.for_each(work, [&](const SortedTrials::Entry& trial) {
+      const MappedSites around{states, homes + trial.offset};
+      if (!rules.may_fit(around, trial.process)) return;
+      bool happened = false;
+      const auto count = [&](int counter) {
+        happened = true;
+        ++totals[tally::events(counter)];
+        totals[tally::slot_sum(counter)] += first_slot + trial.slot;
+        totals[tally::kAfterLastEvent] = first_slot + trial.slot + 1;
+      };
+      rules.finish(around, trial.process, trial.dice, count);
+      if (settles && happened) settle(trial, count);
+    });
+  }
+
+  // Runs the instant reactions after a trial where the program could not list them beforehand.
+  template <class CountEvent>
+  __attribute__((noinline)) void settle(const SortedTrials::Entry& trial, const CountEvent& count) {
+    const std::vector<Change>& instants = system_.program.instants;
+    const Sites lattice = sites();
+    Dice dice = trial.dice;
+    const Change* change = &system_.program.processes[trial.process].change;
+    Cell cell = cell_at(trial.offset);
+    live_.clear();
+    for (std::int64_t chain = 0;; ++chain) {
+      std::erase_if(
+          live_, [&](const Spot& spot) { return !lattice.match(instants[spot.instant].terms, spot.cell); });
+      for_each_woken(instants, change->terms, cell, [&](const Spot& near) {
+        const std::optional<Cell> home = lattice.lattice().wrapped(near.cell);
+        if (!home || !lattice.match(instants[near.instant].terms, *home)) return;
+        const Spot spot{*home, near.instant};
+        const auto place = std::ranges::lower_bound(live_, spot);
+        if (place == live_.end() || *place != spot) live_.insert(place, spot);
+      });
+      if (live_.empty()) return;
+      const Spot chosen = live_[choose(dice, static_cast<int>(live_.size()))];
+      change = &instants[chosen.instant];
+      cell = chosen.cell;
+      require_end_of_chain(system_.model, system_.program, *change, chain);
+      lattice.write(change->terms, cell);
+      count(change->counter);
+    }
+  }
+
+  System system_;
+  TileJob job_;
+  RuleTables tables_;
+  Buffer<State> states_;
+  std::vector<int> homes_;
+  Tick now_;
+  SortedTrials trials_;
+  std::vector<Spot> live_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> make_serial_engine(const System& system, Buffer<State> states, Tick now) {
+  return std::make_unique<SerialEngine>(system, std::move(states), now);
+}
+
+}  // namespace isobit::surface

@@ -1,0 +1,130 @@
+#include <algorithm>
+
+#include "isobit/compute/tasks.hpp"
+#include "isobit/surface/engines/engine_kinds.hpp"
+#include "isobit/surface/engines/planner.hpp"
+#include "isobit/surface/tiles/block_stages.hpp"
+#include "isobit/surface/tiles/claim_rounds.hpp"
+#include "isobit/surface/tiles/sorted_trials.hpp"
+#include "isobit/surface/tiles/synchronous_steps.hpp"
+
+namespace isobit::surface {
+namespace {
+
+// The asynchronous mode on a tile, for a team of one.
+struct TrialsInTurn {
+  using Member = Worker;
+
+  SortedTrials& trials;
+
+  const State* operator()(HostTeam<Worker>& team, const TileWork& shared) const {
+    // Copies, since a store to a site could otherwise be a store to any of them.
+    const TileJob job = shared.job;
+    const TileWork work{job, shared.tile, shared.window, shared.rules, shared.memory};
+    Worker worker;
+    State* sites = work.sites();
+    const std::uint32_t count = trials.for_each(shared, [&](const SortedTrials::Entry& trial) {
+      const PlainSites around{sites + trial.offset};
+      if (work.rules.may_fit(around, trial.process))
+        work.finish(around, trial.process, trial.dice, trial.slot, trial.in_core, 0, worker);
+    });
+    team.first() = {count, worker.after_last_event, worker.failed};
+    return sites;
+  }
+};
+
+struct alignas(64) Workshop {
+  Buffer<std::byte> memory;
+  SortedTrials trials;
+  std::vector<Count> totals;
+};
+
+class ThreadEngine : public Engine {
+ public:
+  ThreadEngine(const System& system, const Device& device, Buffer<State> states, Tick now,
+               const Schedule& schedule)
+      : system_(system),
+        device_(device),
+        plan_(plan_for_threads(system, device.threads(), schedule)),
+        pilot_(plan_.pilot(now)),
+        workshops_(device.threads()) {
+    lattices_[1] = Buffer<State>(device, states.size());
+    lattices_[0] = std::move(states);
+  }
+
+  std::vector<Count> advance(std::span<const Tick> stops) override {
+    const int size = tally::size(plan_.job.counters);
+    std::vector<Count> tallies(stops.size() * size);
+    pilot_.begin(stops.data(), static_cast<int>(stops.size()));
+    while (pilot_.is_running()) {
+      const std::vector<Count> totals = run_window();
+      if (totals[tally::kFailed] == 0) {
+        for (int entry = 0; entry < size; ++entry)
+          pilot_.add_to_stop(tallies.data(), size, totals.data(), entry);
+        pilot_.keep_window(stops.data());
+      } else {
+        pilot_.redo_window(stops.data());
+      }
+      if (pilot_.stuck) {
+        plan_ = plan_for_threads(system_, device_.threads(), plan_.widened());
+        pilot_.stuck = false;
+        ++rescues_;
+      }
+    }
+    return tallies;
+  }
+
+  Sites sites() override { return {system_.model.lattice, lattices_[pilot_.current].data()}; }
+  EngineFigures figures() const override { return plan_.figures(pilot_, rescues_); }
+
+ private:
+  std::vector<Count> run_window() {
+    std::vector<Count> totals(tally::size(plan_.job.counters));
+    for (Workshop& workshop : workshops_) workshop.totals = totals;
+    for_each_task(device_, plan_.job.tiling.tiles(), [&](std::int64_t tile, int worker) {
+      Workshop& workshop = workshops_[worker];
+      if (workshop.totals[tally::kFailed] != 0) return;
+      if (std::ssize(workshop.memory) < plan_.job.room.bytes)
+        workshop.memory = {Device::cpu(), std::size_t(plan_.job.room.bytes)};
+      if (system_.dynamics.has_blocks()) return run(BlockStages{}, tile, workshop);
+      if (system_.dynamics.mode == Mode::kSynchronous) return run(SynchronousSteps{}, tile, workshop);
+      if (plan_.team > 1) return run(ClaimRounds<3>{}, tile, workshop);
+      run(TrialsInTurn{workshop.trials}, tile, workshop);
+    });
+    for (const Workshop& workshop : workshops_) {
+      for (std::size_t entry = 0; entry < totals.size(); ++entry) {
+        const Count part = workshop.totals[entry];
+        totals[entry] =
+            entry == tally::kAfterLastEvent ? std::max(totals[entry], part) : totals[entry] + part;
+      }
+    }
+    return totals;
+  }
+
+  template <class Advance>
+  __attribute__((noinline)) void run(const Advance& advance, std::int64_t tile, Workshop& workshop) {
+    HostTeam<typename Advance::Member> team(plan_.team);
+    const TileJob job = plan_.job;
+    const TileWork work{job, job.tiling.tile(static_cast<int>(tile)), pilot_.window, plan_.tables.rules(),
+                        workshop.memory.data()};
+    run_tile<3>(team, work, lattices_[pilot_.current].data(), lattices_[pilot_.current ^ 1].data(),
+                workshop.totals.data(), advance);
+  }
+
+  System system_;
+  Device device_;
+  TilePlan plan_;
+  Pilot pilot_;
+  std::array<Buffer<State>, 2> lattices_;
+  std::vector<Workshop> workshops_;
+  std::int64_t rescues_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> make_thread_engine(const System& system, const Device& device, Buffer<State> states,
+                                           Tick now, const Schedule& schedule) {
+  return std::make_unique<ThreadEngine>(system, device, std::move(states), now, schedule);
+}
+
+}  // namespace isobit::surface

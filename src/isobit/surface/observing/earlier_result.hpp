@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "isobit/io/recorder.hpp"
+#include "isobit/surface/model/sites.hpp"
+
+namespace isobit::surface {
+
+/// The final lattice of another run, in its result.h5.
+struct EarlierResult {
+  std::filesystem::path file;
+  Location location;
+  std::vector<std::string> species;
+  /// What each of those is in this run.
+  std::vector<State> states;
+  /// Bits of its fingerprint.
+  std::uint64_t stamp = 0;
+};
+
+/// The dimensions under which a lattice's states are recorded.
+std::vector<Dimension> lattice_dimensions(const Lattice& lattice);
+
+/// Reads all but the lattice, from a result folder or file, and leaves `states` to the caller. Throws
+/// InputError.
+EarlierResult find_earlier_result(const std::filesystem::path& path, const Location& location,
+                                  const Lattice& lattice);
+
+void load_earlier_result(const EarlierResult& result, const Sites& sites);
+
+}  // namespace isobit::surface

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "isobit/io/setting.hpp"
+#include "isobit/surface/model/lattice.hpp"
+
+namespace isobit::surface {
+
+/// Patterns, bonds and interactions reach this many cells at most.
+inline constexpr int kMostReach = 12;
+
+Lattice read_lattice(const Setting& table);
+
+/// A number for each of the lattice's axes, none beyond `limit` in size.
+Vector read_vector(const Setting& setting, int axes, double limit);
+
+}  // namespace isobit::surface

@@ -1,0 +1,202 @@
+#include "isobit/surface/rules/program.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "isobit/arithmetic/elementary.hpp"
+#include "isobit/surface/model/pattern.hpp"
+#include "isobit/surface/rules/followers.hpp"
+#include "isobit/surface/rules/tickets.hpp"
+
+namespace isobit::surface {
+namespace {
+
+[[noreturn]] void refuse(const Reaction& reaction, const std::string& message) {
+  throw InputError(reaction.location, fmt::format("reaction \"{}\": {}", reaction.name, message));
+}
+
+int counter_for(const Model& model, int reaction, const std::vector<Term>& terms,
+                std::vector<Counter>& counters) {
+  std::map<int, int> changes;
+  for (const Term& term : terms) {
+    --changes[model.census_index(term.place.site, term.before)];
+    ++changes[model.census_index(term.place.site, term.after)];
+  }
+  std::erase_if(changes, [](const auto& entry) { return entry.second == 0; });
+  const Counter counter{reaction, {changes.begin(), changes.end()}};
+  auto known = std::ranges::find(counters, counter);
+  if (known == counters.end()) known = counters.insert(known, counter);
+  return static_cast<int>(known - counters.begin());
+}
+
+// The logarithm of a process's Boltzmann factor: a constant, and a part for each outside site by its state.
+struct Exponents {
+  double constant = 0;
+  std::map<Place, std::vector<double>> by_place;
+};
+
+void add_pair_energies(const Model& model, const std::vector<Term>& terms, State Term::* state, double sign,
+                       Exponents& exponents) {
+  for (const Term& term : terms) {
+    if (!term.changes()) continue;
+    for (const PairEnergy& pair : model.pair_energies) {
+      if (pair.site != term.place.site || pair.state != term.*state || pair.energy == 0) continue;
+      const Place place = pair.other.moved(term.place.cell);
+      const auto inside = std::ranges::find(terms, place, &Term::place);
+      if (inside == terms.end()) {
+        exponents.by_place[place].resize(model.species.size());
+        exponents.by_place[place][pair.other_state] += sign * pair.energy;
+      } else if ((*inside).*state == pair.other_state) {
+        // A pair of two changing sites is met from both ends.
+        exponents.constant += sign * pair.energy * (inside->changes() ? 0.5 : 1);
+      }
+    }
+  }
+}
+
+void add_interactions(const Model& model, const Reaction& reaction, Process& process) {
+  Exponents exponents;
+  add_pair_energies(model, process.change.terms, &Term::before, 1, exponents);
+  if (reaction.law != RateLaw::kInitialState) {
+    add_pair_energies(model, process.change.terms, &Term::after, -1, exponents);
+  }
+  process.law = reaction.law;
+  process.boltzmann = isobit::exp(exponents.constant);
+  double largest = process.boltzmann;
+  double span = std::fabs(exponents.constant);
+  for (const auto& [place, by_state] : exponents.by_place) {
+    const auto [least, most] = std::ranges::minmax(by_state);
+    if (least == most) continue;
+    span += most - least;
+    Influence& influence = process.influences.emplace_back(Influence{place, {}});
+    for (const double exponent : by_state) influence.factors.push_back(isobit::exp(exponent));
+    largest *= std::ranges::max(influence.factors);
+  }
+  constexpr double kLargestSpan = 700;  // the range of exp
+  if (!(span < kLargestSpan)) {
+    refuse(reaction,
+           fmt::format("its interactions add up to {:.0f} kT, and the limit is {}; check their units and "
+                       "the temperature",
+                       span, kLargestSpan));
+  }
+  const double bound = rate_factor(process.law, largest);
+  process.rate *= bound;
+  process.scale = 1 / bound;
+}
+
+// Two sites of a pattern must not be one site of the lattice, nor may a changing site be its own neighbour.
+void require_room(const Lattice& lattice, const Reaction& reaction, const Process& process) {
+  const auto require_apart = [&](const Place& a, const Place& b) {
+    bool same = a != b && a.site == b.site;
+    for (int axis = 0; axis < 3; ++axis) {
+      const int gap = a.cell[axis] - b.cell[axis];
+      same = same && (lattice.periodic[axis] ? gap % lattice.size[axis] : gap) == 0;
+    }
+    if (same)
+      refuse(reaction,
+             "it meets itself around the periodic lattice; use a larger lattice.size, or closed edges");
+  };
+  for (const Term& term : process.change.terms) {
+    for (const Term& other : process.change.terms) require_apart(term.place, other.place);
+    if (!term.changes()) continue;
+    for (const Influence& influence : process.influences) require_apart(term.place, influence.place);
+  }
+}
+
+void add_reaction(const Model& model, int index, Program& program) {
+  const Reaction& reaction = model.reactions[index];
+  if (!reaction.instant && reaction.rate == 0) return;
+  for (const Placement& placement : reaction.placements) {
+    const int counter = counter_for(model, index, placement.terms, program.counters);
+    if (reaction.instant) {
+      program.instants.push_back({placement.terms, counter});
+      require_room(model.lattice, reaction, {.change = program.instants.back()});
+      continue;
+    }
+    for (const int anchor : placement.anchors) {
+      Process process{.change = {seen_from(placement.terms, placement.terms[anchor].place.cell), counter},
+                      .rate = reaction.rate / static_cast<double>(placement.anchors.size())};
+      std::swap(process.change.terms[0], process.change.terms[anchor]);
+      add_interactions(model, reaction, process);
+      require_room(model.lattice, reaction, process);
+      program.trial_rate += process.rate;
+      if (!std::isfinite(2 * program.trial_rate))
+        refuse(reaction, "its rate is too large; use other units of time");
+      if (process.rate > 0) program.processes.push_back(std::move(process));
+    }
+  }
+  if (program.processes.size() + program.instants.size() > kMostProcesses) {
+    refuse(reaction,
+           fmt::format("the mechanism has more than {} orientations of reactions in a unit cell; use "
+                       "fewer reactions or a smaller cell",
+                       kMostProcesses));
+  }
+}
+
+std::string add_followers(const Lattice& lattice, Program& program) {
+  for (Process& process : program.processes) {
+    if (!find_followers(program.instants, process)) {
+      return fmt::format(
+          "one step can set off more than {} instant reactions, or a chain of them with no end",
+          kMostFollowers);
+    }
+    for (int axis = 0; axis < lattice.axes; ++axis) {
+      if (lattice.periodic[axis] && process.box().width(axis) > lattice.size[axis]) {
+        return "one step with all that it involves is wider than the lattice";
+      }
+    }
+  }
+  return "";
+}
+
+}  // namespace
+
+void Box::include(const Cell& cell) {
+  for (int axis = 0; axis < 3; ++axis) {
+    low[axis] = std::min(low[axis], cell[axis]);
+    high[axis] = std::max(high[axis], cell[axis]);
+  }
+}
+
+std::vector<Place> Process::footprint() const {
+  std::vector<Place> places(change.terms.size());
+  std::ranges::transform(change.terms, places.begin(), &Term::place);
+  for (const Influence& influence : influences) places.push_back(influence.place);
+  for (const Follower& follower : followers) {
+    for (const Term& term : follower.change.terms) places.push_back(term.place);
+  }
+  return places;
+}
+
+Box Process::box() const {
+  Box box;
+  for (const Place& place : footprint()) box.include(place.cell);
+  return box;
+}
+
+Program compile(const Model& model) {
+  Program program;
+  for (int index = 0; index < std::ssize(model.reactions); ++index) add_reaction(model, index, program);
+  if (program.processes.empty()) {
+    throw InputError(model.reactions.front().location, "nothing can happen; give a reaction a rate above 0");
+  }
+  deal_tickets(program);
+  program.serial_reason = add_followers(model.lattice, program);
+  const auto include_writes = [&](const Change& change) {
+    for (const Term& term : change.terms) {
+      if (term.changes()) program.writes.include(term.place.cell);
+    }
+  };
+  for (Process& process : program.processes) {
+    if (!program.serial_reason.empty()) process.followers.clear();
+    for (const Place& place : process.footprint()) program.reads.include(place.cell);
+    include_writes(process.change);
+    for (const Follower& follower : process.followers) include_writes(follower.change);
+  }
+  return program;
+}
+
+}  // namespace isobit::surface

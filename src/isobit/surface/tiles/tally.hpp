@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+
+#include "isobit/surface/tiles/team.hpp"
+
+namespace isobit::surface {
+
+/// The type that CUDA's 64-bit atomics take.
+using Count = unsigned long long;
+
+/// What happened in a stretch of time, as an array of Count. Slots are counted from the stretch's first.
+namespace tally {
+
+inline constexpr int kTrials = 0;
+/// One more than the slot of the last event, or 0.
+inline constexpr int kAfterLastEvent = 1;
+/// Not 0 if a window does not stand.
+inline constexpr int kFailed = 2;
+inline constexpr int kFirstCounter = 3;
+
+ISOBIT_HD constexpr int events(int counter) { return kFirstCounter + 2 * counter; }
+/// The sum of the events' slots, from which averages over time follow exactly.
+ISOBIT_HD constexpr int slot_sum(int counter) { return events(counter) + 1; }
+ISOBIT_HD constexpr int size(int counters) { return events(counters); }
+
+/// Adds an entry of a tally that begins `slots` later.
+ISOBIT_INLINE void add_entry(Count* total, const Count* part, int entry, std::uint64_t slots) {
+  if (entry == kAfterLastEvent) {
+    if (part[entry] != 0) total[entry] = part[entry] + slots;
+    return;
+  }
+  const bool is_slot_sum = entry > kFirstCounter && (entry - kFirstCounter) % 2 == 1;
+  total[entry] += part[entry] + (is_slot_sum ? part[entry - 1] * slots : 0);
+}
+
+}  // namespace tally
+
+/// What a member of a team has seen of its tile's core.
+struct Worker {
+  std::uint32_t trials = 0;
+  std::uint32_t after_last_event = 0;
+  bool failed = false;
+};
+
+/// Counts the events of one trial for Rules::finish. `counts` has two entries a counter, `spacing` apart.
+struct EventCount {
+  std::uint32_t* counts;
+  int spacing;
+  Worker* worker;
+  std::uint32_t slot;
+  bool in_core;
+
+  ISOBIT_INLINE void operator()(std::uint32_t counter) const {
+    if (!in_core) return;
+    team_add(counts + 2 * counter * spacing, 1U);
+    team_add(counts + (2 * counter + 1) * spacing, slot);
+    if (slot >= worker->after_last_event) worker->after_last_event = slot + 1;
+  }
+};
+
+}  // namespace isobit::surface

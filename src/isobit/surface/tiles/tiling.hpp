@@ -1,0 +1,180 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "isobit/surface/model/sites.hpp"
+#include "isobit/surface/trials/dynamics.hpp"
+
+// How a lattice is cut into tiles. None of this can change a result.
+namespace isobit::surface {
+
+ISOBIT_INLINE int smaller(int a, int b) { return a < b ? a : b; }
+ISOBIT_INLINE int larger(int a, int b) { return a < b ? b : a; }
+ISOBIT_INLINE int floor_divide(int a, int b) { return (a < 0 ? a - b + 1 : a) / b; }
+ISOBIT_INLINE bool is_within(int value, int first, int count) {
+  return static_cast<unsigned>(value - first) < static_cast<unsigned>(count);
+}
+
+/// The lattice's own coordinate for one of the endless lattice, or -1 beyond a closed edge.
+ISOBIT_INLINE int wrap(int coordinate, int size, bool periodic) {
+  if (is_within(coordinate, 0, size)) return coordinate;
+  return periodic ? coordinate - floor_divide(coordinate, size) * size : -1;
+}
+
+/// A box of the endless lattice: a core, which is the tile's own, and a halo around it. A periodic lattice
+/// repeats in it as often as it takes. Its cells are counted from its corner.
+struct Tile {
+  Cell corner;
+  Cell size;
+  Cell core;
+};
+
+/// A stretch of a tile along one axis that lies in one patch or block of the lattice.
+struct Span {
+  int number;  ///< of the patch, along that axis
+  int origin;  ///< where the patch begins, which may be before the tile does
+  int end;
+};
+
+struct Tiling {
+  Layout layout;
+  std::array<bool, 3> periodic{};
+  /// Core i runs from i * core - shift, which lets its halo begin where a patch does.
+  Cell core{};
+  Cell shift{};
+  Cell count{};
+  Cell halo{};
+  /// The outermost cells of the halo, which trials outside the tile could write.
+  Cell rim{};
+  /// Unknown cells around the tile, so that no read needs a test. Along x, neighbouring rows share theirs.
+  Cell pad{};
+  int pad_bytes = 0;
+  /// A tile in memory.
+  Cell strides{};
+  int origin = 0;
+  int bytes = 0;
+
+  std::int64_t tiles() const { return std::int64_t{count[0]} * count[1] * count[2]; }
+  /// The size of the largest tile.
+  ISOBIT_INLINE int extent(int axis) const { return smaller(core[axis], layout.size[axis]) + 2 * halo[axis]; }
+
+  ISOBIT_INLINE Tile tile(int index) const {
+    const Cell at{index % count[0], index / count[0] % count[1], index / count[0] / count[1]};
+    Tile tile{};
+    for (int axis = 0; axis < 3; ++axis) {
+      const int first = larger(0, at[axis] * core[axis] - shift[axis]);
+      tile.corner[axis] = first - halo[axis];
+      tile.core[axis] = smaller(layout.size[axis], (at[axis] + 1) * core[axis] - shift[axis]) - first;
+      tile.size[axis] = tile.core[axis] + 2 * halo[axis];
+    }
+    return tile;
+  }
+
+  ISOBIT_INLINE int offset(const Cell& cell) const {
+    return origin + cell[0] * strides[0] + cell[1] * strides[1] + cell[2] * strides[2];
+  }
+
+  template <int kAxes = 3>
+  ISOBIT_INLINE bool in_core(const Tile& tile, const Cell& cell) const {
+    bool inside = true;
+    for (int axis = 0; axis < kAxes; ++axis) inside &= is_within(cell[axis], halo[axis], tile.core[axis]);
+    return inside;
+  }
+
+  ISOBIT_INLINE int wrapped(int axis, int coordinate) const {
+    return wrap(coordinate, layout.size[axis], periodic[axis]);
+  }
+};
+
+/// The spans of a tile along an axis, for patches of `length` cells. The last patch of a lattice may be
+/// short.
+class Spans {
+ public:
+  ISOBIT_INLINE Spans(const Tiling& tiling, const Tile& tile, int axis, int length)
+      : length_(length),
+        period_(tiling.layout.size[axis]),
+        per_period_(pieces(period_, length)),
+        corner_(tile.corner[axis]),
+        size_(tile.size[axis]) {
+    const int last = corner_ + size_ - 1;
+    first_ = endless_number(tiling.periodic[axis] ? corner_ : larger(corner_, 0));
+    count_ = endless_number(tiling.periodic[axis] ? last : smaller(last, period_ - 1)) - first_ + 1;
+  }
+
+  ISOBIT_INLINE int count() const { return count_; }
+  ISOBIT_INLINE int per_period() const { return per_period_; }
+  ISOBIT_INLINE Span operator[](int index) const {
+    const int lap = floor_divide(first_ + index, per_period_);
+    const int number = first_ + index - lap * per_period_;
+    const int origin = lap * period_ + number * length_ - corner_;
+    return {number, origin, smaller(size_, origin + smaller(length_, period_ - number * length_))};
+  }
+
+ private:
+  ISOBIT_INLINE int endless_number(int coordinate) const {
+    const int lap = floor_divide(coordinate, period_);
+    return lap * per_period_ + (coordinate - lap * period_) / length_;
+  }
+
+  int length_;
+  int period_;
+  int per_period_;
+  int corner_;
+  int size_;
+  int first_;
+  int count_;
+};
+
+/// A patch as a tile sees it.
+struct alignas(16) Patch {
+  std::uint32_t number;
+  struct Range {
+    int origin;
+    int end;
+  } along[3];
+
+  /// Moves a cell of the patch to the tile's coordinates. False if the tile or the lattice ends before it.
+  template <int kAxes = 3>
+  ISOBIT_INLINE bool place(Cell& cell) const {
+    bool inside = true;
+    for (int axis = 0; axis < kAxes; ++axis) {
+      cell[axis] += along[axis].origin;
+      inside &= is_within(cell[axis], 0, along[axis].end);
+    }
+    for (int axis = kAxes; axis < 3; ++axis) cell[axis] = 0;
+    return inside;
+  }
+};
+
+class Patches {
+ public:
+  ISOBIT_INLINE Patches(const Tiling& tiling, const Tile& tile, const Cell& bits)
+      : x_(tiling, tile, 0, 1 << bits[0]),
+        y_(tiling, tile, 1, 1 << bits[1]),
+        z_(tiling, tile, 2, 1 << bits[2]) {}
+
+  ISOBIT_INLINE int count() const { return x_.count() * y_.count() * z_.count(); }
+  ISOBIT_INLINE Patch operator[](int index) const {
+    const Span x = x_[index % x_.count()];
+    const Span y = y_[index / x_.count() % y_.count()];
+    const Span z = z_[index / x_.count() / y_.count()];
+    const auto row = static_cast<std::uint32_t>(z.number) * y_.per_period() + y.number;
+    return {row * x_.per_period() + x.number, {{x.origin, x.end}, {y.origin, y.end}, {z.origin, z.end}}};
+  }
+
+ private:
+  Spans x_;
+  Spans y_;
+  Spans z_;
+};
+
+/// Along x, `core` and `halo` must be multiples of kWordBytes, and `halo` is nowhere below the program's
+/// reach.
+Tiling make_tiling(const Lattice& lattice, const Program& program, const Dynamics& dynamics, const Cell& core,
+                   const Cell& halo);
+
+/// The most spans that any tile has along an axis.
+int most_spans(const Tiling& tiling, int axis, int length);
+
+}  // namespace isobit::surface

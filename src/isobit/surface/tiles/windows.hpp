@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstdint>
+
+#include "isobit/surface/tiles/tally.hpp"
+#include "isobit/surface/tiles/tiling.hpp"
+
+namespace isobit::surface {
+
+/// A window's slots and a trial's time fit in 29 bits.
+inline constexpr int kMostWindowSlots = 128;
+
+/// A stretch of time in which tiles do not talk.
+struct Window {
+  std::uint64_t first_slot = 0;
+  /// Ticks, counted from that slot.
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+
+  /// As far towards `stop` as `most_slots` allow, in windows of equal length.
+  ISOBIT_INLINE static Window towards(Tick now, Tick stop, int most_slots) {
+    const std::uint64_t first = slot_of(now);
+    const std::uint64_t left = next_slot(stop) - first;
+    const int ahead = left < (1U << 20) ? static_cast<int>(left) : 1 << 20;
+    const Tick length = Tick(pieces(ahead, pieces(ahead, most_slots))) << kTimeBits;
+    const Tick origin = first << kTimeBits;
+    return {first, static_cast<std::uint32_t>(now - origin),
+            static_cast<std::uint32_t>(stop - origin < length ? stop - origin : length)};
+  }
+
+  ISOBIT_INLINE int slots() const { return static_cast<int>(next_slot(end)); }
+  ISOBIT_INLINE Tick end_tick() const { return (first_slot << kTimeBits) + end; }
+  ISOBIT_INLINE bool holds(std::uint32_t tick) const { return tick - begin < end - begin; }
+};
+
+/// Steers a run through a list of stops, in windows about as long as will stand. On a GPU it lives in the
+/// card's memory, so that no window waits for the host.
+struct Pilot {
+  Tick now = 0;
+  /// The slot from which the stops' tallies count.
+  std::uint64_t base_slot = 0;
+  Window window;
+  int stop = 0;
+  int stops = 0;
+  /// Which of the two copies of the lattice holds the present.
+  int current = 0;
+  /// A single slot has failed, so halving cannot help.
+  bool stuck = false;
+  float span = 1;
+  float growth = 1.15F;
+  std::int64_t windows = 0;
+  std::int64_t redone = 0;
+
+  ISOBIT_INLINE bool is_running() const { return stop < stops && !stuck; }
+
+  /// Sets the next window. `ticks` are the stops.
+  ISOBIT_INLINE void aim(const Tick* ticks, int most_slots = kMostWindowSlots) {
+    while (stop < stops && ticks[stop] == now) ++stop;
+    if (stop < stops) window = Window::towards(now, ticks[stop], smaller(most_slots, static_cast<int>(span)));
+  }
+
+  ISOBIT_INLINE void begin(const Tick* ticks, int count) {
+    base_slot = slot_of(now);
+    stop = 0;
+    stops = count;
+    aim(ticks);
+  }
+
+  /// Adds an entry of the window's tally to that of its stop. Each tally has `size` entries.
+  ISOBIT_INLINE void add_to_stop(Count* tallies, int size, const Count* totals, int entry) const {
+    tally::add_entry(tallies + std::int64_t{stop} * size, totals, entry, window.first_slot - base_slot);
+  }
+
+  ISOBIT_INLINE void keep_window(const Tick* ticks) {
+    ++windows;
+    now = window.end_tick();
+    current ^= 1;
+    if (2.0F * window.slots() > span && span < kMostWindowSlots) span *= growth;
+    aim(ticks);
+  }
+
+  // The span settles where about one window in fifty fails.
+  ISOBIT_INLINE void redo_window(const Tick* ticks) {
+    ++redone;
+    const int slots = window.slots();
+    stuck = slots == 1;
+    span = slots < 2 ? 1 : 0.87F * slots;
+    growth = 1.003F;
+    aim(ticks, (slots + 1) / 2);
+  }
+};
+
+}  // namespace isobit::surface

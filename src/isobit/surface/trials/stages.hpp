@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+
+#include "isobit/surface/rules/rule.hpp"
+#include "isobit/surface/trials/dynamics.hpp"
+
+// The trials of the approximate modes.
+namespace isobit::surface {
+
+ISOBIT_INLINE Dice dice_of(const PhiloxWords& words) { return Dice{words.d} << 32 | words.c; }
+
+/// A stage of a block mode. The lattice is cut into blocks, in columns and rows, and each has one trial.
+/// Template 13 has blocks of 13 x 1 cells, and the others have squares.
+class Stage {
+ public:
+  /// Blocks of this many rows share a draw of their processes.
+  static constexpr int kRowsPerGroup = 4;
+
+  ISOBIT_INLINE Stage(const Dynamics& dynamics, std::uint64_t number)
+      : dynamics_(dynamics), number_(number) {}
+
+  /// Where in their blocks the trials of a row lie along x.
+  ISOBIT_INLINE int shift_x(int row) const {
+    const PhiloxWords subset = draw(Purpose::kStage, 0, 0);
+    const bool turned = is_extended() && (subset.c & 1) != 0;
+    if (dynamics_.template_cells == 13) return (within_block(subset.a) + (turned ? 5 : 8) * (row % 13)) % 13;
+    return within_block(is_extended() && !turned ? draw(Purpose::kBand, row, 0).a : subset.a);
+  }
+
+  /// Where in their blocks the trials of a column lie along y.
+  ISOBIT_INLINE int shift_y(int column) const {
+    if (dynamics_.template_cells == 13) return 0;
+    const PhiloxWords subset = draw(Purpose::kStage, 0, 0);
+    return within_block(is_extended() && (subset.c & 1) != 0 ? draw(Purpose::kBand, column, 0).a : subset.b);
+  }
+
+  /// The words that pick the processes of a group's rows, in order.
+  ISOBIT_INLINE PhiloxWords process_words(int column, int group) const {
+    return draw(Purpose::kStageProcesses, column, group);
+  }
+  ISOBIT_INLINE Dice dice(int column, int row) const {
+    return dice_of(draw(Purpose::kStageDice, column, row));
+  }
+
+ private:
+  ISOBIT_INLINE bool is_extended() const { return dynamics_.mode == Mode::kExtendedBlock; }
+  ISOBIT_INLINE PhiloxWords draw(Purpose purpose, int first, int second) const {
+    return random_words(dynamics_.seed, purpose, number_, first, second);
+  }
+  ISOBIT_INLINE int within_block(std::uint32_t word) const {
+    return static_cast<int>(std::uint64_t{word} * dynamics_.block[0] >> 32);
+  }
+
+  const Dynamics& dynamics_;
+  std::uint64_t number_;
+};
+
+/// A cell's trial in a step of the synchronous mode: `a` picks the process. `row` is `z * size[1] + y`.
+ISOBIT_INLINE PhiloxWords synchronous_words(std::uint64_t seed, std::uint64_t step, int x,
+                                            std::uint32_t row) {
+  return random_words(seed, Purpose::kCell, step, x, row);
+}
+
+}  // namespace isobit::surface

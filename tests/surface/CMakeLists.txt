@@ -1,0 +1,1 @@
+isobit_tests(surface isobit::surface isobit_test_support)

@@ -1,0 +1,213 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "isobit/surface/case.hpp"
+#include "isobit/surface/engines/planner.hpp"
+#include "isobit/surface/solver.hpp"
+#include "support/gpu.hpp"
+#include "support/solving.hpp"
+#include "surface/oracle.hpp"
+#include "surface/random_case.hpp"
+
+namespace isobit::surface {
+namespace {
+
+constexpr const char* kZgb = "examples/surface/zgb.toml";
+
+std::vector<State> without_gaps(const Sites& sites) {
+  std::vector<State> states;
+  for (std::int64_t row = 0; row < sites.layout().rows(); ++row) {
+    states.insert(states.end(), sites.row(row), sites.row(row) + sites.layout().row_sites());
+  }
+  return states;
+}
+
+std::unique_ptr<Engine> start(const SurfaceCase& surface, const Device& device, const Schedule& schedule) {
+  return make_engine(surface.system(), device, first_state(surface.system(), surface.start, device).states, 0,
+                     schedule);
+}
+
+Trace oracle_of(const SurfaceCase& surface, Tick end) {
+  return run_oracle(surface.system(), without_gaps(start(surface, Device::cpu(), {})->sites()), end);
+}
+
+Trace trace_of(const SurfaceCase& surface, Engine& engine, std::span<const Tick> stops) {
+  const std::vector<Count> tallies = engine.advance(stops);
+  const auto counters = static_cast<int>(surface.program.counters.size());
+  Trace trace{without_gaps(engine.sites()), std::vector<std::int64_t>(surface.model.reactions.size())};
+  trace.slot_sums = trace.events;
+  for (std::size_t first = 0; first < tallies.size(); first += tally::size(counters)) {
+    trace.trials += static_cast<std::int64_t>(tallies[first + tally::kTrials]);
+    for (int counter = 0; counter < counters; ++counter) {
+      const int reaction = surface.program.counters[counter].reaction;
+      trace.events[reaction] += static_cast<std::int64_t>(tallies[first + tally::events(counter)]);
+      trace.slot_sums[reaction] += static_cast<std::int64_t>(tallies[first + tally::slot_sum(counter)]);
+    }
+  }
+  return trace;
+}
+
+// Halos may be far too thin and windows far too long, so that windows fail. A team makes the CPU play a GPU.
+Schedule random_schedule(Chooser& random, int axes, bool has_team) {
+  Schedule schedule{.window_slots = random.between(1, kMostWindowSlots)};
+  for (int axis = 0; axis < axes; ++axis) {
+    schedule.core[axis] = axes == 1 ? random.between(40, 900) : random.between(5, axes == 2 ? 70 : 16);
+    schedule.halo[axis] = random.between(axes == 3 ? 2 : 3, axes == 3 ? 5 : 12);
+  }
+  if (has_team) {
+    schedule.team = 32 * random.between(2, 8);
+    schedule.slots_per_round = random.between(1, 2);
+  }
+  return schedule;
+}
+
+/// What the random cases of a test went through, to be sure that it tested what it was meant to.
+struct Variety {
+  int cases = 0;
+  int with_followers = 0;
+  int with_chains = 0;
+  int with_influences = 0;
+  int serial = 0;
+  std::int64_t events = 0;
+  std::int64_t windows_redone = 0;
+  std::int64_t rescues = 0;
+
+  void add(const Program& program, const Trace& trace) {
+    const auto any = [&](auto has) { return std::ranges::any_of(program.processes, has) ? 1 : 0; };
+    ++cases;
+    with_followers += any([](const Process& process) { return !process.followers.empty(); });
+    with_chains +=
+        any([](const Process& process) { return std::ranges::any_of(process.followers, &Follower::wakes); });
+    with_influences += any([](const Process& process) { return !process.influences.empty(); });
+    serial += program.serial_reason.empty() ? 0 : 1;
+    for (const std::int64_t count : trace.events) events += count;
+  }
+};
+
+void compare_with_oracle(const SurfaceCase& surface, Chooser& random, bool on_gpu, Variety& variety) {
+  const double sweep = 1 / surface.program.trial_rate;
+  const Tick end = surface.dynamics.tick_at(sweep * random.between(10, 40) / 10);
+  const std::array<Tick, 2> stops{surface.dynamics.tick_at(sweep * random.between(0, 9) / 10), end};
+  const Trace expected = oracle_of(surface, end);
+  variety.add(surface.program, expected);
+  for (int variant = 0; variant < 3; ++variant) {
+    const Device device =
+        on_gpu ? Device::gpu(4) : Device::cpu(std::array{1, 2, 16}[(variant + variety.cases) % 3]);
+    const Schedule schedule =
+        variant == 0 ? Schedule{} : random_schedule(random, surface.model.lattice.axes, variant == 2);
+    if ((on_gpu || schedule.team > 0) && !plan_for_gpu(surface.system(), {1, 99 << 10, 1024}, schedule))
+      continue;
+    const std::unique_ptr<Engine> engine = start(surface, device, schedule);
+    ASSERT_TRUE(trace_of(surface, *engine, stops) == expected) << "variant " << variant;
+    variety.windows_redone += engine->figures().windows_redone;
+    variety.rescues += engine->figures().rescues;
+  }
+}
+
+Variety compare_random_cases(Mode mode, int count, bool on_gpu) {
+  Variety variety;
+  for (int seed = 0; variety.cases < count && !testing::Test::HasFailure(); ++seed) {
+    Chooser random(seed + 100'000 * (static_cast<int>(mode) + 4 * GTEST_FLAG_GET(random_seed)));
+    const std::string text = random_case_text(random, mode);
+    SCOPED_TRACE(text);
+    std::optional<SurfaceCase> surface;
+    test::input_error([&] { surface = read_surface_case(test::case_from_text(text)); });
+    if (surface && (!on_gpu || cpu_only_reason(surface->system()).empty()))
+      compare_with_oracle(*surface, random, on_gpu, variety);
+  }
+  EXPECT_GT(variety.events, 200 * count);
+  EXPECT_GT(variety.with_influences, 0);
+  EXPECT_GT(variety.windows_redone, 0);
+  return variety;
+}
+
+void check_asynchronous_mode(bool on_gpu) {
+  const Variety variety = compare_random_cases(Mode::kAsynchronous, 100, on_gpu);
+  EXPECT_GT(variety.with_followers, 5);
+  EXPECT_GT(variety.with_chains, 0);
+  EXPECT_GT(variety.rescues, 0);
+  EXPECT_EQ(variety.serial > 0, !on_gpu);
+}
+
+void check_approximate_modes(bool on_gpu) {
+  EXPECT_GT(compare_random_cases(Mode::kBlock, 25, on_gpu).with_followers, 0);
+  EXPECT_GT(compare_random_cases(Mode::kExtendedBlock, 25, on_gpu).with_followers, 0);
+  compare_random_cases(Mode::kSynchronous, 20, on_gpu);
+}
+
+// A team of 32 for tiles that draw 24 trials in a slot: they often wait for room, and sometimes find none.
+void check_full_queues(const Device& device) {
+  const SurfaceCase surface = read_surface_case(test::case_from_file(kZgb, {"lattice.size=[64,64]"}));
+  const std::array stops{surface.dynamics.tick_at(1.0)};
+  const std::unique_ptr<Engine> engine = start(surface, device, {{32, 32}, {16, 16}, 4, 32, 1});
+  EXPECT_TRUE(trace_of(surface, *engine, stops) == oracle_of(surface, stops[0]));
+  EXPECT_GT(engine->figures().rescues, 0);
+}
+
+// In a lattice this small, each trial meets its own images in a tile at the very same time.
+void check_ties(const Device& device) {
+  const SurfaceCase surface = read_surface_case(test::case_from_file(kZgb, {"lattice.size=[7,5]"}));
+  const std::array stops{surface.dynamics.tick_at(20)};
+  EXPECT_TRUE(trace_of(surface, *start(surface, device, {{8, 5}, {8, 8}, 4, 256, 1}), stops) ==
+              oracle_of(surface, stops[0]));
+}
+
+std::vector<std::vector<std::string>> zgb_settings() {
+  return {{"lattice.size=[7,5]"},
+          {"lattice.size=[257,131]", "run.time=9", "run.average_from=3", "output.pair_shells=2",
+           "output.snapshot_interval=4"},
+          {"lattice.size=[203,211]", "run.time=5", "run.average_from=1", "lattice.boundary=closed",
+           "start.coverage={CO=0.2,O=0.3}"},
+          {"lattice.size=[247,143]", "run.time=9", "run.average_from=3", "run.mode=block"},
+          {"lattice.size=[245,155]", "run.time=9", "run.average_from=3", "run.mode=extended-block",
+           "run.template=25"},
+          {"lattice.size=[7,301]", "run.time=9", "run.average_from=3", "run.mode=extended-block",
+           "run.template=49"}};
+}
+
+TEST(SurfaceEngines, RandomMechanismsFollowTheDefinition) { check_asynchronous_mode(false); }
+TEST(SurfaceEngines, RandomMechanismsFollowTheApproximateModes) { check_approximate_modes(false); }
+TEST(SurfaceEngines, FullQueuesLoseNothing) { check_full_queues(Device::cpu(2)); }
+TEST(SurfaceEngines, ImagesOfATrialTie) { check_ties(Device::cpu()); }
+
+TEST(SurfaceEngines, OneFingerprintOnAnyNumberOfThreads) {
+  for (const auto& settings : zgb_settings())
+    test::expect_same_bits_on_threads(read_case, test::case_from_file(kZgb, settings));
+}
+
+TEST(SurfaceEngines, ALatticeAndATimeAreTheWholeState) {
+  const SurfaceCase surface = read_surface_case(test::case_from_file(kZgb, {"lattice.size=[70,61]"}));
+  const std::array stops{surface.dynamics.tick_at(0.777), surface.dynamics.tick_at(2)};
+  const std::unique_ptr<Engine> first = start(surface, Device::cpu(), {});
+  first->advance(std::span(stops).first(1));
+  Buffer<State> saved(Device::cpu(),
+                      std::span<const State>(first->sites().row(0), first->sites().layout().bytes()));
+  const std::unique_ptr<Engine> second =
+      make_engine(surface.system(), Device::cpu(2), std::move(saved), stops[0], {{32, 32}});
+  second->advance(std::span(stops).last(1));
+  EXPECT_EQ(without_gaps(second->sites()), oracle_of(surface, stops[1]).states);
+}
+
+using SurfaceOnGpu = test::GpuTest;
+
+TEST_F(SurfaceOnGpu, RandomMechanismsFollowTheDefinition) { check_asynchronous_mode(true); }
+TEST_F(SurfaceOnGpu, RandomMechanismsFollowTheApproximateModes) { check_approximate_modes(true); }
+TEST_F(SurfaceOnGpu, FullQueuesLoseNothing) { check_full_queues(Device::gpu()); }
+TEST_F(SurfaceOnGpu, ImagesOfATrialTie) { check_ties(Device::gpu()); }
+
+TEST_F(SurfaceOnGpu, HasTheFingerprintOfTheCpu) {
+  for (const auto& settings : zgb_settings())
+    test::expect_same_bits_on_gpu(read_case, test::case_from_file(kZgb, settings));
+}
+
+// Enough trials for a few dozen ties in time between neighbours, and more tiles than run at once.
+TEST_F(SurfaceOnGpu, HasTheFingerprintOfTheCpuOnALargeLattice) {
+  const SurfaceCase surface = read_surface_case(
+      test::case_from_file(kZgb, {"lattice.size=[5003,4001]", "run.time=20", "run.average_from=5"}));
+  EXPECT_EQ(test::solve(*make_solver(surface, Device::gpu())).fingerprint,
+            test::solve(*make_solver(surface, Device::cpu(default_threads()))).fingerprint);
+}
+
+}  // namespace
+}  // namespace isobit::surface
