@@ -58,8 +58,8 @@ ISOBIT_INLINE std::uint64_t digest_of_functions() {
   if ((one + tiny) - one != 0)
     return "sums are reordered or kept in extended precision; add -fno-fast-math, and on x86 -msse2 "
            "-mfpmath=sse";
-  if (hidden(3.0) / 10 != 0.3 || bits(hidden(hidden(-0.0) + 0.0)) != 0 ||
-      !detail::is_nan(isobit::tanh(hidden(detail::not_a_number())))) {
+  const double nan = hidden(detail::not_a_number());
+  if (hidden(3.0) / 10 != 0.3 || bits(hidden(hidden(-0.0) + 0.0)) != 0 || nan < 1 || nan >= 1) {
     return "the compiler rewrites divisions, or ignores signed zeros or NaNs; add -fno-fast-math";
   }
   if (detail::digest_of_functions() != 0xB7BBDBBC13384018) {

@@ -8,7 +8,7 @@
 #include "isobit/arithmetic/exact_sum.hpp"
 #include "isobit/arithmetic/vectorised.hpp"
 
-int main() {
+int main() {  // NOLINT(bugprone-exception-escape): dot throws only on ranges of unequal length
   using namespace isobit::test;
   for (int function = 0; function < kFunctionCount; ++function) {
     const auto [name, low, high] = kFunctions[function];

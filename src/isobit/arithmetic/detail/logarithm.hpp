@@ -62,21 +62,25 @@ ISOBIT_INLINE double rounded_product(const Pair& x, double hi, double lo) {
   return fma(y.hi, hi, fma(y.hi, lo, mul(y.lo, hi)));
 }
 
-struct Log : Logarithm<Log> {
+struct BaseE {
   static ISOBIT_INLINE double convert(const Pair& natural) { return rounded(natural); }
 };
 
-struct Log2 : Logarithm<Log2> {
+struct BaseTwo {
   static ISOBIT_INLINE double convert(const Pair& natural) {
     return rounded_product(natural, kLog2EHi, kLog2ELo);
   }
 };
 
-struct Log10 : Logarithm<Log10> {
+struct BaseTen {
   static ISOBIT_INLINE double convert(const Pair& natural) {
     return rounded_product(natural, kLog10EHi, kLog10ELo);
   }
 };
+
+using Log = Logarithm<BaseE>;
+using Log2 = Logarithm<BaseTwo>;
+using Log10 = Logarithm<BaseTen>;
 
 struct Log1p {
   static ISOBIT_INLINE Attempt usual(double x) {

@@ -73,18 +73,22 @@ struct Periodic {
   }
 };
 
-struct Sin : Periodic<Sin, true> {
+struct SinOfAngle {
   static ISOBIT_INLINE double of(const Angle& x) { return rounded(sin_pair(x, 0)); }
 };
 
-struct Cos : Periodic<Cos, false> {
+struct CosOfAngle {
   static ISOBIT_INLINE double of(const Angle& x) { return rounded(sin_pair(x, 1)); }
 };
 
-struct Tan : Periodic<Tan, true> {
+struct TanOfAngle {
   static ISOBIT_INLINE double of(const Angle& x) {
     return rounded(quotient(sin_pair(x, 0), normalised(sin_pair(x, 1))));
   }
 };
+
+using Sin = Periodic<SinOfAngle, true>;
+using Cos = Periodic<CosOfAngle, false>;
+using Tan = Periodic<TanOfAngle, true>;
 
 }  // namespace isobit::detail
