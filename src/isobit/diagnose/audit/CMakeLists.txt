@@ -1,0 +1,3 @@
+add_library(isobit_audit_gpu OBJECT gpu_trials.cu)
+target_link_libraries(isobit_audit_gpu PRIVATE isobit::arithmetic)
+target_compile_definitions(isobit_audit_gpu PRIVATE ISOBIT_HAS_CUDA=1)

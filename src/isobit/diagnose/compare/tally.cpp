@@ -1,0 +1,114 @@
+#include "isobit/diagnose/compare/tally.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace isobit::diagnose {
+namespace {
+
+std::uint64_t bits(double value) { return std::bit_cast<std::uint64_t>(value); }
+
+// How many numbers of a float format lie between zero and the one nearest to `size`.
+std::uint64_t ordinal(double size, int bytes) {
+  if (bytes == 8) return bits(size);
+  const int fraction_bits = bytes == 4 ? 23 : 10;
+  const int lowest = bytes == 4 ? -126 : -14;
+  const int exponent = size == 0 ? lowest : std::max(std::ilogb(size), lowest);
+  const auto units = static_cast<std::uint64_t>(std::nearbyint(std::ldexp(size, fraction_bits - exponent)));
+  return (static_cast<std::uint64_t>(exponent - lowest) << fraction_bits) + units;
+}
+
+std::uint64_t ulps_between(double left, double right, int bytes) {
+  const std::uint64_t a = ordinal(std::abs(left), bytes);
+  const std::uint64_t b = ordinal(std::abs(right), bytes);
+  return std::signbit(left) != std::signbit(right) ? a + b : std::max(a, b) - std::min(a, b);
+}
+
+}  // namespace
+
+void Tally::note_scale(double value) {
+  if (std::abs(value) > scale && std::isfinite(value) && std::ranges::find(fills_, value) == fills_.end()) {
+    scale = std::abs(value);
+  }
+}
+
+void Tally::add_equal(std::span<const double> values) {
+  count += std::ssize(values);
+  for (const double value : values) {
+    if (std::abs(value) <= scale) continue;
+    note_scale(value);
+    shared_nans += std::isnan(value) ? 1 : 0;
+  }
+}
+
+void Tally::add_reals(std::int64_t position, int column, double left, double right) {
+  if (bits(left) == bits(right)) return add_equal({&left, 1});
+  note_scale(left);
+  note_scale(right);
+  Sample sample{position, column, left, right};
+  if (std::isnan(left) && std::isnan(right)) {
+    ++nan_bits;
+  } else if (!std::isfinite(left) || !std::isfinite(right)) {
+    ++(std::isnan(left) || std::isnan(right) ? nan_against_number : infinite);
+    sample.ulps = INFINITY;
+  } else if (left == right) {
+    ++signed_zeros;
+  } else {
+    sample.ulps = static_cast<double>(ulps_between(left, right, bytes_));
+    note_finite(sample, std::abs(left - right), sample.ulps <= tolerance_.ulps.value_or(-1));
+  }
+  note(sample);
+}
+
+void Tally::add_integers(Sample sample, double distance) {
+  note_scale(sample.left);
+  note_scale(sample.right);
+  sample.ulps = distance;
+  note_finite(sample, distance, false);
+  note(sample);
+}
+
+void Tally::add_texts(std::int64_t position, int column, std::string_view left, std::string_view right) {
+  if (left == right) {
+    ++count;
+    return;
+  }
+  ++texts;
+  const auto quoted = [](std::string_view text) {
+    constexpr std::size_t kLongest = 200;
+    return '"' + std::string(text.substr(0, kLongest)) + (text.size() > kLongest ? "\"..." : "\"");
+  };
+  note({position, column, 0, 0, INFINITY, quoted(left), quoted(right)});
+}
+
+void Tally::note_finite(const Sample& sample, double difference, bool excused) {
+  ++histogram[sample.ulps < 1 ? 0 : std::min(std::ilogb(sample.ulps) + 1, kBuckets - 1)];
+  if (!largest || difference > largest_difference ||
+      (difference == largest_difference && sample.position < largest->position)) {
+    largest = sample;
+    largest_difference = difference;
+  }
+  const double size = std::max(std::abs(sample.left), std::abs(sample.right));
+  excused = excused || difference <= tolerance_.absolute.value_or(-1) ||
+            difference <= tolerance_.relative.value_or(-1) * size;
+  if (!excused) largest_unexcused_ = std::max(largest_unexcused_, difference);
+}
+
+// Pairs may come in any order, so ties go to the lower position.
+void Tally::note(const Sample& sample) {
+  ++count;
+  ++differing;
+  if (!first || sample.position < first->position) first = sample;
+  if (!worst || sample.ulps > worst->ulps ||
+      (sample.ulps == worst->ulps && sample.position < worst->position))
+    worst = sample;
+}
+
+bool Tally::within_tolerance() const {
+  if (!tolerance_.given()) return differing == 0;
+  return nan_against_number + infinite + texts == 0 &&
+         largest_unexcused_ <= tolerance_.of_scale.value_or(0) * scale;
+}
+
+}  // namespace isobit::diagnose
