@@ -1,0 +1,147 @@
+#include "isobit/formula/program.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <vector>
+
+#include "isobit/compute/errors.hpp"
+#include "isobit/compute/launch.hpp"
+#include "isobit/formula/evaluation.hpp"
+
+namespace isobit {
+namespace {
+
+class Assembler {
+ public:
+  Assembler(const Formula& formula, int result, const std::function<std::optional<Operand>(int)>& stored)
+      : steps_(formula.steps()), stored_(result + 1), uses_(result + 1), slots_(result + 1) {
+    uses_[result] = 1;
+    for (int index = result; index >= 0; --index) {
+      if (uses_[index] == 0 || steps_[index].operation == Operation::kConstant) continue;
+      stored_[index] = stored(index);
+      if (stored_[index]) continue;
+      for (int n = 0; n < operand_count(steps_[index].operation); ++n) ++uses_[steps_[index].operands[n]];
+    }
+    for (int index = 0; index <= result; ++index) {
+      if (uses_[index] > 0 && !is_leaf(index)) compute(index);
+    }
+    if (is_leaf(result)) load(result);
+  }
+
+  const std::vector<Instruction>& code() const { return code_; }
+
+ private:
+  bool is_leaf(int index) const { return stored_[index] || steps_[index].operation == Operation::kConstant; }
+
+  std::uint8_t emit(Instruction instruction) {
+    if (free_ == 0) throw InputError("a formula holds too many values at once; write it with less nesting");
+    instruction.target = static_cast<std::uint8_t>(std::countr_zero(free_));
+    free_ &= free_ - 1;
+    code_.push_back(instruction);
+    return instruction.target;
+  }
+
+  // Leaves are read anew for each use, so that they hold no slot in between.
+  std::uint8_t load(int index) {
+    const std::optional<Operand>& operand = stored_[index];
+    return operand ? emit({.operation = Operation::kVariable, .operand = *operand})
+                   : emit({.operation = Operation::kConstant, .constant = steps_[index].constant});
+  }
+
+  void compute(int index) {
+    const Step& step = steps_[index];
+    Instruction instruction{.operation = step.operation};
+    std::uint64_t spent = 0;
+    for (int n = 0; n < 3; ++n) {
+      if (n >= operand_count(step.operation)) {
+        instruction.slots[n] = instruction.slots[0];
+        continue;
+      }
+      const int operand = step.operands[n];
+      instruction.slots[n] = is_leaf(operand) ? load(operand) : slots_[operand];
+      if (is_leaf(operand) || --uses_[operand] == 0) spent |= std::uint64_t{1} << instruction.slots[n];
+    }
+    slots_[index] = emit(instruction);
+    free_ |= spent;
+  }
+
+  const std::vector<Step>& steps_;
+  std::vector<std::optional<Operand>> stored_;
+  std::vector<int> uses_;
+  std::vector<std::uint8_t> slots_;
+  std::uint64_t free_ = ~std::uint64_t{0};
+  std::vector<Instruction> code_;
+};
+
+constexpr int kRowLength = 128;
+using Row = std::array<double, kRowLength>;
+
+template <Operation kOperation>
+void apply_to_row(const Row& a, const Row& b, int count, double* __restrict result) {
+  for (int n = 0; n < count; ++n) result[n] = apply_basic(kOperation, a[n], b[n], 0);
+}
+
+void operate(Operation operation, const Row& a, const Row& b, const Row& c, int count, double* result) {
+  using enum Operation;
+  // The common cheap ones get loops that vectorise.
+  switch (operation) {
+    case kNegate: return apply_to_row<kNegate>(a, b, count, result);
+    case kSqrt: return apply_to_row<kSqrt>(a, b, count, result);
+    case kAdd: return apply_to_row<kAdd>(a, b, count, result);
+    case kSubtract: return apply_to_row<kSubtract>(a, b, count, result);
+    case kMultiply: return apply_to_row<kMultiply>(a, b, count, result);
+    case kDivide: return apply_to_row<kDivide>(a, b, count, result);
+    case kLess: return apply_to_row<kLess>(a, b, count, result);
+    case kLessOrEqual: return apply_to_row<kLessOrEqual>(a, b, count, result);
+    default:
+      for (int n = 0; n < count; ++n) result[n] = apply(operation, a[n], b[n], c[n]);
+  }
+}
+
+void evaluate_row(const Evaluation& evaluation, int first, int count, int j, int k) {
+  std::array<Row, Instruction::kSlots> slots;
+  Row sums{};
+  for (int number = 0; number < evaluation.point_count(); ++number) {
+    Evaluation::Point point = evaluation.point(number, first, j, k);
+    for (const Instruction& step : std::span(evaluation.code, evaluation.length)) {
+      double* result = slots[step.target].data();
+      if (step.operation == Operation::kConstant) {
+        std::fill_n(result, count, step.constant);
+      } else if (step.operation != Operation::kVariable) {
+        operate(step.operation, slots[step.slots[0]], slots[step.slots[1]], slots[step.slots[2]], count,
+                result);
+      } else if (step.operand.values == nullptr) {
+        std::fill_n(result, count, evaluation.time);
+      } else if (step.operand.strides[0] == 0) {
+        std::fill_n(result, count, *Evaluation::address(step.operand, point));
+      } else {
+        std::copy_n(Evaluation::address(step.operand, point), count, result);
+      }
+    }
+    const Row& values = slots[evaluation.code[evaluation.length - 1].target];
+    for (int n = 0; n < count; ++n, ++point[0]) sums[n] += evaluation.weight(point) * values[n];
+  }
+  std::copy_n(sums.data(), count, evaluation.results + evaluation.sampling.extent.index(first, j, k));
+}
+
+}  // namespace
+
+Program::Program(const Device& device, const Formula& formula, int result,
+                 const std::function<std::optional<Operand>(int)>& stored)
+    : code_(device, std::span(Assembler(formula, result, stored).code())) {}
+
+void Program::run(const Sampling& sampling, double time, double* results) const {
+  const Evaluation evaluation{code_.data(), static_cast<int>(code_.size()), sampling, time, results};
+  if constexpr (kHasCuda) {
+    if (code_.device().is_gpu()) return launch_on_gpu(sampling.extent, evaluation);
+  }
+  detail::for_each_segment(code_.device().threads(), sampling.extent,
+                           [&](std::int64_t, detail::Segment part) {
+                             for (int done = 0; done < part.count; done += kRowLength) {
+                               evaluate_row(evaluation, part.first + done,
+                                            std::min(kRowLength, part.count - done), part.j, part.k);
+                             }
+                           });
+}
+
+}  // namespace isobit

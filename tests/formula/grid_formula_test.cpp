@@ -1,0 +1,114 @@
+#include "isobit/formula/grid_formula.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "isobit/formula/algebra.hpp"
+#include "isobit/formula/operation.hpp"
+#include "support/gpu.hpp"
+
+namespace isobit {
+namespace {
+
+Formula parsed(const std::string& text) { return Formula::parse(text, {"t", "x", "y", "z"}); }
+
+std::vector<double> edges(int count) {
+  std::vector<double> values(count + 1);
+  for (int i = 0; i <= count; ++i) values[i] = 0.25 + 1.0 * i / count;
+  return values;
+}
+
+std::vector<double> evaluated(const Device& device, const std::string& text, const GridPoints& points) {
+  GridFormula formula(device, parsed(text), points);
+  Buffer<double> values(device, formula.extent().size());
+  formula.evaluate(9, values.data());  // must leave nothing behind
+  formula.evaluate(0.3, values.data());
+  return values.to_vector();
+}
+
+const std::array kFormulas{"3",
+                           "t",
+                           "y",
+                           "cos(t)",
+                           "sin(x)^2 * cos(y - t) * exp(z)",
+                           "atan(x*y*(1 + t)) + sqrt(x*z) / (x*y) + (x < y ? z : -t)",
+                           "exp(-x*y*z) * sin(t*x*y*z) + max(erf(x*t), y^z)"};
+
+TEST(GridFormula, EqualsTheFormulaAtEachPoint) {
+  const GridPoints points{AxisPoints::at(edges(130)), AxisPoints::at(edges(22)), AxisPoints::at(edges(4))};
+  for (const char* text : kFormulas) {
+    const Formula formula = parsed(text);
+    std::vector<double> expected;
+    for (const double z : edges(4)) {
+      for (const double y : edges(22)) {
+        for (const double x : edges(130)) expected.push_back(formula.evaluate({0.3, x, y, z}));
+      }
+    }
+    EXPECT_EQ(evaluated(Device::cpu(2), text, points), expected) << text;
+  }
+}
+
+TEST(GridFormula, GaussAveragesAreExactForPolynomials) {
+  for (int count = 1; count <= 5; ++count) {
+    const int degree = 2 * count - 1;
+    const GridPoints points{AxisPoints::gauss({0, 1, 2}, count), AxisPoints::gauss({0, 3}, count), {}};
+    const std::vector<double> means = evaluated(Device::cpu(), "y * x^" + std::to_string(degree), points);
+    EXPECT_NEAR(means[0], 1.5 / (degree + 1), 1e-15);
+    EXPECT_NEAR(means[1], 1.5 * (std::pow(2, degree + 1) - 1) / (degree + 1), 1e-13);
+  }
+}
+
+TEST(GridFormula, EvenPointsMeasureAJump) {
+  EXPECT_EQ(evaluated(Device::cpu(), "x < 1.25", {AxisPoints::even({0, 1, 2, 3}, 8), {}, {}}),
+            (std::vector{1.0, 0.25, 0.0}));
+}
+
+TEST(PointFormula, ReadsEachVariableFromItsArray) {
+  const std::vector<double> t{1, 2, 3};
+  const std::vector<double> x{10, 20, 30};
+  std::vector<double> results(3);
+  PointFormula(Device::cpu(), parsed("x - 2*t"), {t.data(), x.data()}, {3}).evaluate(results.data());
+  EXPECT_EQ(results, (std::vector{8.0, 16.0, 24.0}));
+}
+
+TEST(Algebra, SeparatesTimeFromSpace) {
+  const std::vector<std::pair<std::string, std::size_t>> cases{{"x*y", 1},
+                                                               {"cos(t)", 1},
+                                                               {"-sin(x) * cos(t) * y / (1 + t)", 1},
+                                                               {"x*t - y*t", 1},
+                                                               {"y * (x + t) - 2", 2},
+                                                               {"(x + t) * (y + t)", 0},
+                                                               {"sin(x - t) * y", 0},
+                                                               {"x / (t + y)", 0}};
+  for (const auto& [text, count] : cases) {
+    const std::vector<Product> products = separate(parsed(text), kTimeVariable, 2);
+    ASSERT_EQ(products.size(), count) << text;
+    if (count == 0) continue;
+    double sum = 0;
+    for (const Product& product : products) {
+      sum += product.factor.evaluate({0.7, NAN, NAN}) * product.rest.evaluate({NAN, 0.2, 1.9});
+    }
+    EXPECT_NEAR(sum, parsed(text).evaluate({0.7, 0.2, 1.9}), 1e-15) << text;
+  }
+}
+
+TEST(Algebra, CombinesFormulasAndKnowsRoughOnes) {
+  const Formula sine = combine(Operation::kSin, variable_formula(1));
+  EXPECT_EQ(combine(Operation::kDivide, parsed("t + x"), sine).evaluate({1, 2}), 3 / isobit::sin(2.0));
+  EXPECT_TRUE(is_smooth(sine));
+  EXPECT_FALSE(is_smooth(parsed("1 + abs(x)")));
+}
+
+using GridFormulaOnGpu = test::GpuTest;
+
+TEST_F(GridFormulaOnGpu, HasTheSameBits) {
+  const GridPoints points{AxisPoints::gauss(edges(67), 3), AxisPoints::at(edges(9)),
+                          AxisPoints::even(edges(5), 4)};
+  for (const char* text : kFormulas) {
+    EXPECT_EQ(evaluated(Device::gpu(), text, points), evaluated(Device::cpu(), text, points)) << text;
+  }
+}
+
+}  // namespace
+}  // namespace isobit
