@@ -6,6 +6,7 @@
 namespace isobit {
 
 /// One run of a program. A GPU thread computes one item; the CPU takes each instruction over a row of them.
+/// The mean of equal values is exactly that value, which their weighted sum need not be.
 struct Evaluation {
   const Instruction* code;
   int length;
@@ -58,12 +59,17 @@ struct Evaluation {
   }
 
   ISOBIT_INLINE void operator()(int i, int j, int k) const {
+    double first = 0;
     double sum = 0;
+    bool varies = false;
     for (int number = 0; number < point_count(); ++number) {
       const Point here = point(number, i, j, k);
-      sum += weight(here) * value(here);
+      const double found = value(here);
+      if (number == 0) first = found;
+      varies = varies || found != first;
+      sum += weight(here) * found;
     }
-    results[sampling.extent.index(i, j, k)] = sum;
+    results[sampling.extent.index(i, j, k)] = varies ? sum : first;
   }
 };
 

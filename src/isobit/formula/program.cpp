@@ -100,7 +100,9 @@ void operate(Operation operation, const Row& a, const Row& b, const Row& c, int 
 
 void evaluate_row(const Evaluation& evaluation, int first, int count, int j, int k) {
   std::array<Row, Instruction::kSlots> slots;
+  Row firsts{};
   Row sums{};
+  Row varies{};
   for (int number = 0; number < evaluation.point_count(); ++number) {
     Evaluation::Point point = evaluation.point(number, first, j, k);
     for (const Instruction& step : std::span(evaluation.code, evaluation.length)) {
@@ -119,9 +121,15 @@ void evaluate_row(const Evaluation& evaluation, int first, int count, int j, int
       }
     }
     const Row& values = slots[evaluation.code[evaluation.length - 1].target];
-    for (int n = 0; n < count; ++n, ++point[0]) sums[n] += evaluation.weight(point) * values[n];
+    if (number == 0) std::copy_n(values.data(), count, firsts.data());
+    if (evaluation.point_count() == 1) break;
+    for (int n = 0; n < count; ++n, ++point[0]) {
+      varies[n] = values[n] != firsts[n] ? 1 : varies[n];
+      sums[n] += evaluation.weight(point) * values[n];
+    }
   }
-  std::copy_n(sums.data(), count, evaluation.results + evaluation.sampling.extent.index(first, j, k));
+  double* results = evaluation.results + evaluation.sampling.extent.index(first, j, k);
+  for (int n = 0; n < count; ++n) results[n] = varies[n] != 0 ? sums[n] : firsts[n];
 }
 
 }  // namespace
