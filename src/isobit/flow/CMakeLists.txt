@@ -1,0 +1,1 @@
+isobit_module(flow isobit::io)

@@ -1,0 +1,1 @@
+isobit_tests(flow isobit::flow isobit_test_support)
