@@ -1,0 +1,120 @@
+#include "isobit/advection/observation.hpp"
+
+#include <fmt/core.h>
+
+#include "isobit/compute/exact_sum.hpp"
+#include "isobit/compute/launch.hpp"
+#include "isobit/flow/formula_field.hpp"
+#include "isobit/formula/algebra.hpp"
+#include "isobit/formula/operation.hpp"
+
+namespace isobit::advection {
+namespace {
+
+// A cell's mixing ratio is the mean by mass, which differs from the plain mean where the density varies.
+void average_ratio(const Terrain& terrain, const Formula& ratio, const Formula& density, double time,
+                   double* values, double* scratch) {
+  terrain.average(ratio, time, values);
+  if (density.is_constant() || ratio.is_constant()) return;
+  const Extent& cells = terrain.cells().extent;
+  const Formula product = combine(Operation::kMultiply, density, ratio);
+  const GridPoints points = terrain.averaging_points(product, terrain.model().order);
+  Buffer<double> products(terrain.device(), cells.size());
+  GridFormula(terrain.device(), product, points).evaluate(time, products.data());
+  GridFormula(terrain.device(), density, points).evaluate(time, scratch);
+  launch(terrain.device(), cells, WeighRatio{cells, scratch, products.data(), values});
+}
+
+Range settle(const Terrain& terrain, const double* mass, Substance& substance) {
+  const Range range = reduce(terrain.device(), terrain.cells().extent,
+                             Settle{terrain.cells(), mass, substance.values.data()});
+  if (!range.is_finite()) substance.quantity->initial.origin.fail_on_nan("in some cell");
+  return range;
+}
+
+void start_density(const Terrain& terrain, State& state) {
+  const Model& model = terrain.model();
+  terrain.average(model.density().initial.formula, 0, state.density().values.data());
+  const double lowest = settle(terrain, nullptr, state.density()).low.value;
+  state.non_negative = model.non_negative.value_or(lowest >= 0);
+  if (state.non_negative && lowest < 0) {
+    model.density().initial.origin.refuse(fmt::format(
+        "is negative ({:.6g}) in some cell, but {}; wrap it in max(0, ...)", lowest,
+        model.has_tracers() ? "a density that carries tracers cannot be" : "density.non_negative is set"));
+  }
+}
+
+void start_tracer(const Terrain& terrain, const State& state, Substance& tracer, double* scratch) {
+  const Quantity& quantity = *tracer.quantity;
+  average_ratio(terrain, quantity.initial.formula, terrain.model().density().initial.formula, 0,
+                tracer.values.data(), scratch);
+  const Range range = settle(terrain, state.density().values.data(), tracer);
+  tracer.low = range.low.value;
+  tracer.high = range.high.value;
+  if (!quantity.bounds) return;
+  const auto [low, high] = *quantity.bounds;
+  const double rounding = 1e-14 * std::max(std::fabs(low), std::fabs(high));
+  if (tracer.low < low - rounding || tracer.high > high + rounding) {
+    quantity.initial.origin.refuse(
+        fmt::format("runs from {:.9g} to {:.9g}, outside `bounds`; widen them", tracer.low, tracer.high));
+  }
+  tracer.low = low;
+  tracer.high = high;
+}
+
+Shown write(const Terrain& terrain, const State& state, const Substance& substance, bool as_mass,
+            double* shown) {
+  const double* ratio = &substance == &state.density() ? nullptr : substance.values.data();
+  return reduce(terrain.device(), terrain.cells().extent,
+                Show{terrain.cells(), state.density().values.data(), ratio, as_mass, shown});
+}
+
+}  // namespace
+
+State initial_state(const Terrain& terrain, double* scratch) {
+  State state;
+  for (const Quantity& quantity : terrain.model().quantities) {
+    Substance& substance = state.substances.emplace_back();
+    substance.quantity = &quantity;
+    substance.values = Buffer<double>(terrain.device(), terrain.cells().extent.size());
+    if (state.substances.size() == 1) {
+      start_density(terrain, state);
+    } else {
+      start_tracer(terrain, state, substance, scratch);
+    }
+    const Holding holding = holding_of(terrain, state, substance, scratch);
+    substance.budget.initial = holding.mass;
+    substance.budget.note_held(holding.absolute_mass);
+    if (!quantity.source) continue;
+    const Formula& source = quantity.source->formula;
+    substance.source = flow::formula_field(terrain.device(), source, terrain.averaging_points(source, 3));
+  }
+  return state;
+}
+
+Range show(const Terrain& terrain, const State& state, const Substance& substance, double* shown) {
+  return write(terrain, state, substance, false, shown).range;
+}
+
+Holding holding_of(const Terrain& terrain, const State& state, const Substance& substance, double* scratch) {
+  const double absolute_mass = write(terrain, state, substance, true, scratch).absolute_mass;
+  if (!std::isfinite(absolute_mass))
+    throw RunError("the mass of " + substance.quantity->name + " is not finite");
+  return {exact_sum(terrain.device(), scratch, terrain.cells().extent.size()), absolute_mass};
+}
+
+Comparison compare(const Terrain& terrain, const State& state, const Substance& substance,
+                   const GivenFormula& exact, double time, double* scratch) {
+  const Extent& cells = terrain.cells().extent;
+  const std::optional<GivenFormula>& density = terrain.model().density().exact;
+  Buffer<double> averages(terrain.device(), cells.size());
+  average_ratio(terrain, exact.formula,
+                density && &substance != &state.density() ? density->formula : Formula(1), time,
+                averages.data(), scratch);
+  show(terrain, state, substance, scratch);
+  const Comparison sums = reduce(terrain.device(), cells, Compare{terrain.cells(), scratch, averages.data()});
+  if (!std::isfinite(sums.exact.absolute)) exact.origin.fail_on_nan("in some cell");
+  return sums;
+}
+
+}  // namespace isobit::advection

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "isobit/advection/state.hpp"
+#include "isobit/io/recorder.hpp"
+#include "isobit/io/value.hpp"
+
+namespace isobit::advection {
+
+/// Records a state whose clocks agree. It lives no longer than its `scratch`, which has room for a field.
+class Output {
+ public:
+  Output(const Terrain& terrain, State& state, double* scratch, Recorder& recorder)
+      : terrain_(terrain), model_(terrain.model()), state_(state), scratch_(scratch), recorder_(recorder) {}
+
+  void record_grid();
+  void record_budget(double time);
+  void record_snapshot(double time);
+  /// Records the final fields, and gives the summary's figures for the density and the tracers.
+  Value record_end();
+
+ private:
+  std::vector<Dimension> grid_dimensions() const;
+  ArrayLayout layout_of(std::size_t substance, bool is_snapshot) const;
+  void record_scratch(const ArrayLayout& layout);
+  void draw_scratch(const std::string& name);
+  Value figures_of(Substance& substance);
+
+  const Terrain& terrain_;
+  const Model& model_;
+  State& state_;
+  double* scratch_;
+  Recorder& recorder_;
+};
+
+}  // namespace isobit::advection

@@ -1,0 +1,181 @@
+#pragma once
+
+#include <algorithm>
+
+#include "isobit/advection/remap/real.hpp"
+#include "isobit/advection/remap/sweep.hpp"
+
+namespace isobit::advection {
+
+/// A displacement of more cells than this counts as a fold.
+inline constexpr int kFarthest = 1 << 28;
+
+/// A shift as an integer. One that is too large, or NaN, gives some value beyond kFarthest.
+ISOBIT_INLINE int whole_number(double shift) {
+#ifdef __CUDA_ARCH__
+  return __double2int_rz(shift);
+#else
+  return std::fabs(shift) < 2 * kFarthest ? static_cast<int>(shift) : 2 * kFarthest;
+#endif
+}
+
+ISOBIT_INLINE int wrapped(int index, int period) {
+  if (index >= 0 && index < period) return index;
+  index %= period;
+  return index < 0 ? index + period : index;
+}
+
+/// Item `index` of a line whose items from `first` to `last` exist. Beyond them it is continued by a
+/// polynomial of low `degree`, as wider ones are unstable. `period` is 0 for a line with ends.
+ISOBIT_OUT_OF_LINE double continued(const double* line, int stride, int index, int first, int last,
+                                    int period, int degree) {
+  const auto item = [&](int n) { return line[std::int64_t{period > 0 ? wrapped(n, period) : n} * stride]; };
+  if (index >= first && index <= last) return item(index);
+  const int end = index < first ? first : last;
+  const int inward = index < first ? 1 : -1;
+  const double beyond = (end - index) * inward;
+  if (first == last) return item(end);
+  const double slope = item(end) - item(end + inward);
+  if (degree == 1 || last - first == 1) return item(end) + beyond * slope;
+  const double bend = slope - (item(end + inward) - item(end + 2 * inward));
+  return item(end) + beyond * (slope + (beyond + 1) / 2 * bend);
+}
+
+/// The line beside `line` along another axis, or itself at an end. `side` is -1 or 1.
+ISOBIT_INLINE Line beside(const Lines& lines, const Line& line, int axis, int side) {
+  const int count = flow::size_along(lines.cells, axis);
+  int index = line.start[axis] + side;
+  if (index < 0 || index == count) index = lines.periodic[axis] ? index - side * count : index - side;
+  return {lines, axis == 0 ? index : line.start[0], axis == 1 ? index : line.start[1],
+          axis == 2 ? index : line.start[2]};
+}
+
+/// As Blend's own sum, of the windows that `window_of(array)` gives.
+template <class Real, int kCount, class WindowOf>
+ISOBIT_INLINE Window<Real, kCount> blended(const flow::Blend& blend, const WindowOf& window_of) {
+  Window<Real, kCount> result = window_of(blend.first);
+  if (blend.second == nullptr) {
+    ISOBIT_UNROLLED
+    for (Real& value : result.values) value *= blend.first_weight;
+    return result;
+  }
+  Window<Real, kCount> second = window_of(blend.second);
+  ISOBIT_UNROLLED
+  for (int n = 0; n < kCount; ++n)
+    result[n] = fused(splat<Real>(blend.second_weight), second[n], result[n] * blend.first_weight);
+  return result;
+}
+
+/// A face and the cell above it, from which the scheme reads its line. Shifts are whole numbers of cells
+/// from there. This kind serves any face; an InnerSite is faster far from any end.
+class Site {
+ public:
+  using Real = double;
+  static constexpr bool kMeetsEnds = true;
+
+  /// `face` may lie one before the line's first.
+  ISOBIT_INLINE Site(const Sweep& sweep, const Line& line, int face) : sweep(sweep), line(line) {
+    const Lines& lines = sweep.lines;
+    if (lines.wraps) {
+      this->face = face < 0 ? lines.count - 1 : (face == lines.count ? 0 : face);
+    } else {
+      this->face = std::max(face, 0);
+    }
+    first = lines.wraps ? -Reach::kEndless : 0;
+    last = lines.wraps ? Reach::kEndless : lines.count;
+    if (lines.reach == nullptr) return;
+    const Reach reach = lines.reach[face_index()];
+    first = this->face - reach.below;
+    last = this->face + reach.above;
+  }
+
+  ISOBIT_INLINE std::int64_t face_index() const {
+    return line.faces + std::int64_t{face} * sweep.lines.stride;
+  }
+  ISOBIT_INLINE std::int64_t cell_index() const {
+    return line.cells + std::int64_t{face} * sweep.lines.stride;
+  }
+
+  ISOBIT_INLINE Site neighbour(int axis, int side) const {
+    return {sweep, beside(sweep.lines, line, axis, side), face};
+  }
+
+  ISOBIT_INLINE double speed() const { return sweep.speed[face_index()]; }
+
+  /// Speeds at the faces from `shift + offset` on.
+  template <int kCount>
+  ISOBIT_INLINE Window<double, kCount> speeds(double shift, int offset) const {
+    const Lines& lines = sweep.lines;
+    const int start = index(shift) + offset;
+    const int top = std::min(last, lines.wraps ? lines.count - 1 : lines.count);
+    return blended<double, kCount>(sweep.speed, [&](const double* speeds) ISOBIT_INLINED {
+      return window<kCount>(speeds + line.faces, start, last, top, 1);
+    });
+  }
+
+  /// A field's cells from `shift + offset` on.
+  template <int kCount>
+  ISOBIT_INLINE Window<double, kCount> cells(const double* field, double shift, int offset) const {
+    return window<kCount>(field + line.cells, index(shift) + offset, last - 1,
+                          std::min(last, sweep.lines.count) - 1, 2);
+  }
+
+  /// Calls `visit(index)` with the index in a field of each cell from shift `from` up to `to`.
+  template <class Visit>
+  ISOBIT_INLINE void for_each_cell(double from, double to, const Visit& visit) const {
+    if (!(from < to)) return;
+    const int end = index(to);
+    for (int cell = index(from); cell < end; ++cell) {
+      visit(line.cells + std::int64_t{wrapped(cell, sweep.lines.count)} * sweep.lines.stride);
+    }
+  }
+
+  /// Whether the cell at `shift` lies outside the segment.
+  ISOBIT_INLINE bool is_outside(double shift) const { return index(shift) < first || index(shift) >= last; }
+  ISOBIT_INLINE bool is_end() const { return face == first || face == last; }
+  /// Whether the segment's lower (0) or upper (1) end is one of the grid's.
+  ISOBIT_INLINE bool ends_with_grid(int side) const {
+    return !sweep.lines.wraps && (side == 0 ? first == 0 : last == sweep.lines.count);
+  }
+  ISOBIT_INLINE bool is_open(int side) const {
+    const Lines& lines = sweep.lines;
+    if (ends_with_grid(side)) return lines.open[side];
+    const std::int64_t cell = wrapped(side == 0 ? first - 1 : last, lines.count);
+    return lines.kinds[line.cells + cell * lines.stride] == CellKind::kOpen;
+  }
+  ISOBIT_INLINE std::int64_t line_index() const {
+    return sweep.lines.plane().index(line.start[0], line.start[1], line.start[2]);
+  }
+
+  const Sweep& sweep;
+  Line line;
+  int face;
+  int first;  ///< the faces at the ends of its segment, which may lie beyond those of a periodic line
+  int last;
+
+ private:
+  ISOBIT_INLINE int index(double shift) const {
+    return face + std::clamp(whole_number(shift), -2 * kFarthest, 2 * kFarthest);
+  }
+
+  // Items exist up to `end`, and are stored in place up to `top`.
+  template <int kCount>
+  ISOBIT_INLINE Window<double, kCount> window(const double* items, int start, int end, int top,
+                                              int degree) const {
+    const Lines& lines = sweep.lines;
+    Window<double, kCount> result;
+    if (start >= std::max(first, 0) && start + kCount - 1 <= top) {
+      ISOBIT_UNROLLED
+      for (int n = 0; n < kCount; ++n) result[n] = items[std::int64_t{start + n} * lines.stride];
+    } else {
+      ISOBIT_UNROLLED
+      for (int n = 0; n < kCount; ++n) {
+        result[n] =
+            continued(items, lines.stride, start + n, first, end, lines.wraps ? lines.count : 0, degree);
+      }
+    }
+    return result;
+  }
+};
+
+}  // namespace isobit::advection

@@ -1,0 +1,124 @@
+#include "isobit/advection/terrain.hpp"
+
+#include <limits>
+
+#include "isobit/advection/terrain_kernels.hpp"
+#include "isobit/arithmetic/elementary.hpp"
+#include "isobit/compute/launch.hpp"
+#include "isobit/compute/reduce.hpp"
+#include "isobit/formula/algebra.hpp"
+
+namespace isobit::advection {
+namespace {
+
+double cosine_of(double latitude) { return isobit::cos(latitude * flow::kRadiansPerDegree); }
+
+std::vector<double> areas_of(const std::vector<double>& latitudes) {
+  std::vector<double> areas;
+  for (std::size_t row = 0; row < latitudes.size(); ++row) {
+    if (row > 0) areas.push_back(flow::mean_cosine(latitudes[row - 1], latitudes[row]));
+    areas.push_back(cosine_of(latitudes[row]));
+  }
+  return areas;
+}
+
+void weigh_by_area(AxisPoints& latitudes) {
+  std::vector<double> totals(latitudes.count);
+  for (std::size_t n = 0; n < latitudes.weights.size(); ++n) {
+    latitudes.weights[n] *= cosine_of(latitudes.coordinates[n]);
+    totals[n % totals.size()] += latitudes.weights[n];
+  }
+  for (std::size_t n = 0; n < latitudes.weights.size(); ++n)
+    latitudes.weights[n] /= totals[n % totals.size()];
+}
+
+const flow::Domain& checked_domain(const Model& model) {
+  const Extent cells = model.domain().cells();
+  for (int axis = 0; axis < model.domain().dimensions; ++axis) {
+    if (flow::resized(cells, axis, 1).size() <= std::numeric_limits<int>::max()) continue;
+    model.size_origin.refuse("a plane of the grid has over 2^31 cells; use fewer");
+  }
+  return model.domain();
+}
+
+}  // namespace
+
+Terrain::Terrain(const Model& model, const Device& device)
+    : model_(model),
+      device_(device),
+      mesh_(flow::Mesh::of(checked_domain(model))),
+      flow_(std::make_unique<flow::Flow>(device, model.velocity, mesh_, model.end, false)),
+      cells_{mesh_.cells()} {
+  if (model.domain().on_sphere()) {
+    areas_ = Buffer<double>(device, std::span<const double>(areas_of(mesh_.edges[1])));
+    cells_.areas = areas_.data();
+  }
+  if (model.solid || flow_->gaps().size() > 0) find_kinds();
+}
+
+void Terrain::use_face_means() {
+  flow_.reset();
+  flow_ = std::make_unique<flow::Flow>(device_, model_.velocity, mesh_, model_.end, true);
+}
+
+void Terrain::find_kinds() {
+  Buffer<double> solid;
+  if (model_.solid) {
+    solid = Buffer<double>(device_, cells_.extent.size());
+    const GridPoints centres{AxisPoints::at(mesh_.centres(0)), AxisPoints::at(mesh_.centres(1)),
+                             AxisPoints::at(mesh_.centres(2))};
+    GridFormula(device_, model_.solid->formula, centres).evaluate(0, solid.data());
+  }
+  kinds_ = Buffer<CellKind>(device_, cells_.extent.size());
+  const double masked =
+      reduce(device_, cells_.extent,
+             Classify{cells_.extent, solid.data(), flow_->gaps().data(),
+                      model_.masked.open ? CellKind::kOpen : CellKind::kSolid, kinds_.data()});
+  const Origin& origin = model_.solid ? model_.solid->origin : model_.velocity_origin;
+  if (std::isnan(masked)) origin.fail_on_nan("in some cell");
+  if (masked == static_cast<double>(cells_.extent.size())) origin.refuse("leaves no cell of the grid fluid");
+  if (masked == 0) return;
+  cells_.kinds = kinds_.data();
+  for (int axis = 0; axis < 3; ++axis) {
+    if (velocity(axis) == nullptr) continue;
+    reach_[axis] = Buffer<Reach>(device_, flow::faces_of(cells_.extent, axis).size());
+    launch(device_, lines(axis).plane(), MeasureReach{lines(axis), reach_[axis].data()});
+  }
+}
+
+Lines Terrain::lines(int axis) const {
+  const auto& axes = model_.domain().axes;
+  return {.cells = cells_.extent,
+          .axis = axis,
+          .count = axes[axis].cells,
+          .stride = static_cast<int>(flow::stride_along(cells_.extent, axis)),
+          .periodic = {axes[0].periodic, axes[1].periodic, axes[2].periodic},
+          .wraps = axes[axis].periodic,
+          .open = {model_.ends[axis][0].open, model_.ends[axis][1].open},
+          .kinds = cells_.kinds,
+          .reach = reach_[axis].data(),
+          .areas = cells_.areas};
+}
+
+double Terrain::cell_volume() const {
+  const double degree = model_.domain().on_sphere() ? model_.domain().radius * flow::kRadiansPerDegree : 1;
+  return spacing(0) * degree * spacing(1) * degree * spacing(2);
+}
+
+GridPoints Terrain::averaging_points(const Formula& formula, int order) const {
+  const int even_points = model_.domain().dimensions == 3 ? 4 : 8;
+  GridPoints points;
+  for (int axis = 0; axis < model_.domain().dimensions; ++axis) {
+    const std::vector<double>& edges = mesh_.edges[axis];
+    points[axis] =
+        is_smooth(formula) ? AxisPoints::gauss(edges, (order + 1) / 2) : AxisPoints::even(edges, even_points);
+  }
+  if (model_.domain().on_sphere()) weigh_by_area(points[1]);
+  return points;
+}
+
+void Terrain::average(const Formula& formula, double time, double* values) const {
+  GridFormula(device_, formula, averaging_points(formula, model_.order)).evaluate(time, values);
+}
+
+}  // namespace isobit::advection

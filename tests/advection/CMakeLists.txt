@@ -1,0 +1,1 @@
+isobit_tests(advection isobit::advection isobit_test_support)
