@@ -1,7 +1,149 @@
 #include "isobit/reactor/case.hpp"
 
-namespace isobit::reactor {
+#include <algorithm>
 
-std::unique_ptr<Problem> read_case(const Setting& root) { root["solver"].fail("is not built yet"); }
+#include "isobit/reactor/input/geometry.hpp"
+#include "isobit/reactor/input/model.hpp"
+#include "isobit/reactor/input/search.hpp"
+#include "isobit/reactor/study/sizing.hpp"
+#include "isobit/reactor/study/study.hpp"
+
+namespace isobit::reactor {
+namespace {
+
+Method read_method(const Setting& run, const Geometry& geometry) {
+  Method method;
+  const Setting name = run.get("method", geometry.cartesian() ? "nodal" : "finite-difference");
+  method.nodal = name.choice({"finite-difference", "nodal"}) == 1;
+  if (method.nodal && !geometry.cartesian())
+    name.fail(R"(the nodal method needs a slab, xy or xyz core; use "finite-difference")");
+  method.sor = run.get("iteration", "multigrid").choice({"multigrid", "sor"}) == 1;
+  const Setting tolerance = run.get("tolerance", 1e-6);
+  method.tolerance = tolerance.positive();
+  if (method.tolerance > 0.01) tolerance.fail("must be 0.01 or less");
+  const int limit = kDefaultIterations * (method.sor ? 20 : 1);
+  method.max_iterations = static_cast<int>(run.get("max_iterations", limit).integer(1, 1'000'000'000));
+  return method;
+}
+
+int read_worth_points(const Setting& rods) {
+  const Setting worths = rods.get("worths", false);
+  if (worths.value().kind() == Value::Kind::kBoolean) return worths.boolean() ? 2 : 0;
+  return static_cast<int>(worths.integer(2, 1000));
+}
+
+// Where the first material with this key has it.
+std::optional<Setting> first_given(const Setting& root, std::string_view key) {
+  for (const Setting& material : root["material"].entries()) {
+    if (material.has(key)) return material[key];
+  }
+  return std::nullopt;
+}
+
+// The cells along two sides that are joined by a turn must pair up.
+void check_seams(const Model& model, const Division& division, const Setting& geometry) {
+  const auto counts = [&](int axis, bool reversed) {
+    std::vector<double> cells;
+    for (const Piece& piece : division.axes[axis]) cells.push_back(piece.cells);
+    if (reversed) std::ranges::reverse(cells);
+    return cells;
+  };
+  for (int face = 0; face < 4 && model.geometry.cartesian(); ++face) {
+    if (!model.is_joined(face, Boundary::Kind::kRotational)) continue;
+    const int along = 1 - face / 2;
+    const bool upper = model.is_joined(2 * along + 1, Boundary::Kind::kRotational);
+    const bool quarter = upper || model.is_joined(2 * along, Boundary::Kind::kRotational);
+    if (counts(along, upper) != (quarter ? counts(face / 2, face % 2 == 1) : counts(along, true))) {
+      geometry.fail("the cells along the rotational sides do not pair up; use the same mesh for both");
+    }
+  }
+}
+
+class ReactorProblem : public Problem {
+ public:
+  explicit ReactorProblem(const Setting& root) {
+    task_.model = read_model(root, warnings_);
+    const Setting run = root.section("run");
+    run.allow_only({"method", "iteration", "tolerance", "max_iterations", "adjoint", "estimate_error"});
+    task_.method = read_method(run, task_.model.geometry);
+    task_.adjoint = run.get("adjoint", false).boolean();
+    task_.estimate_error = run.get("estimate_error", true).boolean();
+    task_.worth_points = read_worth_points(root.section("rods"));
+    if (root.has("search")) task_.search = read_search(root);
+    const Setting power = root.section("power");
+    if (power.has("watts")) task_.watts = power["watts"].positive() * power.get("fraction", 1).positive();
+    read_mesh_of(root);
+    check_sources(root);
+    check_factors(root);
+  }
+
+  Plan plan() const override {
+    Plan plan = plan_of(task_);
+    plan.warnings = warnings_;
+    plan.size_location = size_location_;
+    plan.size_advice = "use a wider geometry.mesh";
+    Value& run = plan.defaults["run"];
+    run["method"] = task_.method.name();
+    run["iteration"] = task_.method.iteration();
+    run["tolerance"] = task_.method.tolerance;
+    return plan;
+  }
+
+  std::unique_ptr<Solver> start(const Device& device) const override {
+    return std::make_unique<Study>(task_, device);
+  }
+
+ private:
+  void read_mesh_of(const Setting& root) {
+    const Setting geometry = root["geometry"];
+    task_.mesh = read_mesh(geometry, task_.model);
+    size_location_ = geometry.location();
+    for (const char* key : {"cells", "cuts", "mesh"}) {
+      if (geometry.has(key)) size_location_ = geometry[key].location();
+    }
+    check_seams(task_.model, divide(task_.model, task_.mesh, task_.method.nodal), geometry);
+    if (task_.mesh.is_open() && !task_.estimate_error) {
+      root["run"]["estimate_error"].fail(
+          "the mesh is chosen by that estimate; give geometry.mesh to go without it");
+    }
+  }
+
+  void check_sources(const Setting& root) {
+    const Model& model = task_.model;
+    const auto source = first_given(root, "source");
+    if (source && any_material(model, &Material::emits)) task_.source = source->location();
+    const bool needs_fuel = !task_.source || task_.adjoint || task_.worth_points > 0;
+    if (needs_fuel && !any_material(model, &Material::fissions)) {
+      root["material"].fail(
+          "the core has no fuel, so it has no k_eff; give a material in the map a nu_fission" +
+          std::string(task_.source ? "" : " or a source"));
+    }
+    if (!task_.source && !any_material(model, &Material::heats)) {
+      root["material"].fail(
+          "no material in the map makes power; give the fuel's fission, or leave that key out");
+    }
+    if (task_.source && task_.search)
+      root["search"].fail("a search is for k_eff, which a source does not change; remove one of them");
+    if (task_.source && task_.watts > 0)
+      root["power"]["watts"].fail("the source sets the power; remove one of them");
+  }
+
+  void check_factors(const Setting& root) {
+    const auto factors = first_given(root, "discontinuity");
+    if (!factors || task_.method.nodal) return;
+    if (!task_.model.geometry.cartesian())
+      factors->fail("discontinuity factors need a slab, xy or xyz core; remove them");
+    warnings_.emplace_back(
+        R"(finite differences ignore the discontinuity factors; run.method = "nodal" uses them)");
+  }
+
+  Task task_;
+  std::vector<std::string> warnings_;
+  Location size_location_;
+};
+
+}  // namespace
+
+std::unique_ptr<Problem> read_case(const Setting& root) { return std::make_unique<ReactorProblem>(root); }
 
 }  // namespace isobit::reactor

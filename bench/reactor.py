@@ -1,0 +1,195 @@
+"""Times the reactor solver and its peers: bench/reactor.py [--komodo PROGRAM] [--gpu-only]"""
+
+import argparse
+import json
+import os
+import re
+import statistics
+import subprocess
+import tempfile
+import time
+import tomllib
+from pathlib import Path
+
+import reactor_models
+import reactor_scipy
+from harness import BUILD, EXAMPLES, PROGRAM, Summary, call, has_gpu, median_run, print_row, run
+
+IAEA = EXAMPLES / "reactor/iaea_3d.toml"
+HEXAGONAL = EXAMPLES / "reactor/hexagonal.toml"
+DIFFERENCES = "run.method=finite-difference"
+
+
+def time_case(
+    label: str, case: Path, *settings: str, device: str = "cpu", threads: int | None = 1, repeats: int = 3
+) -> Summary:
+    summary = median_run(lambda: run(case, *settings, device=device, threads=threads), repeats)
+    seconds = summary["seconds"]
+    place = summary["device_name"] + ("" if device == "gpu" else f", {summary['threads']} threads")
+    facts = (
+        f"{summary['unknowns']} unknowns, {summary['iterations']} iterations, k_eff {summary['k_eff']:.7f}"
+    )
+    print_row(
+        [label, f"{seconds['solve']:.4f} s solve", f"{seconds['process']:.4f} s process, {facts}, {place}"]
+    )
+    return summary
+
+
+def komodo_deck(widths: list[float], kernel: str) -> str:
+    """The IAEA example for KOMODO, whose vacuum is a current over flux of 0.5."""
+    case = tomllib.loads(IAEA.read_text())
+    geometry = case["geometry"]
+    lines = ["%MODE", "FORWARD", "%KERN", kernel, "%XSEC", f"2 {len(case['material'])}"]
+    for material in case["material"].values():
+        for g in range(2):
+            row = [
+                1 / (3 * material["diffusion"][g]),
+                material["absorption"][g],
+                *[material["nu_fission"][g]] * 2,
+            ]
+            lines.append(" ".join(map(str, [*row, material["chi"][g], *material["scatter"][g]])))
+    lines += ["%GEOM", " ".join(str(len(geometry[axis])) for axis in "xyz")]
+    for axis, width in zip("xyz", widths, strict=True):
+        lines += [
+            " ".join(map(str, geometry[axis])),
+            " ".join(str(round(size / width)) for size in geometry[axis]),
+        ]
+    lines += ["4", "1 2 3 4", *(geometry["maps"][layer].replace(".", "0") for layer in geometry["layers"])]
+    lines.append("1 2 1 2 1 1")
+    if kernel == "FDM":
+        # The fastest of the inner counts and extrapolation intervals that were tried.
+        lines += ["%ITER", "5000 KOMODO_ITER 40 20 80".replace("KOMODO_ITER", "10 1.e-5 1.e-5 15")]
+    return "\n".join(lines) + "\n"
+
+
+def measure_process(command: list[object], repeats: int) -> tuple[float, int, str]:
+    """The median seconds, the most bytes held, and what was printed."""
+    times = []
+    for _ in range(repeats):
+        with tempfile.TemporaryFile("w+") as output:
+            start = time.perf_counter()
+            process = subprocess.Popen(list(map(str, command)), stdout=output)
+            usage = os.wait4(process.pid, 0)[2]
+            times.append(time.perf_counter() - start)
+            output.seek(0)
+            printed = output.read()
+    return statistics.median(times), 1024 * usage.ru_maxrss, printed
+
+
+def against_komodo(folder: Path, komodo: Path | None) -> None:
+    """Both programs run the same deck, from the start of the process to its end."""
+    rows = [
+        ("nodal, 10 x 10 x 20 cm", [10, 10, 20.0], "SANM", 21),
+        ("differences, 2.5 cm", [2.5] * 3, "FDM", 1),
+    ]
+    for label, widths, kernel, repeats in rows:
+        deck = folder / f"{kernel}.inp"
+        deck.write_text(komodo_deck(widths, kernel))
+        command = [
+            PROGRAM,
+            "run",
+            deck,
+            "--json",
+            "--threads",
+            1,
+            "--device",
+            "cpu",
+            "-o",
+            folder / kernel,
+            "--overwrite",
+        ]
+        ours, held, printed = measure_process(command, max(repeats, 5))
+        summary = json.loads(printed)
+        remark = f"k_eff {summary['k_eff']:.6f}, {held / summary['unknowns']:.0f} B an unknown"
+        print_row([f"IAEA-3D deck, {label}, one core", f"{ours:.4f} s process", remark])
+        if komodo:
+            theirs, held, printed = measure_process([komodo, deck], repeats)
+            k_eff = re.findall(r"K-EFF\) =\s*(\S+)", printed)
+            remark = f"k_eff {''.join(k_eff)}, {held / summary['unknowns']:.0f} B an unknown"
+            remark += f", {theirs / ours:.1f} times our time"
+            print_row(["  KOMODO", f"{theirs:.4f} s process", remark])
+
+
+def against_scipy(mesh: float) -> None:
+    case = tomllib.loads(IAEA.read_text())
+    case["geometry"]["mesh"] = mesh
+    system = reactor_scipy.build(case)
+    start = time.perf_counter()
+    k_eff, _ = system.fundamental_mode(1e-7)
+    print_row(
+        ["  SciPy, SuperLU and ARPACK", f"{time.perf_counter() - start:.4f} s solve", f"k_eff {k_eff:.7f}"]
+    )
+
+
+def sor_sweep(mesh: float, device: str) -> None:
+    command = [BUILD / "bench/reactor/reactor_sor_sweep", IAEA, device, f"geometry.mesh={mesh}"]
+    printed = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=True).stdout
+    print_row(
+        [f"one SOR sweep, IAEA-3D, {mesh} cm, all groups and colours", f"{float(printed):.3f} ms", device]
+    )
+
+
+def other_cores(folder: Path, device: str) -> None:
+    groups = folder / "groups.toml"
+    groups.write_text(reactor_models.many_groups())
+    stacked = ["geometry.kind=hexagonal-z", "geometry.z=[340]"]
+    time_case("IAEA-3D, defaults", IAEA, device=device)
+    time_case("hexagonal sector, defaults", HEXAGONAL, device=device)
+    time_case("hexagonal-z sector, defaults", HEXAGONAL, *stacked, device=device)
+    time_case(
+        "hexagonal-z sector, differences, 1 cm",
+        HEXAGONAL,
+        *stacked,
+        DIFFERENCES,
+        "geometry.mesh=1",
+        device=device,
+        repeats=1,
+    )
+    time_case("r-z with a source, defaults", EXAMPLES / "reactor/source.toml", device=device)
+    time_case(
+        "boron search, rod worths and adjoint, defaults", EXAMPLES / "reactor/design.toml", device=device
+    )
+    time_case("70 groups in x-y, defaults", groups, device=device)
+    time_case(
+        "70 groups in x-y, differences, 2 cm",
+        groups,
+        DIFFERENCES,
+        "geometry.mesh=2",
+        device=device,
+        repeats=1,
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--komodo", type=Path, help="a KOMODO program to time as well")
+    parser.add_argument("--gpu-only", action="store_true")
+    arguments = parser.parse_args()
+    fine = [DIFFERENCES, "geometry.mesh=1"]
+    plan = json.loads(
+        call("check", IAEA, "--json", "--device", "cpu", *(f"--set={key}" for key in fine)).stdout
+    )
+    print_row(
+        ["memory, IAEA-3D, differences, 1 cm", f"{plan['memory_bytes'] / plan['unknowns']:.1f} B an unknown"]
+    )
+    with tempfile.TemporaryDirectory() as scratch:
+        if has_gpu():
+            sor_sweep(1, "gpu")
+            time_case("IAEA-3D, differences, 1 cm", IAEA, *fine, device="gpu")
+            time_case("  by SOR", IAEA, *fine, "run.iteration=sor", device="gpu", repeats=1)
+            other_cores(Path(scratch), "gpu")
+        if arguments.gpu_only:
+            return
+        against_komodo(Path(scratch), arguments.komodo)
+        for mesh in (5, 2.5):
+            time_case(f"IAEA-3D, differences, {mesh} cm", IAEA, DIFFERENCES, f"geometry.mesh={mesh}")
+            time_case("  by SOR", IAEA, DIFFERENCES, f"geometry.mesh={mesh}", "run.iteration=sor", repeats=1)
+            if mesh == 5:
+                against_scipy(mesh)
+        sor_sweep(2.5, "cpu")
+        time_case("IAEA-3D, differences, 1 cm", IAEA, *fine, threads=None, repeats=1)
+        other_cores(Path(scratch), "cpu")
+
+
+if __name__ == "__main__":
+    main()

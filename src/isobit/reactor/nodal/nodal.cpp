@@ -1,0 +1,53 @@
+#include "isobit/reactor/nodal/nodal.hpp"
+
+#include "isobit/compute/launch.hpp"
+#include "isobit/compute/reduce.hpp"
+#include "isobit/reactor/solve/finite_differences.hpp"
+
+namespace isobit::reactor {
+
+Nodal::Nodal(const Mesh& mesh, Level& level, double source_scale)
+    : level_(level),
+      uncoupled_(uncoupled_rows(level.device(), mesh, source_scale)),
+      responses_(mesh),
+      nodes_(level.device(), responses_.nodes()),
+      node_matrices_(level.device(), responses_.node_matrices().size()),
+      face_matrices_(level.device(), responses_.face_matrices().size()),
+      leakages_(level.make_field(mesh.sides() / 2 * level.shape().groups)),
+      transverse_(level.make_field(mesh.sides() / 2 * level.shape().groups)),
+      surfaces_(level.make_field(mesh.sides() * level.shape().groups)),
+      outflows_(level.make_field(mesh.sides() * level.shape().groups)) {
+  launch(level_.device(), level_.extent(), SpreadRows{view()});
+}
+
+NodalView Nodal::view() {
+  return {level_.view(),         uncoupled_.view(),     nodes_.data(),
+          node_matrices_.data(), face_matrices_.data(), leakages_.data(),
+          transverse_.data(),    surfaces_.data(),      outflows_.data()};
+}
+
+void Nodal::update_rows(double lambda) {
+  const Device& device = level_.device();
+  if (lambda != evaluated_lambda_) {
+    responses_.evaluate(device.host(), lambda);
+    node_matrices_.upload(responses_.node_matrices());
+    face_matrices_.upload(responses_.face_matrices());
+    evaluated_lambda_ = lambda;
+  }
+  with_groups(level_.shape().groups, [&](auto groups) {
+    launch(device, level_.extent(), TransverseLeakage<groups>{view(), lambda});
+    level_.exchange_halos(transverse_);
+    launch(device, level_.extent(), SurfaceFlux<groups>{view()});
+    level_.exchange_halos(surfaces_);
+    launch(device, level_.extent(), Couple<groups>{view()});
+  });
+}
+
+void Nodal::update_leakages() {
+  with_groups(level_.shape().groups,
+              [&](auto groups) { launch(level_.device(), level_.extent(), AxialLeakage<groups>{view()}); });
+}
+
+double Nodal::escape() { return reduce(level_.device(), level_.extent(), Escape{view()}); }
+
+}  // namespace isobit::reactor

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "isobit/reactor/nodal/responses.hpp"
+#include "isobit/reactor/solve/level.hpp"
+
+namespace isobit::reactor {
+
+/// The analytic nodal method with quadratic transverse leakage, as corrections to the couplings of a level
+/// that has a row for each cell. The rows start as those of finite differences.
+class Nodal {
+ public:
+  Nodal(const Mesh& mesh, Level& level, double source_scale);
+
+  /// With the flux, this is all the state of the iteration.
+  Field<double>& leakages() { return leakages_; }
+  /// Makes the rows from the flux and the leakages.
+  void update_rows(double lambda);
+  /// Makes the leakages from the flux and the rows.
+  void update_leakages();
+  /// The neutrons that leave the problem.
+  double escape();
+
+ private:
+  NodalView view();
+
+  Level& level_;
+  Rows uncoupled_;
+  Responses responses_;
+  double evaluated_lambda_ = 0;
+  Buffer<Node> nodes_;
+  Buffer<double> node_matrices_;
+  Buffer<double> face_matrices_;
+  Field<double> leakages_;
+  Field<double> transverse_;
+  Field<double> surfaces_;
+  Field<double> outflows_;
+};
+
+}  // namespace isobit::reactor

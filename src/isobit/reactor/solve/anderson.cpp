@@ -1,0 +1,115 @@
+#include "isobit/reactor/solve/anderson.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "isobit/compute/launch.hpp"
+#include "isobit/compute/reduce.hpp"
+#include "isobit/reactor/model/matrix.hpp"
+
+namespace isobit::reactor {
+namespace {
+
+template <class Slots>
+void move_last_to_front(Slots& slots) {
+  std::rotate(slots.begin(), slots.end() - 1, slots.end());
+}
+
+}  // namespace
+
+Anderson::Anderson(const Level& level, const std::vector<Field<double>*>& fields) : level_(level) {
+  const Device& device = level.device();
+  for (Field<double>* field : fields) {
+    Part& part = parts_.emplace_back(field, Buffer<double>(device, field->size()));
+    copy_bytes(device, part.inputs.data(), field->data(), field->size() * sizeof(double));
+    for (int slot = 0; slot < kHistory; ++slot) {
+      part.changes[slot] = Buffer<float>(device, field->size());
+      part.offsets[slot] = Buffer<float>(device, field->size());
+    }
+  }
+}
+
+History Anderson::view(Part& part) const {
+  History history{.values = part.field->data(),
+                  .inputs = part.inputs.data(),
+                  .layer_size = part.field->layer_size(),
+                  .relative = &part == parts_.data() ? 1.0 : 0.0};
+  for (int slot = 0; slot < kHistory; ++slot) {
+    history.changes[slot] = part.changes[slot].data();
+    history.offsets[slot] = part.offsets[slot].data();
+  }
+  return history;
+}
+
+Anderson::Errors Anderson::assess(double eigenvalue_change, double flux_tolerance) {
+  latest_ = {};
+  for (Part& part : parts_)
+    latest_ = latest_ + reduce(level_.device(), extent_of(*part.field), Compare{view(part)});
+  // For a mode that a step multiplies by r, the output's error is r / (1 - r) times the change. That is also
+  // how much more two outputs differ than their changes do.
+  const double difference = latest_.square - 2 * latest_.with_earlier[0] + overlaps_[0][0];
+  if (filled_ > 0 && difference > 1e-4 * latest_.square) {
+    amplification_ = std::max(amplification_, std::sqrt(latest_.step_square / difference));
+  }
+  // The mean is below the largest change, so that need not be looked for while the mean is too large.
+  Largest change{mean_change()};
+  if (amplification_ * change.value <= flux_tolerance) {
+    change = reduce(level_.device(), extent_of(*parts_[0].field), LargestChange{view(parts_[0])}) + change;
+  }
+  return {amplification_ * change.value, amplification_ * eigenvalue_change};
+}
+
+double Anderson::mean_change() const {
+  double count = 0;
+  for (const Part& part : parts_) count += static_cast<double>(part.inputs.size());
+  return std::sqrt(latest_.square / count);
+}
+
+std::vector<double> Anderson::weights() const {
+  std::vector<double> weights(filled_);
+  if (filled_ > 0) {
+    Matrix normal(filled_);
+    for (int i = 0; i < filled_; ++i) {
+      weights[i] = latest_.square - latest_.with_earlier[i];
+      for (int j = 0; j < filled_; ++j) normal(i, j) = overlaps_[i][j] - latest_.with_earlier[j] + weights[i];
+      // The history's rounding must not pass for a direction.
+      normal(i, i) += 1e-6 * normal(i, i) + 1e-12 * latest_.square + 1e-300;
+    }
+    std::move(normal).solve(weights);
+  }
+  weights.resize(kHistory);
+  return weights;
+}
+
+void Anderson::mix(double& lambda) {
+  // Steps that change the flux this much are too far from linear to learn from.
+  constexpr double kLargestLinearChange = 0.2;
+  const bool linear = mean_change() < kLargestLinearChange;
+  if (!linear) {
+    filled_ = 0;
+    amplification_ = 1;
+  }
+  const std::vector<double> shares = weights();
+  for (Part& part : parts_) {
+    Mix kernel{view(part)};
+    std::ranges::copy(shares, kernel.weights);
+    launch(level_.device(), extent_of(*part.field), kernel);
+    level_.exchange_halos(*part.field);
+    move_last_to_front(part.changes);
+    move_last_to_front(part.offsets);
+  }
+  const double output = lambda;
+  for (int slot = 0; slot < filled_; ++slot) lambda += shares[slot] * (lambdas_[slot] - output);
+
+  move_last_to_front(lambdas_);
+  lambdas_[0] = output;
+  move_last_to_front(overlaps_);
+  for (int slot = 1; slot < kHistory; ++slot) {
+    move_last_to_front(overlaps_[slot]);
+    overlaps_[0][slot] = overlaps_[slot][0] = latest_.with_earlier[slot - 1];
+  }
+  overlaps_[0][0] = latest_.square;
+  if (linear) filled_ = std::min(filled_ + 1, kHistory);
+}
+
+}  // namespace isobit::reactor

@@ -1,0 +1,94 @@
+#include "isobit/reactor/solve/transfer.hpp"
+
+#include <numeric>
+
+#include "isobit/compute/launch.hpp"
+
+namespace isobit::reactor {
+namespace {
+
+std::vector<double> layer_ratios(const Grid& fine, const Grid& coarse, const std::vector<int>& starts) {
+  const auto gap = [](const std::vector<double>& widths, int above) {
+    const std::size_t count = widths.size();
+    return widths[above % count] + widths[(above + count - 1) % count];
+  };
+  std::vector<double> ratios(starts.size());
+  for (int layer = 0; layer <= coarse.layers() && coarse.layers() > 1; ++layer) {
+    ratios[layer] = gap(fine.widths[2], starts[layer]) / gap(coarse.widths[2], layer);
+  }
+  return ratios;
+}
+
+}  // namespace
+
+Buckets::Buckets(const std::vector<int>& keys, int count) : starts(count + 1), members(keys.size()) {
+  for (const int key : keys) ++starts[key + 1];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<int> next = starts;
+  for (int index = 0; index < std::ssize(keys); ++index) members[next[keys[index]]++] = index;
+}
+
+Transfer::Transfer(const Device& device, const Grid& fine, const Coarsening& coarsening)
+    : cell_parents_(device, coarsening.cell_parents), layer_parents_(device, coarsening.layer_parents) {
+  const Grid& coarse = coarsening.grid;
+  const Buckets cells(coarsening.cell_parents, coarse.plane.size());
+  const Buckets layers(coarsening.layer_parents, coarse.layers());
+  child_starts_ = Buffer<int>(device, cells.starts);
+  children_ = Buffer<int>(device, cells.members);
+  layer_starts_ = Buffer<int>(device, layers.starts);
+  layer_ratios_ = Buffer<double>(device, layer_ratios(fine, coarse, layers.starts));
+  list_links(device, fine, coarsening);
+}
+
+void Transfer::list_links(const Device& device, const Grid& fine, const Coarsening& coarsening) {
+  const Grid& coarse = coarsening.grid;
+  const std::vector<int>& parents = coarsening.cell_parents;
+  const int sides = coarse.plane.sides;
+  std::vector<FineLink> links;
+  std::vector<int> lists;
+  std::vector<double> ratios(coarse.plane.links.size(), 1);
+  for (int cell = 0; cell < fine.plane.size(); ++cell) {
+    const int parent = parents[cell];
+    for (int side = 0; side < fine.plane.sides; ++side) {
+      const Link& link = fine.plane.link(cell, side);
+      // A link inside a coarse cell is listed from one of its ends.
+      if (link.cell == kNone || (parents[link.cell] == parent && link.cell <= cell)) continue;
+      int list = 0;
+      while (list < sides && coarse.plane.link(parent, list).cell != parents[link.cell]) ++list;
+      lists.push_back(parent * (sides + 1) + list);
+      links.push_back({cell, link.cell, static_cast<std::uint8_t>(kAxialSides + side),
+                       static_cast<std::uint8_t>(kAxialSides + link.back)});
+      if (list == sides) continue;
+      const int other_axis = fine.plane.link(link.cell, link.back).axis;
+      ratios[parent * sides + list] =
+          (fine.width(cell, link.axis) + fine.width(link.cell, other_axis)) /
+          (coarse.width(parent, link.axis) + coarse.width(parents[link.cell], other_axis));
+    }
+  }
+  const Buckets sorted(lists, coarse.plane.size() * (sides + 1));
+  std::vector<FineLink> in_order;
+  in_order.reserve(links.size());
+  for (const int index : sorted.members) in_order.push_back(links[index]);
+  link_starts_ = Buffer<int>(device, sorted.starts);
+  links_ = Buffer<FineLink>(device, in_order);
+  plane_ratios_ = Buffer<double>(device, ratios);
+}
+
+void Transfer::restrict_to(Level& coarse, Level& fine) const {
+  const Family family{child_starts_.data(), children_.data(),     layer_starts_.data(), link_starts_.data(),
+                      links_.data(),        plane_ratios_.data(), layer_ratios_.data()};
+  with_groups(fine.shape().groups, [&](auto groups) {
+    launch(fine.device(), coarse.extent(), Restrict<groups>{fine.view(), coarse.view(), family});
+  });
+  coarse.exchange_halos(coarse.flux());
+}
+
+void Transfer::prolong_to(Level& fine, Level& coarse) const {
+  with_groups(fine.shape().groups, [&](auto groups) {
+    launch(fine.device(), fine.extent(),
+           Prolong<groups>{fine.view(), coarse.view(), cell_parents_.data(), layer_parents_.data()});
+  });
+  fine.exchange_halos(fine.flux());
+}
+
+}  // namespace isobit::reactor

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "isobit/reactor/solve/level.hpp"
+#include "isobit/reactor/solve/multilevel_kernels.hpp"
+
+namespace isobit::reactor {
+
+/// Moves between a level and the next coarser one.
+class Transfer {
+ public:
+  Transfer(const Device& device, const Grid& fine, const Coarsening& coarsening);
+
+  /// Makes the coarse rows from the fine rows and flux, and sets the coarse flux to 1.
+  void restrict_to(Level& coarse, Level& fine) const;
+  void prolong_to(Level& fine, Level& coarse) const;
+
+ private:
+  void list_links(const Device& device, const Grid& fine, const Coarsening& coarsening);
+
+  Buffer<int> cell_parents_;
+  Buffer<int> layer_parents_;
+  Buffer<int> child_starts_;
+  Buffer<int> children_;
+  Buffer<int> layer_starts_;
+  Buffer<int> link_starts_;
+  Buffer<FineLink> links_;
+  Buffer<double> plane_ratios_;
+  Buffer<double> layer_ratios_;
+};
+
+/// The indices of `keys` sorted by key, and where each key from 0 to `count` starts among them.
+struct Buckets {
+  std::vector<int> starts;
+  std::vector<int> members;
+
+  Buckets(const std::vector<int>& keys, int count);
+};
+
+}  // namespace isobit::reactor

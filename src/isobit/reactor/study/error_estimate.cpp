@@ -1,0 +1,81 @@
+#include "isobit/reactor/study/error_estimate.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "isobit/arithmetic/elementary.hpp"
+
+namespace isobit::reactor {
+namespace {
+
+// The power of the cell width that the error of k_eff follows. That of a map is taken to follow the square.
+double order(bool nodal) { return nodal ? 3 : 2; }
+
+// `growth` is the other mesh's mean square width over the first's.
+Comparison compared_with(const Division& division, double growth, bool nodal) {
+  return {division, nodal, 1 / std::fabs(isobit::pow(growth, order(nodal) / 2) - 1),
+          1 / std::fabs(growth - 1)};
+}
+
+constexpr double kAffordableUnknowns = 2e6;
+
+// The error of finite differences follows the square of the width only in cells well below a migration
+// length.
+std::optional<Comparison> nodal_comparison(const Model& model, const Division& division) {
+  if (!model.geometry.cartesian()) return std::nullopt;
+  const MeshRequest request{.migration = shortest_migration_length(model)};
+  bool coarse = false;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double width = division.widest(axis) / (axis == 2 ? 3 : 1);
+    coarse = coarse || (!is_uniform(model, axis) && width > request.migration / 4);
+  }
+  const Division nodes = divide(model, request, true);
+  if (!coarse || count_cells(model, nodes) * model.groups > kAffordableUnknowns / 10) return std::nullopt;
+  return Comparison{nodes, true, 1, 1};
+}
+
+}  // namespace
+
+std::vector<Comparison> comparisons(const Model& model, const Division& division, bool nodal) {
+  if (const auto other = nodal ? std::nullopt : nodal_comparison(model, division)) return {*other};
+  Division coarser = division;
+  std::vector<int> to_refine;
+  double least_growth = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (is_uniform(model, axis) || (model.geometry.hexagonal() && axis == 1)) continue;
+    const double growth = mean_square_width(halved(division, axis), axis) / mean_square_width(division, axis);
+    if (growth < 2) {
+      to_refine.push_back(axis);
+      continue;
+    }
+    coarser = halved(coarser, axis);
+    least_growth = least_growth == 0 ? growth : std::min(least_growth, growth);
+  }
+  std::vector<Comparison> list;
+  if (least_growth > 0) list.push_back(compared_with(coarser, least_growth, nodal));
+  if (to_refine.empty()) return list;
+  for (const int axis : to_refine) coarser = doubled(coarser, axis);
+  const double cells = count_cells(model, coarser);
+  if (cells > count_cells(model, division) && cells * model.groups > kAffordableUnknowns) return {};
+  list.push_back(compared_with(coarser, 0.25, nodal));
+  return list;
+}
+
+void ErrorEstimate::add(const Figures& a, const Figures& b, const Comparison& comparison) {
+  k_eff += comparison.k_eff_weight * std::fabs(a.k_eff - b.k_eff);
+  // Regions below this share of the largest are judged against that share.
+  const double least = 0.003 * std::ranges::max(a.map);
+  double worst = 0;
+  for (std::size_t region = 0; region < a.map.size() && least > 0; ++region) {
+    worst = std::max(worst, std::fabs(a.map[region] - b.map[region]) / std::max(a.map[region], least));
+  }
+  map += comparison.map_weight * worst;
+}
+
+double ErrorEstimate::refinement(bool nodal) const {
+  // The promise is 10 pcm and 0.5 %; the margin covers the estimate's own error.
+  const double needed = std::min(isobit::pow(6e-5 / k_eff, 1 / order(nodal)), std::sqrt(0.003 / map));
+  return needed >= 1 ? 1 : std::clamp(0.93 * needed, 0.25, 0.85);
+}
+
+}  // namespace isobit::reactor

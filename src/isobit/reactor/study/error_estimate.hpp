@@ -1,0 +1,39 @@
+#pragma once
+
+#include <vector>
+
+#include "isobit/reactor/study/task.hpp"
+
+namespace isobit::reactor {
+
+/// Another mesh to solve on, and what its difference from the one before says of the first mesh's error.
+struct Comparison {
+  Division division;
+  bool nodal;
+  double k_eff_weight;
+  double map_weight;
+};
+
+/// A mesh that is coarser along each axis that allows it, and then one that is finer than that along the
+/// other axes; or, for coarse finite differences, the nodal method. It is empty if that would be too large to
+/// be worth it.
+std::vector<Comparison> comparisons(const Model& model, const Division& division, bool nodal);
+
+/// The results that are compared.
+struct Figures {
+  double k_eff = 0;
+  /// By region of the map: the relative power, or for a source the mean flux.
+  std::vector<double> map;
+};
+
+struct ErrorEstimate {
+  double k_eff = 0;
+  /// Relative, in the worst region.
+  double map = 0;
+
+  void add(const Figures& a, const Figures& b, const Comparison& comparison);
+  /// By how much cells must shrink to meet the default accuracy; 1 if they need not.
+  double refinement(bool nodal) const;
+};
+
+}  // namespace isobit::reactor

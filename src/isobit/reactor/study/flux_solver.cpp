@@ -1,0 +1,136 @@
+#include "isobit/reactor/study/flux_solver.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+#include "isobit/arithmetic/elementary.hpp"
+#include "isobit/compute/errors.hpp"
+#include "isobit/reactor/solve/finite_differences.hpp"
+#include "isobit/reactor/solve/multilevel.hpp"
+#include "isobit/reactor/solve/sor.hpp"
+
+namespace isobit::reactor {
+namespace {
+
+// A constant summed over all groups and over the mesh.
+double integral(const Mesh& mesh, std::vector<double> Material::* constant) {
+  const std::vector<double> volumes = mesh.volumes();
+  double sum = 0;
+  for (std::size_t index = 0; index < volumes.size(); ++index) {
+    const std::vector<double>& values = mesh.materials()[index].*constant;
+    sum += volumes[index] * std::accumulate(values.begin(), values.end(), 0.0);
+  }
+  return sum;
+}
+
+// A factor for the sources that brings the flux to the order of 1.
+double scale_of_sources(const Mesh& mesh) {
+  return 0.01 * integral(mesh, &Material::diffusion) / integral(mesh, &Material::source);
+}
+
+Level finest_level(const Device& device, const Mesh& mesh, bool nodal, double source_scale) {
+  Grid grid = Grid::of(mesh);
+  const RowShape shape{mesh.model().groups, mesh.sides(), first_thermal_group(mesh.materials())};
+  Rows rows = nodal ? Rows(device, shape, grid) : finite_difference_rows(device, mesh, source_scale);
+  return {device, std::move(grid), std::move(rows)};
+}
+
+}  // namespace
+
+FluxSolver::FluxSolver(const Device& device, std::shared_ptr<const Mesh> mesh, const Method& method,
+                       bool has_source, const Flux* start)
+    : mesh_(std::move(mesh)),
+      method_(method),
+      source_scale_(has_source ? scale_of_sources(*mesh_) : 0),
+      goal_{.has_source = has_source, .production = integral(*mesh_, &Material::nu_fission)},
+      level_(finest_level(device, *mesh_, method.nodal, source_scale_)) {
+  if (!has_source && goal_.production == 0)
+    throw InputError("no fuel is left in this state, so it has no k_eff");
+  if (method.nodal) nodal_ = std::make_unique<Nodal>(*mesh_, level_, source_scale_);
+  if (method.sor) {
+    iteration_ = std::make_unique<Sor>(level_);
+  } else {
+    iteration_ = std::make_unique<Multilevel>(level_);
+  }
+  start_from(start);
+  std::vector<Field<double>*> state{&level_.flux()};
+  if (nodal_) state.push_back(&nodal_->leakages());
+  anderson_ = std::make_unique<Anderson>(level_, state);
+}
+
+void FluxSolver::start_from(const Flux* start) {
+  if (start != nullptr) {
+    carry_over(level_.device(), *start->mesh, start->values, *mesh_, level_.flux());
+    if (nodal_) carry_over(level_.device(), *start->mesh, start->leakages, *mesh_, nodal_->leakages());
+    goal_.lambda = start->lambda;
+    return;
+  }
+  level_.fill(level_.flux(), 1);
+  // No fission is safe while the eigenvalue is unknown, but power iteration needs some.
+  if (!goal_.has_source && !method_.sor) goal_.lambda = kLeastFlux;
+  iteration_->improve(goal_);
+  ++iterations_;
+  if (nodal_) nodal_->update_leakages();
+}
+
+void FluxSolver::step() {
+  const double lambda = goal_.lambda;
+  if (nodal_) nodal_->update_rows(lambda);
+  iteration_->improve(goal_);
+  if (nodal_) nodal_->update_leakages();
+  ++iterations_;
+  const Anderson::Errors errors =
+      anderson_->assess(std::fabs(goal_.lambda / lambda - 1), 10 * method_.tolerance);
+  // Modes that are held back change less than their error.
+  error_ = std::max(errors.eigenvalue, errors.flux / 10) * (1 + goal_.resolution / 1e-5);
+  const char* advice = nodal_ ? "; the nodal method may need a finer geometry.mesh" : "";
+  if (!std::isfinite(errors.flux + errors.eigenvalue) || goal_.lambda <= 0) {
+    throw NotConverged(
+        fmt::format("the flux is not finite in iteration {}. Check that neutrons of every group can be "
+                    "absorbed or leak, and that those from fission can cause fission{}",
+                    iterations_, advice));
+  }
+  converged_ = error_ <= method_.tolerance;
+  if (converged_) return;
+  if (iterations_ >= method_.max_iterations) {
+    throw NotConverged(
+        fmt::format("the solve did not converge in {} iterations: its error is about {:.1e}, and the "
+                    "tolerance is {}. Raise run.max_iterations or run.tolerance{}",
+                    iterations_, error_, method_.tolerance, advice));
+  }
+  watch_for_swings();
+  anderson_->mix(goal_.lambda);
+}
+
+// The coarsest level cannot tell which of two nearly separate cores with almost the same k_eff has more
+// power, and may swing the flux from one to the other. It is then held back until the swings die down.
+void FluxSolver::watch_for_swings() {
+  const double change = anderson_->mean_change();
+  const bool grew = change > 0.9 * last_change_ && change > 0.05;
+  last_change_ = change;
+  if (!grew || ++swings_ < 2) return;
+  swings_ = 0;
+  goal_.resolution = std::min(std::max(3e-5, 3 * goal_.resolution), 0.01);
+}
+
+double FluxSolver::progress() const {
+  return std::clamp(isobit::log(error_ + std::numeric_limits<double>::min()) / isobit::log(method_.tolerance),
+                    0.0, 1.0);
+}
+
+Flux FluxSolver::take_result() {
+  const double escape = nodal_ ? nodal_->escape() : 0;
+  return {.mesh = mesh_,
+          .values = std::move(level_.flux()),
+          .leakages = nodal_ ? std::move(nodal_->leakages()) : Field<double>(),
+          .lambda = goal_.lambda,
+          .source_scale = source_scale_,
+          .nodal_escape = escape,
+          .iterations = iterations_};
+}
+
+}  // namespace isobit::reactor

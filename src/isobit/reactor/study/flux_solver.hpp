@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+
+#include "isobit/reactor/nodal/nodal.hpp"
+#include "isobit/reactor/solve/anderson.hpp"
+#include "isobit/reactor/solve/flux.hpp"
+#include "isobit/reactor/solve/iteration.hpp"
+#include "isobit/reactor/study/task.hpp"
+
+namespace isobit::reactor {
+
+class NotConverged : public RunError {
+ public:
+  using RunError::RunError;
+};
+
+/// One eigenvalue or source problem on one mesh, an outer iteration at a time.
+class FluxSolver {
+ public:
+  /// `start`, if there is one, is a solution of a like problem.
+  FluxSolver(const Device& device, std::shared_ptr<const Mesh> mesh, const Method& method, bool has_source,
+             const Flux* start);
+
+  bool converged() const { return converged_; }
+  /// Throws NotConverged if the flux is not finite or the iterations are used up.
+  void step();
+  /// How far the error has fallen towards the tolerance, from 0 to 1.
+  double progress() const;
+  std::int64_t sweeps() const { return iteration_->sweeps(); }
+  Flux take_result();
+
+ private:
+  void start_from(const Flux* start);
+  void watch_for_swings();
+
+  std::shared_ptr<const Mesh> mesh_;
+  Method method_;
+  double source_scale_;
+  Goal goal_;
+  Level level_;
+  std::unique_ptr<Nodal> nodal_;
+  std::unique_ptr<Iteration> iteration_;
+  std::unique_ptr<Anderson> anderson_;
+  int iterations_ = 0;
+  double error_ = 1;
+  double last_change_ = 2;
+  int swings_ = 0;
+  bool converged_ = false;
+};
+
+}  // namespace isobit::reactor

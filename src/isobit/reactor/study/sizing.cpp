@@ -1,0 +1,151 @@
+#include "isobit/reactor/study/sizing.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numbers>
+
+#include "isobit/reactor/solve/anderson_kernels.hpp"
+#include "isobit/reactor/solve/finite_differences.hpp"
+#include "isobit/reactor/study/error_estimate.hpp"
+
+namespace isobit::reactor {
+namespace {
+
+// The cells that are stored: a plane holds every region that is used in any layer.
+double stored_cells(const Model& model, const Division& division) {
+  Model solid{.geometry = model.geometry, .boundaries = model.boundaries};
+  std::vector<int>& materials = solid.geometry.materials;
+  const std::size_t plane = layer_axis_of(model) == 2 ? model.geometry.map_size() : model.geometry.count(0);
+  for (std::size_t region = plane; region < materials.size(); ++region) {
+    materials[region % plane] = std::max(materials[region % plane], materials[region]);
+  }
+  for (std::size_t region = plane; region < materials.size(); ++region)
+    materials[region] = materials[region % plane];
+  return count_cells(solid, division);
+}
+
+// The cells of all coarser levels for each cell of the finest, if the narrowest are joined first.
+double coarse_share(const Model& model, Division division) {
+  const double triangle = model.geometry.pitch / 3;
+  const double finest = count_cells(model, division);
+  double width = division.cuts > 0 ? triangle / division.cuts : std::numeric_limits<double>::infinity();
+  for (const std::vector<Piece>& pieces : division.axes) {
+    for (const Piece& piece : pieces)
+      width = piece.cells > 1 ? std::min(width, piece.width / piece.cells) : width;
+  }
+  double share = 0;
+  double cells = finest;
+  for (int level = 0; level < 64 && cells > 1e-3 * finest; ++level, width *= 2) {
+    if (division.cuts > 0 && triangle / division.cuts <= 1.55 * width) division.cuts /= 2;
+    for (int axis = division.cuts > 0 ? 2 : 0; axis < model.geometry.dimensions(); ++axis) {
+      if (division.cells(axis) <= 1) continue;
+      for (Piece& piece : division.axes[axis])
+        piece.cells /= piece.width / piece.cells <= 1.55 * width ? 2 : 1;
+    }
+    const double fewer = count_cells(model, division);
+    if (fewer < cells) share += fewer / finest;
+    cells = fewer;
+  }
+  return share;
+}
+
+// An upper bound of the kinds of cell: three along each piece, or each ring.
+double kinds_of_cell(const Model& model, const Division& division) {
+  double kinds = model.geometry.hexagonal() ? 14 : 1;
+  for (int axis = 0; axis < 3; ++axis) {
+    double along = 0;
+    for (const Piece& piece : division.axes[axis]) along += std::min(piece.cells, 3.0);
+    kinds *= axis == 0 && model.geometry.radial() ? division.cells(0) : along;
+  }
+  return std::min(kinds, stored_cells(model, division));
+}
+
+double solve_bytes(const Model& model, const Division& division, const Method& method) {
+  const double cells = stored_cells(model, division);
+  const double groups = model.groups;
+  const double row =
+      8.0 * static_cast<double>(RowShape{model.groups, 6, first_thermal_group(model.materials)}.size());
+  constexpr double kAccelerated = 16 + 8 * kHistory;
+  double per_cell = groups * kAccelerated;
+  per_cell += method.sor ? 8 * groups : coarse_share(model, division) * (row + 8 * groups);
+  if (method.nodal) per_cell += row + groups * (3 * kAccelerated + 8 * (3 + 6 + 6));
+  return cells * per_cell + kinds_of_cell(model, division) * row;
+}
+
+double plane_cells(const Model& model, const Division& division) {
+  return stored_cells(model, division) / division.cells(layer_axis_of(model));
+}
+
+Value count(double number) {
+  return number < 0x1p53 ? Value(static_cast<std::int64_t>(number)) : Value(number);
+}
+
+}  // namespace
+
+Value describe(const Model& model, const Division& division, const Method& method) {
+  const Geometry& geometry = model.geometry;
+  Value description;
+  description["method"] = method.name();
+  description["iteration"] = method.iteration();
+  description["groups"] = model.groups;
+  description["unknowns"] = count(count_cells(model, division) * model.groups);
+  std::vector<double> widest;
+  if (geometry.hexagonal()) widest.push_back(geometry.pitch / std::numbers::sqrt3 / division.cuts);
+  for (int axis = geometry.hexagonal() ? 2 : 0; axis < geometry.dimensions(); ++axis)
+    widest.push_back(division.widest(axis));
+  description["mesh"] = widest;
+  if (geometry.hexagonal()) description["cuts"] = count(division.cuts);
+  return description;
+}
+
+Plan plan_of(const Task& task) {
+  const Model& model = task.model;
+  const Division division = divide(model, task.mesh, task.method.nodal);
+  Plan plan{.description = describe(model, division, task.method)};
+  const double unknowns = stored_cells(model, division) * model.groups;
+  const double kept = unknowns * (task.method.nodal ? 32 : 8);
+  plan.device_bytes = solve_bytes(model, division, task.method);
+  // Solutions that are kept while another is solved for.
+  const int worths = task.worth_points * static_cast<int>(model.banks.size() + 1);
+  plan.device_bytes +=
+      kept * ((task.source ? 1 : 0) + (task.adjoint ? 1 : 0) + (task.search ? 1 : 0) + std::min(worths, 2));
+  for (const Comparison& other :
+       task.estimate_error ? comparisons(model, division, task.method.nodal) : std::vector<Comparison>()) {
+    plan.device_bytes =
+        std::max(plan.device_bytes, 2 * kept + solve_bytes(model, other.division, {other.nodal}));
+  }
+  constexpr double kTableBytesPerPlaneCell = 300;
+  plan.host_bytes = plane_cells(model, division) * (kTableBytesPerPlaneCell + 16 * model.groups);
+
+  const double solves = 1.3 + worths + (task.search ? 4 : 0) + (task.source ? 1 : 0) + (task.adjoint ? 1 : 0);
+  const double effort = (task.method.nodal ? 4 : 1) * (task.method.sor ? 10 : 1) * (1 + model.groups / 10.0);
+  plan.core_seconds = 3e-7 * unknowns * solves * effort;
+  plan.gpu_seconds = plan.core_seconds / 60 + 0.05 * solves + 3e-7 * plane_cells(model, division);
+  return plan;
+}
+
+void require_indexable(const Model& model, const Division& division) {
+  const double most = std::floor(std::numeric_limits<int>::max() / (8.0 * model.groups));
+  const double cells = std::max(plane_cells(model, division), division.cells(layer_axis_of(model)));
+  if (cells > most) {
+    throw InputError(
+        fmt::format("the mesh has {:.0f} cells in one layer or {:.0f} layers, and the limit for {} groups "
+                    "is {:.0f}; use a wider geometry.mesh",
+                    plane_cells(model, division), division.cells(layer_axis_of(model)), model.groups, most));
+  }
+}
+
+void require_choosable(const Model& model, const Division& division, const Method& method, int refinements) {
+  constexpr double kMostBytes = 4e9;
+  constexpr int kMostRefinements = 8;
+  if (refinements <= kMostRefinements && solve_bytes(model, division, method) <= kMostBytes) return;
+  throw RunError(
+      fmt::format("no mesh within 4 GB meets the default accuracy; the next to try has {:.3g} unknowns. "
+                  "Set geometry.mesh yourself, and read the summary's error_estimate",
+                  count_cells(model, division) * model.groups));
+}
+
+}  // namespace isobit::reactor

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <memory>
+
+#include "isobit/reactor/study/findings.hpp"
+#include "isobit/reactor/study/flux_solver.hpp"
+#include "isobit/solver/solver.hpp"
+
+namespace isobit::reactor {
+
+/// Works through a task's solves: the state or its search, the meshes that measure the error, finer meshes if
+/// need be, and then the adjoint and the rod worths. Each step says what follows when its solve has
+/// converged.
+class Study : public Solver {
+ public:
+  Study(const Task& task, const Device& device);
+
+  bool finished() const override { return !solver_; }
+  void advance(Recorder& recorder) override;
+  double progress() const override;
+  Value report(Recorder& recorder) override;
+  Value schedule() const override;
+
+ private:
+  using Then = std::function<void(Flux)>;
+
+  /// Starts a solve from `start`, if that holds a solution.
+  void solve(Model model, Division division, const Method& method, bool has_source, const Flux& start,
+             Then then);
+  Division division_of(const Model& model) const { return divide(model, request_, task_.method.nodal); }
+
+  void solve_state(double parameter);
+  void try_parameter(double parameter, const std::shared_ptr<RootFinder>& finder);
+  void solve_source(const Model& model);
+  void estimate_error();
+  void compare(std::deque<Comparison> rest, const Figures& before);
+  void refine_or_go_on();
+  void refine(double factor);
+  void solve_adjoint();
+  void solve_worth(std::size_t index, const Flux& start);
+  Figures figures_of(const Flux& flux, const Tally& sums) const;
+
+  const Task& task_;
+  Device device_;
+  MeshRequest request_;
+  int refinements_ = 0;
+  Findings findings_;
+  std::unique_ptr<FluxSolver> solver_;
+  Then then_;
+  /// What follows if the solve does not converge; with nothing here, the run fails.
+  std::function<void()> otherwise_;
+  std::int64_t sweeps_ = 0;
+};
+
+}  // namespace isobit::reactor

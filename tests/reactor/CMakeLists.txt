@@ -1,0 +1,1 @@
+isobit_tests(reactor isobit::reactor isobit_test_support)

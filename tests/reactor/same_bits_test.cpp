@@ -1,0 +1,123 @@
+#include <gtest/gtest.h>
+
+#include <string>
+#include <vector>
+
+#include "isobit/reactor/case.hpp"
+#include "support/gpu.hpp"
+#include "support/solving.hpp"
+
+namespace isobit::reactor {
+namespace {
+
+// Downscatter, upscatter among the slower groups and a spread spectrum, for any number of groups.
+Value material(int groups, double absorption, double nu_fission) {
+  Value table;
+  std::vector<double> chi(groups);
+  chi[0] = 0.75;
+  chi[groups / 3] += 0.25;
+  for (const char* key : {"diffusion", "absorption", "nu_fission", "scatter"}) table[key] = Value::array();
+  for (int g = 0; g < groups; ++g) {
+    std::vector<double> row(groups);
+    if (g + 1 < groups) row[g + 1] = 0.03;
+    if (g >= 2) row[g - 1] = 0.004;
+    table["diffusion"].push_back(1.6 / (1 + g));
+    table["absorption"].push_back(absorption * (1 + g));
+    table["nu_fission"].push_back(nu_fission * (1 + 2 * g));
+    table["scatter"].push_back(row);
+  }
+  table["chi"] = chi;
+  return table;
+}
+
+struct Sample {
+  const char* name;
+  int groups;
+  bool cartesian;
+  std::vector<std::string> settings;
+};
+
+// Cell counts are odd or prime, and the larger meshes are above the size at which threads start.
+const std::vector<Sample>& samples() {
+  static const std::vector<Sample> list{
+      {"slab", 3, true, {"geometry={kind='slab', x=[31,17], map='F W', mesh=2.9}"}},
+      {"cylinder", 2, false, {"geometry={kind='cylinder', r=[41,13], map='F W', mesh=0.7}"}},
+      {"sphere", 1, false, {"geometry={kind='sphere', r=[5,41,13], map='. F W', mesh=0.9}"}},
+      {"xy", 2, true, {R"(geometry={kind='xy', x=[43,19], y=[37,23], map="W .\nF W", mesh=[0.37,0.6]})"}},
+      {"rz", 4, false, {R"(geometry={kind='rz', r=[43,19], z=[37,23], map="W W\nF W", mesh=1.3})"}},
+      {"xyz",
+       2,
+       true,
+       {R"(geometry={kind='xyz', x=[43,19], y=[37,23], z=[61], map="W .\nF W", mesh=[1.7,2.1,2.7]})"}},
+      {"periodic",
+       4,
+       true,
+       {R"(geometry={kind='xyz', x=[20,15], y=[21,14], z=[35], map="W F\nF W", mesh=5.1})",
+        "boundary={x_min='periodic', x_max='periodic', z_min='periodic', z_max='periodic'}"}},
+      {"rotational",
+       5,
+       true,
+       {R"(geometry={kind='xy', x=[20,23], y=[20,23], map="W W\nF F", mesh=2.3})",
+        "boundary={x_min='rotational', y_min='rotational'}"}},
+      {"hexagonal",
+       2,
+       false,
+       {R"(geometry={kind='hexagonal', pitch=21, map="W W .\nW F W\n. F W", cuts=5})"}},
+      {"hexagonal-z",
+       3,
+       false,
+       {R"(geometry={kind='hexagonal-z', pitch=21, z=[67], map="W . .\nF W .\nF F W", cuts=3, mesh=4.1})",
+        "boundary={x_min='rotational', y_min='rotational'}"}},
+      {"source",
+       2,
+       true,
+       {R"(geometry={kind='xy', x=[13,19], y=[17,23], map="W W\nF W", mesh=1.9})", "material.W.source=[3,1]",
+        "run.adjoint=true"}},
+  };
+  return list;
+}
+
+Setting case_of(const Sample& sample, const std::string& method, const std::string& iteration) {
+  std::vector<std::string> settings = sample.settings;
+  settings.insert(settings.end(),
+                  {"run.method=" + method, "run.iteration=" + iteration, "run.tolerance=1e-4"});
+  Value tree = test::case_from_text("solver = 'reactor'", settings).value();
+  tree["material"]["F"].merge(material(sample.groups, 0.01, 0.009));
+  tree["material"]["W"].merge(material(sample.groups, 0.003, 0));
+  return Setting::root(tree);
+}
+
+void for_every_method_and_geometry(void (*expect)(test::CaseReader, const Setting&)) {
+  for (const Sample& sample : samples()) {
+    for (const std::string method : {"finite-difference", "nodal"}) {
+      if (method == "nodal" && !sample.cartesian) continue;
+      for (const std::string iteration : {"multigrid", "sor"}) {
+        SCOPED_TRACE(testing::Message() << sample.name << ", " << method << ", " << iteration);
+        expect(read_case, case_of(sample, method, iteration));
+      }
+    }
+  }
+  for (const std::string name : {"iaea_3d", "design", "hexagonal", "source", "critical_sphere"}) {
+    SCOPED_TRACE(name);
+    expect(read_case, test::case_from_file("examples/reactor/" + name + ".toml"));
+  }
+}
+
+TEST(ReactorBits, AreTheSameOnAnyThreads) {
+  for_every_method_and_geometry(test::expect_same_bits_on_threads);
+}
+
+using ReactorOnGpu = test::GpuTest;
+
+TEST_F(ReactorOnGpu, GivesTheBitsOfTheCpu) { for_every_method_and_geometry(test::expect_same_bits_on_gpu); }
+
+TEST_F(ReactorOnGpu, GivesTheBitsOfTheCpuOnLargeMeshes) {
+  test::expect_same_bits_on_gpu(read_case,
+                                test::case_from_file("examples/reactor/iaea_3d.toml",
+                                                     {"geometry.mesh=2.3", "run.method=finite-difference"}));
+  test::expect_same_bits_on_gpu(
+      read_case, test::case_from_file("examples/reactor/hexagonal.toml", {"geometry.cuts=37"}));
+}
+
+}  // namespace
+}  // namespace isobit::reactor
