@@ -8,7 +8,7 @@ namespace isobit {
 namespace {
 
 // Starting and ending the driver, on a card that is kept initialised.
-constexpr double kGpuStartSeconds = 0.6;
+constexpr double kGpuStartSeconds = 0.35;
 
 // Why `bytes` do not fit on the device, or nothing if they do.
 std::string shortage(const Device& device, double bytes) {
