@@ -32,7 +32,7 @@ class Oracle {
       const auto row = static_cast<int>(index / size_[0]);
       const Cell cell{static_cast<int>(index % size_[0]), row % size_[1], row / size_[1]};
       if (dynamics_.mode == Mode::kSynchronous) {
-        const PhiloxWords words = synchronous_words(dynamics_.seed, slot, cell[0], row);
+        const PhiloxWords words = synchronous_words(dynamics_.random, slot, cell[0], row);
         apply(cell, words.a, dice_of(words));
         continue;
       }
@@ -54,8 +54,8 @@ class Oracle {
     for (int z = 0; z < size_[2]; z += 1 << bits[2]) {
       for (int y = 0; y < size_[1]; y += 1 << bits[1]) {
         for (int x = 0; x < size_[0]; x += 1 << bits[0], ++patch) {
-          for (int index = trial_count(dynamics_.seed, patch, slot_); index-- > 0;) {
-            const Trial trial = make_trial(dynamics_.seed, patch, slot_, index);
+          for (int index = trial_count(dynamics_.random, patch, slot_); index-- > 0;) {
+            const Trial trial = make_trial(dynamics_.random, patch, slot_, index);
             trials.emplace_back(trial.time(), patch, index, Cell{x, y, z} + trial.cell(bits));
           }
         }
@@ -66,7 +66,7 @@ class Oracle {
       if (slot_ * kTicksPerSlot + time >= end || cell[0] >= size_[0] || cell[1] >= size_[1] ||
           cell[2] >= size_[2])
         continue;
-      const Trial trial = make_trial(dynamics_.seed, number, slot_, index);
+      const Trial trial = make_trial(dynamics_.random, number, slot_, index);
       apply(cell, trial.process_word, trial.dice());
     }
   }

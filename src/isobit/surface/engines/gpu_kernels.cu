@@ -1,6 +1,7 @@
 #include "isobit/compute/cuda_check.cuh"
 #include "isobit/compute/gpu_runtime.hpp"
 #include "isobit/surface/engines/gpu_kernels.hpp"
+#include "isobit/surface/engines/room.hpp"
 #include "isobit/surface/tiles/block_stages.hpp"
 #include "isobit/surface/tiles/claim_rounds.hpp"
 #include "isobit/surface/tiles/synchronous_steps.hpp"
@@ -38,7 +39,7 @@ __device__ void close_window(const TileJob& job, const GpuArrays& arrays) {
 }
 
 template <class Advance, bool kCompact>
-__global__ void __launch_bounds__(1024)
+__global__ void __launch_bounds__(Advance::kMostTeam, kCompact ? 2 : 1)
     run_window(const __grid_constant__ TileJob job, const __grid_constant__ GpuArrays arrays) {
   extern __shared__ uint4 shared[];
   auto* memory = reinterpret_cast<std::byte*>(shared);
@@ -46,11 +47,11 @@ __global__ void __launch_bounds__(1024)
   if (!pilot.is_running()) return;
   if constexpr (kCompact) {
     for (unsigned index = threadIdx.x; index < job.rules.bytes / sizeof(uint4); index += blockDim.x) {
-      reinterpret_cast<uint4*>(memory + job.room.tables)[index] =
+      reinterpret_cast<uint4*>(memory + Advance::kOwnBytes)[index] =
           reinterpret_cast<const uint4*>(arrays.tables)[index];
     }
   }
-  const Rules rules(kCompact ? memory + job.room.tables : arrays.tables, job.rules);
+  const Rules rules(kCompact ? memory + Advance::kOwnBytes : arrays.tables, job.rules);
   const TileWork work{job, job.tiling.tile(static_cast<int>(blockIdx.x)), pilot.window, rules, memory};
   BlockTeam<typename Advance::Member> team;
   run_tile<kCompact ? 2 : 3>(team, work, arrays.lattices[pilot.current], arrays.lattices[pilot.current ^ 1],
@@ -60,10 +61,15 @@ __global__ void __launch_bounds__(1024)
 
 using Kernel = void (*)(TileJob, GpuArrays);
 
-Kernel kernel_for(const Dynamics& dynamics, bool compact) {
+Kernel kernel_for(const Dynamics& dynamics, bool compact, int shape) {
   if (dynamics.mode == Mode::kSynchronous) return run_window<SynchronousSteps, false>;
-  if (dynamics.has_blocks()) return compact ? run_window<BlockStages, true> : run_window<BlockStages, false>;
-  return compact ? run_window<ClaimRounds<2>, true> : run_window<ClaimRounds<3>, false>;
+  if (!compact) {
+    return dynamics.has_blocks() ? run_window<BlockStages<kAnyShape>, false> : run_window<ClaimRounds<3, kAnyShape>, false>;
+  }
+  return with_shape(shape, [&](auto known) {
+    constexpr int kShape = decltype(known)::value;
+    return dynamics.has_blocks() ? run_window<BlockStages<kShape>, true> : run_window<ClaimRounds<2, kShape>, true>;
+  });
 }
 
 int attribute(cudaDeviceAttr which) {
@@ -76,7 +82,7 @@ int attribute(cudaDeviceAttr which) {
 
 GpuShape gpu_shape(const System& system) {
   cudaFuncAttributes kernel{};
-  gpu::check(cudaFuncGetAttributes(&kernel, kernel_for(system.dynamics, system.model.lattice.axes < 3)),
+  gpu::check(cudaFuncGetAttributes(&kernel, kernel_for(system.dynamics, compact_table_bytes(system) > 0, kAnyShape)),
              "load a kernel");
   const int threads = attribute(cudaDevAttrMaxRegistersPerMultiprocessor) / (pieces(kernel.numRegs, 8) * 8);
   return {gpu::multiprocessors(), attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor),
@@ -84,7 +90,7 @@ GpuShape gpu_shape(const System& system) {
 }
 
 void launch_windows(const TilePlan& plan, const GpuArrays& arrays, int count) {
-  const Kernel kernel = kernel_for(plan.job.dynamics, plan.is_compact());
+  const Kernel kernel = kernel_for(plan.job.dynamics, plan.is_compact(), plan.job.rules.shape);
   gpu::check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                   attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)),
              "reserve shared memory");

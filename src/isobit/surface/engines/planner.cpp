@@ -6,12 +6,12 @@
 #include <stdexcept>
 
 #include "isobit/surface/engines/room.hpp"
-#include "isobit/surface/trials/trials.hpp"
+#include "isobit/surface/tiles/claim_queue.hpp"
 
 namespace isobit::surface {
 namespace {
 
-constexpr int kMostTeam = 1024;
+
 
 struct Option {
   Tiling tiling;
@@ -74,7 +74,7 @@ TilePlan plan_of(const System& system, const Option& option, const Schedule& sch
   RuleTables tables(system.program, system.model.species_count(), option.tiling.strides);
   const TileJob job{system.dynamics, option.tiling, tables.index, option.room,
                     static_cast<int>(system.program.counters.size())};
-  const double sweeps = system.model.lattice.axes == 3 ? 0.03 : 0.15;
+  const double sweeps = system.model.lattice.axes == 3 ? 0.1 : 0.3;
   const int usual = std::max(2, static_cast<int>(sweeps * system.dynamics.slots_per_sweep()));
   return {job, std::move(tables), option.team,
           std::min(schedule.window_slots > 0 ? schedule.window_slots : usual, kMostWindowSlots)};
@@ -84,11 +84,7 @@ TilePlan plan_of(const System& system, const Option& option, const Schedule& sch
 class GpuPricer {
  public:
   GpuPricer(const System& system, const GpuShape& gpu, const Schedule& schedule)
-      : system_(system), gpu_(gpu), schedule_(schedule), claim_bits_(claim_bits_for(system)) {
-    constexpr int kMostTableBytes = 16 << 10;
-    const int table_bytes = RuleTables(system.program, system.model.species_count(), {}).index.bytes;
-    const bool may_be_compact = system.model.lattice.axes < 3 && system.dynamics.mode != Mode::kSynchronous;
-    table_bytes_ = may_be_compact && table_bytes <= kMostTableBytes ? table_bytes : 0;
+      : system_(system), gpu_(gpu), schedule_(schedule), claim_bits_(claim_bits_for(system)), table_bytes_(compact_table_bytes(system)) {
     for (const Process& process : system.program.processes) {
       const Box box = process.box();
       double cells = process.rate / system.program.trial_rate;
@@ -131,19 +127,21 @@ class GpuPricer {
   }
 
   std::optional<Option> price_claims(Option option, double trials_per_slot, int slots) const {
+    const int most_team = table_bytes_ > 0 ? ClaimQueue<2>::kMostTeam : ClaimQueue<3>::kMostTeam;
     const double trials = trials_per_slot * slots;
-    const double queued = trials * (1 + 1.3 * clashes_per_slot_ * slots);
     // A batch larger than the team stops a window, so that must be seven deviations away.
     const double fewest = trials + 7 * std::sqrt(trials);
-    if (fewest > kMostTeam && schedule_.team == 0) return {};
-    const double wanted = std::max(fewest, queued + 2 * std::sqrt(queued));
-    option.team = std::min(kMostTeam, rounded_up(static_cast<int>(wanted), 32));
-    const double rounds = std::max(1.0, 1.5 * queued / option.team - 0.4) / slots + 0.1;
-    return priced(option, slots, (1.6 * trials + 0.8 * queued) / slots, 1500 * rounds);
+    if (fewest > most_team && schedule_.team == 0) return {};
+    const double waiting = trials * 1.3 * clashes_per_slot_ * slots;
+    const double needed = trials + std::max(waiting, 0.4 * trials) + 16 + 2 * std::sqrt(trials);
+    const double wanted = std::max(fewest, needed + trials / kTrialsPerPatch);
+    option.team = std::min(most_team, rounded_up(static_cast<int>(wanted), 32));
+    const double rounds = std::max(1.0, 2 * needed / option.team - 1) / slots + clashes_per_slot_;
+    return priced(option, slots, (2.2 * trials + waiting) / slots, 1500 * rounds);
   }
 
   std::optional<Option> price_stages(Option option, double trials) const {
-    option.team = std::clamp(rounded_up(static_cast<int>(trials / 8), 32), 128, 512);
+    option.team = std::clamp(rounded_up(static_cast<int>(trials / 6), 32), 128, 640);
     const int groups_each = schedule_.slots_per_round > 0 ? schedule_.slots_per_round : 2;
     return priced(option, groups_each, 1.2 * trials, 1000 + 400 * trials / option.team);
   }
@@ -172,11 +170,12 @@ Schedule TilePlan::widened() const { return {.halo = job.tiling.halo + job.tilin
 TilePlan plan_for_threads(const System& system, int threads, const Schedule& schedule) {
   constexpr double kCacheBytes = 512 << 10;
   const int team = std::max(schedule.team, 1);
+const int table_bytes = team > 1 ? compact_table_bytes(system) : 0;
   const Cell claim_bits = claim_bits_for(system);
   const Cell halo = halo_for(system, schedule, system.model.lattice.axes == 3 ? 6 : 8);
   const auto best = cheapest(system, schedule, halo, 8 * kCacheBytes, [&](Option& option) {
     const auto room =
-        lay_out_room(system, option.tiling, team, std::max(schedule.slots_per_round, 1), claim_bits, 0);
+        lay_out_room(system, option.tiling, team, std::max(schedule.slots_per_round, 1), claim_bits, table_bytes);
     if (!room) return false;
     const double misses = 1 + 0.1 * std::max(0.0, room->bytes / kCacheBytes - 1);
     const auto turns = static_cast<double>(pieces<std::int64_t>(option.tiling.tiles(), threads));

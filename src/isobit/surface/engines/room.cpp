@@ -1,10 +1,11 @@
 #include "isobit/surface/engines/room.hpp"
 
 #include <algorithm>
-#include <bit>
 
+
+#include "isobit/surface/rules/rule_tables.hpp"
 #include "isobit/surface/tiles/block_stages.hpp"
-#include "isobit/surface/tiles/claim_rounds.hpp"
+#include "isobit/surface/tiles/claim_queue.hpp"
 
 namespace isobit::surface {
 namespace {
@@ -15,34 +16,41 @@ int take(Room& room, std::size_t bytes) {
   return start;
 }
 
+template <int kAxes>
 bool add_claims(const System& system, const Tiling& tiling, int team, Room& room) {
+  using Queue = ClaimQueue<kAxes>;
   const int patches = most_patches(tiling, system.dynamics);
+  room.bytes = sizeof(Queue);
   room.claim_count = 1;
   for (int axis = 0; axis < 3; ++axis) {
     room.claim_strides[axis] = room.claim_count;
     room.claim_count *= pieces(tiling.extent(axis) + 2 * tiling.pad[axis], 1 << room.claim_bits[axis]);
   }
-  room.queue = take(room, team * sizeof(QueuedTrial));
-  room.queue_notes = take(room, team * sizeof(std::uint32_t));
-  room.tickets = take(room, team * sizeof(std::uint32_t));
-  room.patches = take(room, patches * sizeof(Patch));
-  room.claims = take(room, room.claim_count * sizeof(std::uint32_t));
-  return patches * room.slots_per_round <= team && patches <= ClaimRounds<3>::kMostPatches &&
-         room.claim_count <= ClaimRounds<3>::kMostClaims && tiling.bytes <= 1 << QueuedTrial::kOffsetBits;
+  return team <= Queue::kMostTeam && patches * room.slots_per_round <= team && patches <= Queue::kMostPatches &&
+         room.claim_count <= kMostClaims && tiling.bytes <= 1 << QueuedTrial::kOffsetBits &&
+         std::max(tiling.extent(0), tiling.extent(1)) <= PackedPatch::kLongestTile;
 }
 
 bool add_blocks(const System& system, const Tiling& tiling, int team, Room& room) {
+  constexpr int kRows = Stage::kRowsPerGroup;
   const int columns = most_spans(tiling, 0, system.dynamics.block[0]);
-  const int groups = most_spans(tiling, 1, BlockStages::kRows * system.dynamics.block[1]);
-  room.groups_at_once = team == 1 ? 256 : team * room.slots_per_round;
-  room.queue = take(room, (BlockStages::kRows * room.groups_at_once + 1) * sizeof(std::uint32_t));
-  room.columns = take(room, columns * sizeof(BlockStages::Column));
-  room.groups = take(room, groups * sizeof(BlockStages::Group));
-  return columns <= 1 << BlockStages::kColumnBits &&
-         groups * BlockStages::kRows <= 1 << BlockStages::kRowBits;
+  const int groups = most_spans(tiling, 1, kRows * system.dynamics.block[1]);
+  room.groups_at_once = std::min(columns * groups, team == 1 ? 256 : team * room.slots_per_round);
+  room.events = take(room, (kRows * room.groups_at_once + 1) * sizeof(std::uint32_t));
+  room.columns = take(room, columns * sizeof(BlockColumn));
+  room.groups = take(room, groups * sizeof(BlockGroup));
+  return columns <= 1 << BlockLine::kColumnBits && groups * kRows <= 1 << BlockLine::kRowBits &&
+         std::max(tiling.extent(0), tiling.extent(1)) <= BlockLine::kLongestTile;
 }
 
 }  // namespace
+
+int compact_table_bytes(const System& system) {
+  constexpr int kMostBytes = 16 << 10;
+  if (system.model.lattice.axes == 3 || system.dynamics.mode == Mode::kSynchronous) return 0;
+  const int bytes = RuleTables(system.program, system.model.species_count(), {}).index.bytes;
+  return bytes <= kMostBytes ? bytes : 0;
+}
 
 int most_patches(const Tiling& tiling, const Dynamics& dynamics) {
   int patches = 1;
@@ -68,13 +76,16 @@ std::optional<Room> lay_out_room(const System& system, const Tiling& tiling, int
                                  const Cell& claim_bits, int table_bytes) {
   const std::size_t counters = system.program.counters.size();
   Room room{.claim_bits = claim_bits, .slots_per_round = slots_per_round};
-  room.count_copies =
-      team == 1 ? 1 : static_cast<int>(std::bit_floor(std::clamp<std::size_t>(256 / counters, 1, 32)));
   take(room, sizeof(Board));
-  room.counts = take(room, 2 * counters * room.count_copies * sizeof(std::uint32_t));
+  if (system.dynamics.mode == Mode::kAsynchronous && team > 1) {
+    if (!(table_bytes > 0 ? add_claims<2> : add_claims<3>)(system, tiling, team, room)) return {};
+  }
+  // First after the part of fixed size, where a kernel looks for them.
   if (table_bytes > 0) room.tables = take(room, table_bytes);
-  if (system.dynamics.mode == Mode::kAsynchronous && team > 1 && !add_claims(system, tiling, team, room))
-    return {};
+  room.claims = take(room, room.claim_count * sizeof(std::uint32_t));
+  constexpr int kCountsOnGpu = 2048;
+  if (team > 1) room.most_slots = std::clamp(kCountsOnGpu / static_cast<int>(counters), 2, kMostWindowSlots);
+  room.counts = take(room, room.most_slots * counters * sizeof(std::uint32_t));
   if (system.dynamics.has_blocks() && !add_blocks(system, tiling, team, room)) return {};
   room.sites = take(room, tiling.bytes);
   if (system.dynamics.mode == Mode::kSynchronous) room.next_sites = take(room, tiling.bytes);

@@ -7,6 +7,9 @@
 
 namespace isobit::surface {
 
+/// The size of the rules if a team can keep them in its own memory and its tile is flat; otherwise 0.
+int compact_table_bytes(const System& system);
+
 /// The most patches that a tile holds.
 int most_patches(const Tiling& tiling, const Dynamics& dynamics);
 

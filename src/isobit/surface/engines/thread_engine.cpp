@@ -12,6 +12,7 @@ namespace isobit::surface {
 namespace {
 
 // The asynchronous mode on a tile, for a team of one.
+template <int kShape>
 struct TrialsInTurn {
   using Member = Worker;
 
@@ -23,12 +24,16 @@ struct TrialsInTurn {
     const TileWork work{job, shared.tile, shared.window, shared.rules, shared.memory};
     Worker worker;
     State* sites = work.sites();
-    const std::uint32_t count = trials.for_each(shared, [&](const SortedTrials::Entry& trial) {
+    const auto prepare = [&](const SortedTrials::Entry& trial) {
+      for (const int row : {-1, 0, 1}) __builtin_prefetch(sites + trial.offset + row * job.tiling.strides[1]);
+    };
+    worker.trials = trials.for_each(shared, prepare, [&](const SortedTrials::Entry& trial, const auto& details) {
       const PlainSites around{sites + trial.offset};
-      if (work.rules.may_fit(around, trial.process))
-        work.finish(around, trial.process, trial.dice, trial.slot, trial.in_core, 0, worker);
+      if (!work.rules.may_fit(around, trial.process)) return;
+      const SortedTrials::Details rest = details();
+      work.finish<kShape>(around, trial.process, rest.dice, rest.slot, rest.in_core, worker);
     });
-    team.first() = {count, worker.after_last_event, worker.failed};
+    team.first() = worker;
     return sites;
   }
 };
@@ -86,10 +91,15 @@ class ThreadEngine : public Engine {
       if (workshop.totals[tally::kFailed] != 0) return;
       if (std::ssize(workshop.memory) < plan_.job.room.bytes)
         workshop.memory = {Device::cpu(), std::size_t(plan_.job.room.bytes)};
-      if (system_.dynamics.has_blocks()) return run(BlockStages{}, tile, workshop);
       if (system_.dynamics.mode == Mode::kSynchronous) return run(SynchronousSteps{}, tile, workshop);
-      if (plan_.team > 1) return run(ClaimRounds<3>{}, tile, workshop);
-      run(TrialsInTurn{workshop.trials}, tile, workshop);
+      if (system_.dynamics.mode == Mode::kAsynchronous && plan_.team > 1) {
+        if (plan_.is_compact()) return run(ClaimRounds<2, kAnyShape>{}, tile, workshop);
+        return run(ClaimRounds<3, kAnyShape>{}, tile, workshop);
+      }
+      with_shape(plan_.job.rules.shape, [&](auto shape) {
+        if (system_.dynamics.has_blocks()) return run(BlockStages<shape>{}, tile, workshop);
+        run(TrialsInTurn<shape>{workshop.trials}, tile, workshop);
+      });
     });
     for (const Workshop& workshop : workshops_) {
       for (std::size_t entry = 0; entry < totals.size(); ++entry) {

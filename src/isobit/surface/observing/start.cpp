@@ -14,12 +14,12 @@ namespace {
 // power of two, applied until the result is in range.
 class Shuffle {
  public:
-  Shuffle(std::uint64_t size, std::uint64_t seed, std::uint64_t use) : size_(size) {
+  Shuffle(std::uint64_t size, const Random& random, std::uint64_t use) : size_(size) {
     const int bits = std::max(static_cast<int>(std::bit_width(size - 1)), 6);
     low_bits_ = bits / 2;
     high_bits_ = bits - low_bits_;
     for (std::uint32_t round = 0; round < keys_.size(); ++round) {
-      const PhiloxWords words = random_words(seed, Purpose::kStart, use, round, 0);
+      const PhiloxWords words = random.words( Purpose::kStart, use, round, 0);
       keys_[round] = std::uint64_t{words.a} << 32 | words.b;
     }
   }
@@ -61,7 +61,7 @@ void scatter(const System& system, const Start& start, int type, const Sites& si
   }
   const bool is_uniform =
       std::ranges::all_of(ends, [&](std::int64_t end) { return end == 0 || end == count; });
-  const Shuffle shuffle(count, system.dynamics.seed, type);
+  const Shuffle shuffle(count, system.dynamics.random, type);
   for_each_row(sites, host, [&](std::int64_t row, int /*worker*/) {
     std::int64_t number = count / sites.layout().rows() * row;
     State* state = sites.row(row);
@@ -90,7 +90,7 @@ void settle(const System& system, const Sites& sites) {
   }
   std::int64_t chain = 0;
   for (std::uint64_t pass = system.model.lattice.site_types.size(); !spots.empty(); ++pass) {
-    const Shuffle shuffle(spots.size(), system.dynamics.seed, pass);
+    const Shuffle shuffle(spots.size(), system.dynamics.random, pass);
     std::vector<Spot> woken;
     for (std::size_t index = 0; index < spots.size(); ++index) {
       const Spot& spot = spots[shuffle[index]];

@@ -9,27 +9,50 @@
 namespace isobit::surface {
 namespace {
 
+// The terms of a follower on sites that its process has nothing to say about.
+std::vector<Term> open_terms(const Process& process, const Follower& follower) {
+  std::vector<Term> open = follower.change.terms;
+  std::erase_if(open, [&](const Term& term) { return std::ranges::count(process.change.terms, term.place, &Term::place) > 0; });
+  return open;
+}
+
+// A follower is untangled if its probe decides it, it is in no chain, and it changes no spectator of its process.
+std::uint32_t tangled_followers(const Process& process) {
+  std::uint32_t tangled = 0;
+  for (std::size_t index = 0; index < process.followers.size(); ++index) {
+    const Follower& follower = process.followers[index];
+    const bool changes_spectator = std::ranges::any_of(process.change.terms, [&](const Term& term) {
+      const auto same = std::ranges::find(follower.change.terms, term.place, &Term::place);
+      return !term.changes() && same != follower.change.terms.end() && same->changes();
+    });
+    tangled |= follower.wakes;
+    if (open_terms(process, follower).size() > 1 || follower.wakes != 0 || changes_spectator) tangled |= 1U << index;
+  }
+  return tangled;
+}
+
+bool is_plain(const Process& process) {
+  return process.change.terms.size() <= 2 && tangled_followers(process) == 0 &&
+         std::ranges::all_of(process.followers, [](const Follower& follower) { return follower.change.terms.size() <= 2; });
+}
+
 class Tables {
  public:
-  Tables(const Program& program, int followers, const Cell& strides)
-      : steps(program.processes.size() * (1 + followers)),
-        touches(program.processes.size() * followers),
-        strides_(strides) {
-    for (std::size_t index = 0; index < program.processes.size(); ++index) {
-      const Process& process = program.processes[index];
-      steps[index] = step_of(process.change);
-      add_followers(process, steps[index], program.processes.size() + index * followers, index * followers);
+  Tables(const Program& program, int room, const Cell& strides) : strides_(strides) {
+    for (const Process& process : program.processes) {
+      steps.push_back(step_of(process.change));
+      add_followers(process, steps.back());
+      follower_steps.resize(steps.size() * room);
+      probes.resize(steps.size() * room);
       add_odds(process);
-      const Box box = process.box();
-      Reach& reach = reaches.emplace_back();
-      for (int axis = 0; axis < 3; ++axis) {
-        reach.low[axis] = static_cast<std::int8_t>(box.low[axis]);
-        reach.high[axis] = static_cast<std::int8_t>(box.high[axis]);
-      }
+      const auto [low, high] = process.box();
+      reaches.push_back({packed(low[0], low[1]), packed(high[0], high[1]), low[2], high[2]});
     }
   }
 
   std::vector<Step> steps;
+  std::vector<Step> follower_steps;
+  std::vector<Probe> probes;
   std::vector<Touch> touches;
   std::vector<Odds> odds;
   std::vector<double> factors;
@@ -53,26 +76,19 @@ class Tables {
     return step;
   }
 
-  // A follower's probe is a condition on the sites as they are before the process writes.
-  void add_followers(const Process& process, Step& own, std::size_t first_step, std::size_t first_probe) {
-    const std::vector<Term>& written = process.change.terms;
-    std::uint32_t woken_later = 0;
-    for (const Follower& follower : process.followers) woken_later |= follower.wakes;
+  void add_followers(const Process& process, Step& own) {
+    own.wakes = tangled_followers(process);
     for (std::size_t index = 0; index < process.followers.size(); ++index) {
       const Follower& follower = process.followers[index];
-      Step step = step_of(follower.change);
+      Step& step = follower_steps.emplace_back(step_of(follower.change));
       step.ends = follower.ends;
       step.wakes = follower.wakes;
-      steps[first_step + index] = step;
-
-      std::vector<Term> open = follower.change.terms;
-      std::erase_if(
-          open, [&](const Term& term) { return std::ranges::count(written, term.place, &Term::place) > 0; });
-      const std::uint32_t bit = 1U << index;
-      if (open.size() > 1 || follower.wakes != 0 || (woken_later & bit) != 0) own.ends |= bit;
-      if (rules_out(written, follower.change.terms)) continue;
-      own.wakes |= bit;
-      touches[first_probe + index] = touch_of(open.empty() ? written.front() : open.front());
+      Probe& probe = probes.emplace_back();
+      if (rules_out(process.change.terms, follower.change.terms)) continue;
+      const std::vector<Term> open = open_terms(process, follower);
+      const Term& term = open.empty() ? process.change.terms.front() : open.front();
+      probe = {offset_of(term.place), term.before};
+      if (term.changes()) own.ends |= 1U << index;
     }
   }
 
@@ -105,17 +121,22 @@ int append(std::vector<std::byte>& bytes, const std::vector<T>& table) {
 
 RuleTables::RuleTables(const Program& program, int species, const Cell& strides) {
   for (const Process& process : program.processes) {
-    index.followers = std::max(index.followers, static_cast<int>(process.followers.size() + 1) / 2 * 2);
+    index.followers = std::max(index.followers, static_cast<int>(process.followers.size()));
     index.has_odds = index.has_odds || !process.influences.empty() ||
                      process.scale * rate_factor(process.law, process.boltzmann) < 1;
   }
-  index.processes = static_cast<int>(program.processes.size());
+  if (std::ranges::all_of(program.processes, is_plain)) {
+    index.shape = with_shape((index.followers + 5) / 6 * 6, [](int shape) { return shape; });
+    index.followers = std::max(index.followers, index.shape);
+  }
   index.alias_shift = 32 - lowest_bit(static_cast<std::uint32_t>(program.alias.size()));
   index.wall = species;
   const Tables tables(program, index.followers, strides);
   append(bytes, program.alias);
   index.steps = append(bytes, tables.steps);
-  index.touches = append(bytes, tables.touches);
+  index.follower_steps = append(bytes, tables.follower_steps);
+index.probes = append(bytes, tables.probes);
+index.touches = append(bytes, tables.touches);
   index.reaches = append(bytes, tables.reaches);
   if (index.has_odds) {
     index.odds = append(bytes, tables.odds);

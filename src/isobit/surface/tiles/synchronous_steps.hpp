@@ -11,6 +11,8 @@ namespace isobit::surface {
 class SynchronousSteps {
  public:
   using Member = Worker;
+static constexpr int kOwnBytes = sizeof(Board);
+static constexpr int kMostTeam = 1024;
 
   template <class Team>
   ISOBIT_INLINE const State* operator()(Team& team, const TileWork& work) const {
@@ -26,7 +28,7 @@ class SynchronousSteps {
       team.each([&](int rank, Worker& worker) {
         const int width = smaller(team.size(), 32);
         for (int row = rank / width; row < size[1] * size[2]; row += team.size() / width) {
-          try_row(work, slot, {rank % width, row % size[1], row / size[1]}, width, now, next, rank, worker);
+          try_row(work, slot, {rank % width, row % size[1], row / size[1]}, width, now, next, worker);
         }
       });
       const int before = now;
@@ -49,8 +51,7 @@ class SynchronousSteps {
     }
   };
 
-  ISOBIT_INLINE static void try_row(const TileWork& work, int slot, Cell cell, int step, int now, int next,
-                                    int rank, Worker& worker) {
+  ISOBIT_INLINE static void try_row(const TileWork& work, int slot, Cell cell, int step, int now, int next, Worker& worker) {
     const Tiling& tiling = work.job.tiling;
     const int y = tiling.wrapped(1, work.tile.corner[1] + cell[1]);
     const int z = tiling.wrapped(2, work.tile.corner[2] + cell[2]);
@@ -60,7 +61,7 @@ class SynchronousSteps {
       const int x = tiling.wrapped(0, work.tile.corner[0] + cell[0]);
       if (x < 0) continue;
       const PhiloxWords words =
-          synchronous_words(work.job.dynamics.seed, work.window.first_slot + slot, x, row);
+          synchronous_words(work.job.dynamics.random, work.window.first_slot + slot, x, row);
       const int offset = tiling.offset(cell);
       const OldAndNew around{work.array<State>(now + offset), work.array<State>(next + offset),
                              tiling.strides[0]};
@@ -68,7 +69,7 @@ class SynchronousSteps {
       const bool in_core = tiling.in_core(work.tile, cell);
       worker.trials += in_core ? 1 : 0;
       if (work.rules.may_fit(around, process))
-        work.finish(around, process, dice_of(words), slot, in_core, rank, worker);
+        work.finish<kAnyShape>(around, process, dice_of(words), slot, in_core, worker);
     }
   }
 };

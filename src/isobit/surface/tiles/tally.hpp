@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "isobit/surface/tiles/team.hpp"
+#include "isobit/arithmetic/host_device.hpp"
 
 namespace isobit::surface {
 
@@ -39,24 +39,7 @@ ISOBIT_INLINE void add_entry(Count* total, const Count* part, int entry, std::ui
 /// What a member of a team has seen of its tile's core.
 struct Worker {
   std::uint32_t trials = 0;
-  std::uint32_t after_last_event = 0;
   bool failed = false;
-};
-
-/// Counts the events of one trial for Rules::finish. `counts` has two entries a counter, `spacing` apart.
-struct EventCount {
-  std::uint32_t* counts;
-  int spacing;
-  Worker* worker;
-  std::uint32_t slot;
-  bool in_core;
-
-  ISOBIT_INLINE void operator()(std::uint32_t counter) const {
-    if (!in_core) return;
-    team_add(counts + 2 * counter * spacing, 1U);
-    team_add(counts + (2 * counter + 1) * spacing, slot);
-    if (slot >= worker->after_last_event) worker->after_last_event = slot + 1;
-  }
 };
 
 }  // namespace isobit::surface

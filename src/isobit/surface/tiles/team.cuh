@@ -16,6 +16,11 @@ class BlockTeam {
     __syncthreads();
   }
 
+  template <class Phase>
+  __device__ __forceinline__ bool any(const Phase& phase) {
+    return __syncthreads_or(static_cast<int>(phase(static_cast<int>(threadIdx.x), member_))) != 0;
+  }
+
   // A thread keeps to one column, and has several rows' loads in flight.
   template <class Copy>
   __device__ __forceinline__ void copy(const Copy& copy) {

@@ -11,7 +11,7 @@
 // host one thread plays all of its members in turn.
 namespace isobit::surface {
 
-/// Updates of memory that a team shares. Each returns the old value.
+/// Updates of memory that a team shares. Those that return a value return the old one.
 template <class T>
 ISOBIT_INLINE T team_add(T* total, T more) {
 #ifdef __CUDA_ARCH__
@@ -23,15 +23,50 @@ ISOBIT_INLINE T team_add(T* total, T more) {
 #endif
 }
 
-template <class T>
-ISOBIT_INLINE T team_min(T* least, T value) {
+ISOBIT_INLINE void team_count(std::uint32_t* total, bool counts) {
 #ifdef __CUDA_ARCH__
-  return atomicMin(least, value);
+  if (counts) atomicAdd(total, 1U);
 #else
-  const T old = *least;
-  *least = std::min(old, value);
-  return old;
+  *total += counts ? 1 : 0;
 #endif
+}
+
+/// Does nothing, and returns the largest word, unless `wanted`.
+ISOBIT_INLINE std::uint32_t team_min(std::uint32_t* least, std::uint32_t value, bool wanted) {
+  std::uint32_t old = ~0U;
+#ifdef __CUDA_ARCH__
+  // nvcc would branch around each of several such updates, and wait for one before it starts the next.
+  asm volatile("{ .reg .pred wanted; setp.ne.u32 wanted, %3, 0; @wanted atom.shared.min.u32 %0, [%1], %2; }"
+               : "+r"(old)
+               : "r"(static_cast<unsigned>(__cvta_generic_to_shared(least))), "r"(value), "r"(wanted ? 1U : 0U)
+               : "memory");
+#else
+  if (wanted) {
+    old = *least;
+    *least = std::min(old, value);
+  }
+#endif
+  return old;
+}
+
+/// Adds 1 to the low half of `lengths` if `low`, or to the high half if `high`, and returns what that half was.
+/// All members of a warp must call it together.
+ISOBIT_INLINE int team_join(int* lengths, bool low, bool high) {
+#ifdef __CUDA_ARCH__
+  const unsigned lows = __ballot_sync(~0U, low);
+  const unsigned highs = __ballot_sync(~0U, high);
+  const unsigned lane = threadIdx.x % 32;
+  int old = 0;
+  // In assembly, or nvcc would gather the warp's updates a second time.
+  asm volatile("{ .reg .pred first; setp.eq.u32 first, %3, 0; @first atom.shared.add.u32 %0, [%1], %2; }"
+               : "+r"(old)
+               : "r"(static_cast<unsigned>(__cvta_generic_to_shared(lengths))), "r"(__popc(lows) + (__popc(highs) << 16)), "r"(lane)
+               : "memory");
+  old = __shfl_sync(~0U, old, 0) + (__popc((low ? lows : highs) & ((1U << lane) - 1)) << (low ? 0 : 16));
+#else
+  const int old = team_add(lengths, (low ? 1 : 0) + (high ? 1 << 16 : 0));
+#endif
+  return low ? old & 0xFFFF : old >> 16;
 }
 
 template <class T>
@@ -56,6 +91,14 @@ class HostTeam {
   template <class Phase>
   void each(const Phase& phase) {
     for (int rank = 0; rank < size(); ++rank) phase(rank, members_[rank]);
+  }
+
+  /// The same, and says whether the phase returned true for any member.
+  template <class Phase>
+  bool any(const Phase& phase) {
+    bool found = false;
+    each([&](int rank, Member& member) { found |= phase(rank, member); });
+    return found;
   }
 
   /// A phase that calls `copy.put(column, row, copy.get(column, row), member)` over a grid of words.

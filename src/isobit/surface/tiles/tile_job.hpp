@@ -3,28 +3,38 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "isobit/surface/tiles/team.hpp"
 #include "isobit/surface/tiles/tile_copy.hpp"
 #include "isobit/surface/tiles/windows.hpp"
 
 namespace isobit::surface {
 
-/// Where a team keeps its arrays, in bytes from the start of its memory, and their sizes.
+/// The start of a team's memory.
+struct alignas(16) Board {
+  /// What one round of a team leaves for the next. Rounds use the two in turn.
+  struct alignas(8) Turn {
+    int queued;
+    int announced;
+  } turns[2];
+  std::uint32_t trials;
+  std::uint32_t failures;
+};
+
+/// Where a team keeps its other arrays, in bytes from the start of its memory, and their sizes.
 struct Room {
+  int tables = 0;
+  /// Events by slot and counter.
   int counts = 0;
-  int queue = 0;
-  int queue_notes = 0;
-  int tickets = 0;
-  int patches = 0;
   int claims = 0;
+  int events = 0;
   int columns = 0;
   int groups = 0;
   int sites = 0;
   int next_sites = 0;
-  int tables = 0;
   int bytes = 0;
 
-  /// Each counter has this many copies, a power of two, so that threads seldom meet at one.
-  int count_copies = 1;
+  /// The longest window that `counts` has room for.
+  int most_slots = kMostWindowSlots;
   /// Claim cells: 2^bits cells wide, so that a footprint covers two at most along each axis.
   Cell claim_bits{};
   Cell claim_strides{};
@@ -33,15 +43,6 @@ struct Room {
   int slots_per_round = 1;
   /// How many groups of blocks are tried before their events are carried out.
   int groups_at_once = 0;
-};
-
-/// Counters of a team, at the start of its memory. Those that come in twos serve alternate turns.
-struct Board {
-  std::uint32_t summary[tally::kFirstCounter];
-  int waiting[2];
-  int events[2];
-  int announced[2];
-  int tied[2];
 };
 
 /// All that the tiles of a run have in common.
@@ -69,47 +70,51 @@ struct TileWork {
   ISOBIT_INLINE State* sites() const { return array<State>(job.room.sites); }
 
   /// Completes a trial that may fit. A window cannot stand if one in the core is left undecided.
-  template <class Sites>
-  ISOBIT_INLINE void finish(const Sites& around, int process, Dice dice, std::uint32_t slot, bool in_core,
-                            int rank, Worker& worker) const {
-    const int copies = job.room.count_copies;
-    const EventCount count{array<std::uint32_t>(job.room.counts) + (rank & (copies - 1)), copies, &worker,
-                           slot, in_core};
-    if (!rules.finish(around, process, dice, count) && in_core) worker.failed = true;
+  template <int kShape, class Sites>
+  ISOBIT_INLINE void finish(const Sites& around, int process, Dice dice, int slot, bool in_core, Worker& worker) const {
+    std::uint32_t* counts = array<std::uint32_t>(job.room.counts) + slot * job.counters;
+    const auto count = [&](std::uint32_t counter) { team_count(counts + counter, in_core); };
+    if (!rules.finish<kShape>(around, process, dice, count) && in_core) worker.failed = true;
   }
 };
 
 template <class Team>
 ISOBIT_INLINE void clear_counts(Team& team, const TileWork& work) {
-  const int words = work.job.room.counts / 4 + 2 * work.job.counters * work.job.room.count_copies;
   team.each([&](int rank, Worker& /*worker*/) {
-    for (int index = rank; index < words; index += team.size()) work.array<std::uint32_t>(0)[index] = 0;
+    if (rank == 0) work.board() = {};
+    for (int index = rank; index < work.window.slots() * work.job.counters; index += team.size()) {
+      work.array<std::uint32_t>(work.job.room.counts)[index] = 0;
+    }
   });
 }
 
 /// Adds what a team has seen to a tally that other teams on a GPU add to as well.
 template <class Team>
 ISOBIT_INLINE void report_counts(Team& team, const TileWork& work, Count* totals) {
-  std::uint32_t* summary = work.board().summary;
+  Board& board = work.board();
   team.each([&](int /*rank*/, Worker& worker) {
-    team_add(summary + tally::kTrials, worker.trials);
-    team_max(summary + tally::kAfterLastEvent, worker.after_last_event);
-    if (worker.failed) team_add(summary + tally::kFailed, 1U);
-    worker = {};
+    team_add(&board.trials, worker.trials);
+    team_count(&board.failures, worker.failed);
   });
   team.each([&](int rank, Worker& /*worker*/) {
-    const int copies = work.job.room.count_copies;
-    for (int entry = rank; entry < tally::size(work.job.counters); entry += team.size()) {
-      Count sum = entry < tally::kFirstCounter ? summary[entry] : 0;
-      for (int copy = 0; copy < copies && entry >= tally::kFirstCounter; ++copy) {
-        sum +=
-            work.array<std::uint32_t>(work.job.room.counts)[(entry - tally::kFirstCounter) * copies + copy];
+    if (rank == 0) {
+      team_add(totals + tally::kTrials, Count{board.trials});
+      if (board.failures != 0) team_add(totals + tally::kFailed, Count{1});
+    }
+    for (int counter = rank; counter < work.job.counters; counter += team.size()) {
+      std::uint32_t events = 0;
+      Count slot_sum = 0;
+      int after_last = 0;
+      for (int slot = 0; slot < work.window.slots(); ++slot) {
+        const std::uint32_t count = work.array<std::uint32_t>(work.job.room.counts)[slot * work.job.counters + counter];
+        events += count;
+        slot_sum += Count{count} * slot;
+        after_last = count != 0 ? slot + 1 : after_last;
       }
-      if (entry == tally::kAfterLastEvent) {
-        team_max(totals + entry, sum);
-      } else if (sum != 0) {
-        team_add(totals + entry, sum);
-      }
+      if (events == 0) continue;
+      team_add(totals + tally::events(counter), Count{events});
+      team_add(totals + tally::slot_sum(counter), slot_sum);
+      team_max(totals + tally::kAfterLastEvent, static_cast<Count>(after_last));
     }
   });
 }

@@ -16,6 +16,13 @@ ISOBIT_INLINE bool is_within(int value, int first, int count) {
   return static_cast<unsigned>(value - first) < static_cast<unsigned>(count);
 }
 
+/// Whether both of two packed coordinates, each from 0 to below 2^15, lie in their ranges. A field's top bit
+/// survives a subtraction that needs no borrow.
+ISOBIT_INLINE bool is_between(std::uint32_t xy, std::uint32_t first, std::uint32_t last) {
+  constexpr std::uint32_t kTops = 0x80008000;
+  return ((xy + (kTops - first)) & (kTops + last - xy) & kTops) == kTops;
+}
+
 /// The lattice's own coordinate for one of the endless lattice, or -1 beyond a closed edge.
 ISOBIT_INLINE int wrap(int coordinate, int size, bool periodic) {
   if (is_within(coordinate, 0, size)) return coordinate;
@@ -127,7 +134,7 @@ class Spans {
 };
 
 /// A patch as a tile sees it.
-struct alignas(16) Patch {
+struct Patch {
   std::uint32_t number;
   struct Range {
     int origin;
@@ -135,8 +142,8 @@ struct alignas(16) Patch {
   } along[3];
 
   /// Moves a cell of the patch to the tile's coordinates. False if the tile or the lattice ends before it.
-  template <int kAxes = 3>
-  ISOBIT_INLINE bool place(Cell& cell) const {
+  template <int kAxes>
+ISOBIT_INLINE bool place(Cell& cell) const {
     bool inside = true;
     for (int axis = 0; axis < kAxes; ++axis) {
       cell[axis] += along[axis].origin;

@@ -20,8 +20,8 @@ struct Window {
   /// As far towards `stop` as `most_slots` allow, in windows of equal length.
   ISOBIT_INLINE static Window towards(Tick now, Tick stop, int most_slots) {
     const std::uint64_t first = slot_of(now);
-    const std::uint64_t left = next_slot(stop) - first;
-    const int ahead = left < (1U << 20) ? static_cast<int>(left) : 1 << 20;
+    const std::uint64_t last_alike = first | 0xFFFFFF;
+    const auto ahead = static_cast<int>((next_slot(stop) <= last_alike ? next_slot(stop) : last_alike + 1) - first);
     const Tick length = Tick(pieces(ahead, pieces(ahead, most_slots))) << kTimeBits;
     const Tick origin = first << kTimeBits;
     return {first, static_cast<std::uint32_t>(now - origin),
@@ -29,6 +29,10 @@ struct Window {
   }
 
   ISOBIT_INLINE int slots() const { return static_cast<int>(next_slot(end)); }
+  /// The high words of a window's slots are alike, which spares each trial a 64-bit sum.
+  ISOBIT_INLINE std::uint64_t slot(std::uint32_t number) const {
+    return first_slot >> 32 << 32 | (static_cast<std::uint32_t>(first_slot) + number);
+  }
   ISOBIT_INLINE Tick end_tick() const { return (first_slot << kTimeBits) + end; }
   ISOBIT_INLINE bool holds(std::uint32_t tick) const { return tick - begin < end - begin; }
 };
@@ -47,6 +51,7 @@ struct Pilot {
   /// A single slot has failed, so halving cannot help.
   bool stuck = false;
   float span = 1;
+int longest = kMostWindowSlots;
   float growth = 1.15F;
   std::int64_t windows = 0;
   std::int64_t redone = 0;
@@ -54,7 +59,7 @@ struct Pilot {
   ISOBIT_INLINE bool is_running() const { return stop < stops && !stuck; }
 
   /// Sets the next window. `ticks` are the stops.
-  ISOBIT_INLINE void aim(const Tick* ticks, int most_slots = kMostWindowSlots) {
+  ISOBIT_INLINE void aim(const Tick* ticks, int most_slots) {
     while (stop < stops && ticks[stop] == now) ++stop;
     if (stop < stops) window = Window::towards(now, ticks[stop], smaller(most_slots, static_cast<int>(span)));
   }
@@ -63,7 +68,7 @@ struct Pilot {
     base_slot = slot_of(now);
     stop = 0;
     stops = count;
-    aim(ticks);
+    aim(ticks, longest);
   }
 
   /// Adds an entry of the window's tally to that of its stop. Each tally has `size` entries.
@@ -75,8 +80,8 @@ struct Pilot {
     ++windows;
     now = window.end_tick();
     current ^= 1;
-    if (2.0F * window.slots() > span && span < kMostWindowSlots) span *= growth;
-    aim(ticks);
+    if (2.0F * window.slots() > span && span < static_cast<float>(longest)) span *= growth;
+aim(ticks, longest);
   }
 
   // The span settles where about one window in fifty fails.

@@ -35,7 +35,7 @@ Tick Dynamics::tick_at(double time) const {
 
 Dynamics dynamics_of(const Lattice& lattice, const Program& program, Mode mode, int template_cells,
                      std::uint64_t seed) {
-  Dynamics dynamics{.seed = seed, .mode = mode};
+  Dynamics dynamics{.seed = seed, .random = Random(seed), .mode = mode};
   if (mode == Mode::kAsynchronous) dynamics.patch_bits = patch_bits_for(lattice.size);
   if (dynamics.has_blocks()) {
     const int period = template_period(template_cells);

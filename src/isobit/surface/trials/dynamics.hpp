@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "isobit/arithmetic/philox.hpp"
 #include "isobit/surface/rules/program.hpp"
+#include "isobit/surface/trials/random.hpp"
 
 namespace isobit::surface {
 
@@ -23,6 +23,7 @@ enum class Mode : std::uint8_t { kAsynchronous, kBlock, kExtendedBlock, kSynchro
 /// All that fixes the trials of a run. It follows from the case alone.
 struct Dynamics {
   std::uint64_t seed = 0;
+Random random;
   Mode mode = Mode::kAsynchronous;
   /// The cells in a block mode's template, and a block of cells that gets one trial in each stage.
   int template_cells = 1;
@@ -47,24 +48,5 @@ Dynamics dynamics_of(const Lattice& lattice, const Program& program, Mode mode, 
 bool template_covers(int template_cells, const Program& program);
 /// Each side of a periodic lattice must be a multiple of this.
 int template_period(int template_cells);
-
-/// What a random number is for. No two uses share a counter.
-enum class Purpose : std::uint8_t {
-  kTrialCount,
-  kTrial,
-  kStage,
-  kBand,
-  kStageProcesses,
-  kStageDice,
-  kCell,
-  kStart
-};
-
-/// The random bits at a place, given by two numbers, in a slot.
-ISOBIT_INLINE PhiloxWords random_words(std::uint64_t seed, Purpose purpose, std::uint64_t slot,
-                                       std::uint32_t first, std::uint32_t second) {
-  return philox(seed, {first, static_cast<std::uint32_t>(slot), second,
-                       static_cast<std::uint32_t>(slot >> 32) << 8 | static_cast<std::uint32_t>(purpose)});
-}
 
 }  // namespace isobit::surface

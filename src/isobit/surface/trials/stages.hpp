@@ -46,7 +46,7 @@ class Stage {
  private:
   ISOBIT_INLINE bool is_extended() const { return dynamics_.mode == Mode::kExtendedBlock; }
   ISOBIT_INLINE PhiloxWords draw(Purpose purpose, int first, int second) const {
-    return random_words(dynamics_.seed, purpose, number_, first, second);
+    return dynamics_.random.words( purpose, number_, first, second);
   }
   ISOBIT_INLINE int within_block(std::uint32_t word) const {
     return static_cast<int>(std::uint64_t{word} * dynamics_.block[0] >> 32);
@@ -57,9 +57,9 @@ class Stage {
 };
 
 /// A cell's trial in a step of the synchronous mode: `a` picks the process. `row` is `z * size[1] + y`.
-ISOBIT_INLINE PhiloxWords synchronous_words(std::uint64_t seed, std::uint64_t step, int x,
+ISOBIT_INLINE PhiloxWords synchronous_words(const Random& random, std::uint64_t step, int x,
                                             std::uint32_t row) {
-  return random_words(seed, Purpose::kCell, step, x, row);
+  return random.words( Purpose::kCell, step, x, row);
 }
 
 }  // namespace isobit::surface

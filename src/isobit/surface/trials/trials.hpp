@@ -34,9 +34,13 @@ ISOBIT_INLINE int poisson_count(std::uint32_t word, std::integer_sequence<int, k
 
 }  // namespace detail
 
-ISOBIT_INLINE int trial_count(std::uint64_t seed, std::uint32_t patch, std::uint64_t slot) {
-  return detail::poisson_count(random_words(seed, Purpose::kTrialCount, slot, patch, 0).a,
-                               std::make_integer_sequence<int, kMostTrialsPerPatch>{});
+/// The number of trials that a random word stands for.
+ISOBIT_INLINE int poisson_count(std::uint32_t word) {
+  return detail::poisson_count(word, std::make_integer_sequence<int, kMostTrialsPerPatch>{});
+}
+
+ISOBIT_INLINE int trial_count(const Random& random, std::uint32_t patch, std::uint64_t slot) {
+  return poisson_count(random.words(Purpose::kTrialCount, slot, patch, 0).a);
 }
 
 struct Trial {
@@ -57,9 +61,9 @@ struct Trial {
   }
 };
 
-ISOBIT_INLINE Trial make_trial(std::uint64_t seed, std::uint32_t patch, std::uint64_t slot,
+ISOBIT_INLINE Trial make_trial(const Random& random, std::uint32_t patch, std::uint64_t slot,
                                std::uint32_t index) {
-  const PhiloxWords words = random_words(seed, Purpose::kTrial, slot, patch, index);
+  const PhiloxWords words = random.words( Purpose::kTrial, slot, patch, index);
   return {words.a, words.b, words.c, words.d};
 }
 

@@ -1,0 +1,126 @@
+#pragma once
+
+#include <cstdint>
+
+#include "isobit/surface/tiles/tile_job.hpp"
+#include "isobit/surface/trials/trials.hpp"
+
+// The trials of a team that claims cells, packed tightly, since a GPU has little memory and few registers.
+namespace isobit::surface {
+
+/// A ticket names a trial: from the top, its slot in the window, its patch in the tile, and its index.
+namespace ticket {
+inline constexpr int kPatchShift = 5;
+inline constexpr int kSlotShift = 15;
+
+ISOBIT_INLINE std::uint32_t slot(std::uint32_t ticket) { return ticket >> kSlotShift; }
+ISOBIT_INLINE std::uint32_t patch(std::uint32_t ticket) { return (ticket & ((1U << kSlotShift) - 1)) >> kPatchShift; }
+ISOBIT_INLINE std::uint32_t index(std::uint32_t ticket) { return ticket & ((1U << kPatchShift) - 1); }
+}  // namespace ticket
+
+/// A note has a trial's ticket without its slot, a bit for each axis along which it claims two cells, and the first.
+inline constexpr int kNoteClaimShift = ticket::kSlotShift + 3;
+inline constexpr int kMostClaims = 1 << (32 - kNoteClaimShift);
+
+struct alignas(16) QueuedTrial {
+  static constexpr int kOffsetBits = 18;
+  static constexpr std::uint32_t kNone = ~0U;
+
+  std::uint32_t tick = kNone;  ///< in the window
+  std::uint32_t what = 0;      ///< from the top: whether it is in the core, its process, its cell's offset
+  std::uint32_t luck_low = 0;
+  std::uint32_t luck_high = 0;
+
+  ISOBIT_INLINE int offset() const { return static_cast<int>(what & ((1U << kOffsetBits) - 1)); }
+  ISOBIT_INLINE int process() const { return static_cast<int>(what >> kOffsetBits) & (kMostProcesses - 1); }
+  ISOBIT_INLINE bool in_core() const { return what >> 31 != 0; }
+  ISOBIT_INLINE Dice dice() const { return Dice{luck_high} << 32 | luck_low; }
+};
+
+/// A Patch, with x and y packed.
+struct alignas(16) PackedPatch {
+  /// Packed coordinates are raised by this, so that none is negative, and must stay below 2^15.
+  static constexpr int kBias = 1 << kPatchBits;
+  static constexpr int kLongestTile = (1 << 15) - 2 * kBias;
+
+  std::uint32_t number;
+  std::uint32_t origin_xy;
+  std::uint32_t last_xy;
+  int origin_offset;
+
+  ISOBIT_INLINE static std::uint32_t biased(int x, int y) { return packed(x + kBias, y + kBias); }
+  
+};
+
+/// The start of the memory of a team that claims. Its size is fixed so that addresses in it are constants.
+template <int kAxes>
+struct ClaimQueue {
+  /// Two flat tiles share a multiprocessor, so that one works while the other waits at a barrier.
+  static constexpr int kMostTeam = kAxes == 2 ? 640 : 1024;
+  static constexpr int kMostPatches = kMostTeam / 5;
+
+  Board board;
+  /// Trials that wait for their turn at the front, and events to be finished at the back.
+  QueuedTrial trials[kMostTeam];
+  PackedPatch patches[kMostPatches];
+  std::uint32_t notes[kMostTeam];
+  std::uint32_t tickets[kMostTeam];
+  Patch::Range depths[kAxes == 2 ? 2 : kMostPatches];
+
+  ISOBIT_INLINE void set_patch(const Tiling& tiling, int index, const Patch& patch) {
+    const auto& [x, y, z] = patch.along;
+    patches[index] = {patch.number, PackedPatch::biased(x.origin, y.origin), PackedPatch::biased(x.end - 1, y.end - 1),
+                      tiling.offset({x.origin, y.origin, z.origin})};
+    if constexpr (kAxes == 3) depths[index] = z;
+  }
+
+  /// Makes the trial of a ticket and its note, unless it lies outside the tile or the window.
+  ISOBIT_INLINE void draw(const TileWork& work, std::uint32_t name, QueuedTrial& queued, std::uint32_t& note, Worker& worker) const {
+    const Tiling& tiling = work.job.tiling;
+    const PackedPatch patch = patches[ticket::patch(name)];
+    const Trial trial = make_trial(work.job.dynamics.random, patch.number, work.window.slot(ticket::slot(name)), ticket::index(name));
+    const std::uint32_t tick = ticket::slot(name) << kTimeBits | trial.time();
+    const Cell step = trial.cell(work.job.dynamics.patch_bits);
+    const std::uint32_t xy = patch.origin_xy + packed(step[0], step[1]);
+    const std::uint32_t core_xy = PackedPatch::biased(tiling.halo[0], tiling.halo[1]);
+    bool is_live = work.window.holds(tick);
+    is_live &= is_between(xy, PackedPatch::biased(0, 0), patch.last_xy);
+    bool in_core = is_between(xy, core_xy, core_xy + packed(work.tile.core[0] - 1, work.tile.core[1] - 1));
+    int offset = patch.origin_offset + step[0] * tiling.strides[0] + step[1] * tiling.strides[1];
+    int z = 0;
+    if constexpr (kAxes == 3) {
+      const Patch::Range depth = depths[ticket::patch(name)];
+      z = depth.origin + step[2];
+      is_live &= is_within(z, 0, depth.end);
+      in_core &= is_within(z, tiling.halo[2], work.tile.core[2]);
+      offset += step[2] * tiling.strides[2];
+    }
+    const std::uint32_t process = work.rules.pick_process(trial.process_word);
+    const std::uint32_t what = (in_core ? 1U << 31 : 0) + (process << QueuedTrial::kOffsetBits) + offset;
+    worker.trials += is_live && in_core ? 1 : 0;
+    queued = {is_live ? tick : QueuedTrial::kNone, what, trial.luck_low, trial.luck_high};
+    note = (name & ((1U << ticket::kSlotShift) - 1)) | claims_of(work, work.rules.reach(process), xy, z);
+  }
+
+ private:
+  ISOBIT_INLINE static std::uint32_t claims_of(const TileWork& work, const Reach& reach, std::uint32_t xy, int z) {
+    const Cell& bits = work.job.room.claim_bits;
+    const Cell& strides = work.job.room.claim_strides;
+    const Cell& pad = work.job.tiling.pad;
+    xy += packed(pad[0], pad[1]) - PackedPatch::biased(0, 0);
+    const std::uint32_t low = xy + reach.low_xy;
+    // Neighbouring claim cells differ in their lowest bit.
+    const std::uint32_t unlike = low ^ (xy + reach.high_xy);
+    std::uint32_t first = ((low & 0xFFFF) >> bits[0]) + (low >> 16 >> bits[1]) * strides[1];
+    static_assert(ticket::kSlotShift == 15);
+    std::uint32_t doubles = (unlike << (15 - bits[0]) & 1U << 15) | (unlike >> bits[1] & 1U << 16);
+    if constexpr (kAxes == 3) {
+      const int layer = (z + pad[2] + reach.low_z) >> bits[2];
+      first += layer * strides[2];
+      doubles |= (((z + pad[2] + reach.high_z) >> bits[2]) - layer) << 17;
+    }
+    return first << kNoteClaimShift | doubles;
+  }
+};
+
+}  // namespace isobit::surface
