@@ -33,12 +33,12 @@ bool add_claims(const System& system, const Tiling& tiling, int team, Room& room
 
 bool add_blocks(const System& system, const Tiling& tiling, int team, Room& room) {
   constexpr int kRows = Stage::kRowsPerGroup;
-  const int columns = most_spans(tiling, 0, system.dynamics.block[0]);
-  const int groups = most_spans(tiling, 1, kRows * system.dynamics.block[1]);
+  const int columns = room.most_columns = most_spans(tiling, 0, system.dynamics.block[0]);
+  const int groups = room.most_groups = most_spans(tiling, 1, kRows * system.dynamics.block[1]);
   room.groups_at_once = std::min(columns * groups, team == 1 ? 256 : team * room.slots_per_round);
   room.events = take(room, (kRows * room.groups_at_once + 1) * sizeof(std::uint32_t));
-  room.columns = take(room, columns * sizeof(BlockColumn));
-  room.groups = take(room, groups * sizeof(BlockGroup));
+  room.columns = take(room, BlockBands::bytes(columns, 1));
+  room.groups = take(room, BlockBands::bytes(groups, kRows));
   return columns <= 1 << BlockLine::kColumnBits && groups * kRows <= 1 << BlockLine::kRowBits &&
          std::max(tiling.extent(0), tiling.extent(1)) <= BlockLine::kLongestTile;
 }

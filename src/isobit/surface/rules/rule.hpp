@@ -68,9 +68,8 @@ class Rules {
   /// False if a trial surely does nothing. This looks at two sites at most, and most trials end here.
   template <class Sites>
   ISOBIT_INLINE bool may_fit(const Sites& sites, int process) const {
-    const Touch first = steps()[process].first;
-    const Touch second = steps()[process].second;
-    return (differs(sites, first) | differs(sites, second)) == 0;
+    const Glance glance = table<Glance>(index_.glances)[process];
+    return (differs(sites, glance.first >> 8, glance.first) | differs(sites, glance.second >> 8, glance.second)) == 0;
   }
 
   /// Completes a trial that may fit. If the outcome hangs on an unknown site, it makes unknown all that it
@@ -81,11 +80,12 @@ class Rules {
     const Step& step = steps()[process];
     unsigned seen = sites.read(step.first.offset) | sites.read(step.second.offset);
     if constexpr (!kPlain) {
-      ISOBIT_KEEP_LOOP
-      for (const Touch& touch : more_of(step)) {
-        if (differs(sites, touch) != 0) return true;
+      unsigned wrong = 0;
+      for_each_touch<false>(step, [&](const Touch& touch) {
+        wrong |= differs(sites, touch.offset, touch.before());
         seen |= sites.read(touch.offset);
-      }
+      });
+      if (wrong != 0) return true;
     }
     if (index_.has_odds && !accepts(sites, process, static_cast<std::uint32_t>(dice), seen)) return true;
 
@@ -148,11 +148,11 @@ class Rules {
     for (; tangled != 0; tangled &= tangled - 1) for_each_touch<false>(followers[lowest_bit(tangled)], visit);
   }
 
-  // Not 0 if the site is known to hold something else.
+  // Not 0 if the site is known to hold something other than the low byte of `wanted`.
   template <class Sites>
-  ISOBIT_INLINE static unsigned differs(const Sites& sites, const Touch& touch) {
-    const unsigned state = sites.read(touch.offset);
-    return (state ^ touch.before()) & ((state >> 7) - 1);
+  ISOBIT_INLINE static unsigned differs(const Sites& sites, int offset, unsigned wanted) {
+    const unsigned state = sites.read(offset);
+    return (state ^ wanted) & ((state >> 7) - 1) & 0xFF;
   }
 
   template <bool kPlain, class Sites, class Count>

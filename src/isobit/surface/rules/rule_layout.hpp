@@ -29,6 +29,14 @@ struct alignas(8) Probe {
   unsigned state = kNever;
 };
 
+/// The first two conditions of a process, each an offset times 256 plus a state.
+struct alignas(8) Glance {
+  static constexpr int kFarthest = (1 << 23) - 1;
+
+  int first = 0;
+  int second = 0;
+};
+
 /// A Change. One of a single site has it twice, so that the commonest patterns need no loop.
 struct alignas(16) Step {
   Touch first;
@@ -77,7 +85,8 @@ auto with_shape(int shape, const Action& action) {
 
 /// Where the tables lie in one block of memory, in bytes. The alias table comes first.
 struct RuleIndex {
-  int steps = 0;
+  int glances = 0;
+int steps = 0;
   int follower_steps = 0;
   int probes = 0;
   int touches = 0;

@@ -41,7 +41,8 @@ class Tables {
   Tables(const Program& program, int room, const Cell& strides) : strides_(strides) {
     for (const Process& process : program.processes) {
       steps.push_back(step_of(process.change));
-      add_followers(process, steps.back());
+      add_glance(steps.back());
+add_followers(process, steps.back());
       follower_steps.resize(steps.size() * room);
       probes.resize(steps.size() * room);
       add_odds(process);
@@ -50,7 +51,10 @@ class Tables {
     }
   }
 
-  std::vector<Step> steps;
+  std::vector<Glance> glances;
+/// Whether each glance holds both of the conditions.
+bool glances_tell = true;
+std::vector<Step> steps;
   std::vector<Step> follower_steps;
   std::vector<Probe> probes;
   std::vector<Touch> touches;
@@ -74,6 +78,13 @@ class Tables {
     if (terms.size() > 2) step.more = static_cast<std::uint32_t>(touches.size() << 8 | (terms.size() - 2));
     for (std::size_t index = 2; index < terms.size(); ++index) touches.push_back(touch_of(terms[index]));
     return step;
+  }
+
+  void add_glance(const Step& step) {
+    const auto word = [](const Touch& touch) { return touch.offset * 256 + static_cast<int>(touch.before()); };
+    const bool is_near = std::abs(step.second.offset) <= Glance::kFarthest;
+    glances.push_back({word(step.first), word(is_near ? step.second : step.first)});
+    glances_tell = glances_tell && is_near;
   }
 
   void add_followers(const Process& process, Step& own) {
@@ -133,7 +144,9 @@ RuleTables::RuleTables(const Program& program, int species, const Cell& strides)
   index.wall = species;
   const Tables tables(program, index.followers, strides);
   append(bytes, program.alias);
-  index.steps = append(bytes, tables.steps);
+  if (!tables.glances_tell) index.shape = kAnyShape;
+index.glances = append(bytes, tables.glances);
+index.steps = append(bytes, tables.steps);
   index.follower_steps = append(bytes, tables.follower_steps);
 index.probes = append(bytes, tables.probes);
 index.touches = append(bytes, tables.touches);

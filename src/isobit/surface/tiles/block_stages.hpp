@@ -20,14 +20,21 @@ struct alignas(8) BlockLine {
   int offset;
 };
 
-/// What a tile keeps for a column, or for a group of rows. Stages use the two sets of lines in turn.
-template <int kLines>
-struct alignas(16) BlockBand {
-  BlockLine lines[2][kLines];
-  Span span;
+/// The columns of a tile, or its groups of rows, lie in a team's memory as three arrays. Stages use the two sets
+/// of lines in turn.
+struct BlockBands {
+  BlockLine* lines;
+  int* numbers;
+  Span* spans;
+
+  static constexpr int bytes(int bands, int lines_each) {
+    return bands * static_cast<int>(2 * lines_each * sizeof(BlockLine) + sizeof(int) + sizeof(Span));
+  }
+  ISOBIT_INLINE BlockBands(std::byte* memory, int bands, int lines_each, int slot)
+      : lines(reinterpret_cast<BlockLine*>(memory) + (slot & 1) * bands * lines_each),
+        numbers(reinterpret_cast<int*>(memory + 2 * bands * lines_each * sizeof(BlockLine))),
+        spans(reinterpret_cast<Span*>(numbers + bands)) {}
 };
-using BlockColumn = BlockBand<1>;
-using BlockGroup = BlockBand<Stage::kRowsPerGroup>;
 
 /// The block modes on a tile. The trials of a stage cannot meet, so they need no order. Those that may fit are
 /// gathered before they are finished, since they are the few and the slow.
@@ -80,8 +87,12 @@ class BlockStages {
   };
 
   ISOBIT_INLINE static std::uint32_t biased(int x, int y) { return packed(x + BlockLine::kBias, y + BlockLine::kBias); }
-  ISOBIT_INLINE static BlockColumn* columns_of(const TileWork& work) { return work.array<BlockColumn>(work.job.room.columns); }
-  ISOBIT_INLINE static BlockGroup* groups_of(const TileWork& work) { return work.array<BlockGroup>(work.job.room.groups); }
+  ISOBIT_INLINE static BlockBands columns_of(const TileWork& work, int slot = 0) {
+    return {work.memory + work.job.room.columns, work.job.room.most_columns, 1, slot};
+  }
+  ISOBIT_INLINE static BlockBands groups_of(const TileWork& work, int slot = 0) {
+    return {work.memory + work.job.room.groups, work.job.room.most_groups, kRows, slot};
+  }
   ISOBIT_INLINE static bool in_core(const TileWork& work, std::uint32_t xy) {
     const std::uint32_t first = biased(work.job.tiling.halo[0], work.job.tiling.halo[1]);
     return is_between(xy, first, first + packed(work.tile.core[0] - 1, work.tile.core[1] - 1));
@@ -93,12 +104,20 @@ class BlockStages {
     const Spans columns(work.job.tiling, work.tile, 0, block[0]);
     const Spans groups(work.job.tiling, work.tile, 1, kRows * block[1]);
     team.each([&](int rank, Worker& /*worker*/) {
-      for (int index = rank; index < columns.count(); index += team.size()) columns_of(work)[index].span = columns[index];
-      for (int index = rank; index < groups.count(); index += team.size()) groups_of(work)[index].span = groups[index];
+      const auto fill = [&](const BlockBands& bands, const Spans& spans) {
+        for (int index = rank; index < spans.count(); index += team.size()) {
+          bands.spans[index] = spans[index];
+          bands.numbers[index] = bands.spans[index].number;
+        }
+      };
+      fill(columns_of(work), columns);
+      fill(groups_of(work), groups);
     });
+    const Span* x = columns_of(work).spans;
+    const Span* y = groups_of(work).spans;
     return {columns.count(), groups.count(), 1.0F / static_cast<float>(columns.count()),
-            biased(larger(0, columns_of(work)[0].span.origin), larger(0, groups_of(work)[0].span.origin)),
-            biased(columns_of(work)[columns.count() - 1].span.end - 1, groups_of(work)[groups.count() - 1].span.end - 1)};
+            biased(larger(0, x[0].origin), larger(0, y[0].origin)),
+            biased(x[columns.count() - 1].end - 1, y[groups.count() - 1].end - 1)};
   }
 
   ISOBIT_INLINE static void lay_out(const TileWork& work, const Grid& grid, int slot, int rank, int size) {
@@ -106,18 +125,15 @@ class BlockStages {
     const Stage stage(work.job.dynamics, work.window.first_slot + slot);
     ISOBIT_KEEP_LOOP
     for (int index = rank; index < kRows * grid.groups + grid.columns; index += size) {
-      if (index < kRows * grid.groups) {
-        BlockGroup& group = groups_of(work)[index / kRows];
-        const int x = stage.shift_x(kRows * group.span.number + index % kRows);
-        const int y = group.span.origin + index % kRows * work.job.dynamics.block[1];
+      const int column = index - kRows * grid.groups;
+      const Span span = column < 0 ? groups_of(work).spans[index / kRows] : columns_of(work).spans[column];
+      const int shift = stage.shift(column < 0 ? 0 : 1, column < 0 ? kRows * span.number + index % kRows : span.number);
+      if (column < 0) {
+        const int y = span.origin + index % kRows * work.job.dynamics.block[1];
         // The last group of a lattice may lack some rows.
-        const std::uint32_t xy = biased(x, y < group.span.end ? y : 2 * BlockLine::kLongestTile);
-        group.lines[slot & 1][index % kRows] = {xy, tiling.offset({x, y, 0})};
+        groups_of(work, slot).lines[index] = {biased(shift, y < span.end ? y : 2 * BlockLine::kLongestTile), tiling.offset({shift, y, 0})};
       } else {
-        BlockColumn& column = columns_of(work)[index - kRows * grid.groups];
-        const int x = column.span.origin;
-        const int y = stage.shift_y(column.span.number);
-        column.lines[slot & 1][0] = {packed(x, y), x * tiling.strides[0] + y * tiling.strides[1]};
+        columns_of(work, slot).lines[column] = {packed(span.origin, shift), span.origin * tiling.strides[0] + shift * tiling.strides[1]};
       }
     }
   }
@@ -126,16 +142,16 @@ class BlockStages {
     // Exact for numbers this small, and far quicker than a division.
     const auto group_index = static_cast<int>((static_cast<float>(item) + 0.5F) * grid.per_column);
     const int column_index = item - group_index * grid.columns;
-    const BlockColumn& column = columns_of(work)[column_index];
-    const BlockGroup& group = groups_of(work)[group_index];
-    const BlockLine across = column.lines[slot & 1][0];
-    const PhiloxWords drawn = Stage(work.job.dynamics, work.window.slot(slot)).process_words(column.span.number, group.span.number);
+    const BlockBands columns = columns_of(work, slot);
+    const BlockBands groups = groups_of(work, slot);
+    const BlockLine across = columns.lines[column_index];
+    const PhiloxWords drawn = Stage(work.job.dynamics, work.window.slot(slot)).process_words(columns.numbers[column_index], groups.numbers[group_index]);
     const std::uint32_t words[kRows] = {drawn.a, drawn.b, drawn.c, drawn.d};
     std::uint32_t processes[kRows];
     bool may_fit[kRows];
     int count = 0;
     for (int row = 0; row < kRows; ++row) {
-      const BlockLine line = group.lines[slot & 1][row];
+      const BlockLine line = groups.lines[kRows * group_index + row];
       const bool inside = is_between(line.xy + across.xy, grid.first_xy, grid.last_xy);
       worker.trials += in_core(work, line.xy + across.xy) ? 1 : 0;
       processes[row] = work.rules.pick_process(words[row]);
@@ -158,12 +174,13 @@ class BlockStages {
   }
 
   ISOBIT_INLINE static void finish(const TileWork& work, int slot, std::uint32_t event, Worker& worker) {
-    const BlockColumn& column = columns_of(work)[event & ((1U << BlockLine::kColumnBits) - 1)];
+    const BlockBands columns = columns_of(work, slot);
+    const BlockBands groups = groups_of(work, slot);
+    const std::uint32_t column = event & ((1U << BlockLine::kColumnBits) - 1);
     const std::uint32_t row = event >> BlockLine::kColumnBits & ((1U << BlockLine::kRowBits) - 1);
-    const BlockGroup& group = groups_of(work)[row / kRows];
-    const BlockLine across = column.lines[slot & 1][0];
-    const BlockLine line = group.lines[slot & 1][row % kRows];
-    const Dice dice = Stage(work.job.dynamics, work.window.slot(slot)).dice(column.span.number, kRows * group.span.number + row % kRows);
+    const BlockLine across = columns.lines[column];
+    const BlockLine line = groups.lines[row];
+    const Dice dice = Stage(work.job.dynamics, work.window.slot(slot)).dice(columns.numbers[column], kRows * groups.numbers[row / kRows] + row % kRows);
     work.finish<kShape>(PlainSites{work.sites() + line.offset + across.offset},
                         static_cast<int>(event >> (BlockLine::kColumnBits + BlockLine::kRowBits)), dice, slot,
                         in_core(work, line.xy + across.xy), worker);

@@ -170,7 +170,7 @@ class ClaimRounds {
       std::uint32_t lost = trial.tick & kMustWait;
       trial.tick ^= lost;
       const std::uint32_t claim = round.tag | trial.tick;
-      for_each_corner(work, member.note, [&](const std::uint32_t* cell, bool claimed) { lost |= (claimed ? *cell : claim) ^ claim; });
+      for_each_corner(work, member.note, [&](const std::uint32_t* cell, bool claimed) { if (claimed) lost |= *cell ^ claim; });
       may_fit = work.rules.may_fit(PlainSites{work.sites() + trial.offset()}, trial.process());
       waits = lost != 0;
     }
@@ -185,7 +185,7 @@ class ClaimRounds {
     const int count = member.ticket_count - 1;
     const int first = team_add(&shared.board.turns[round.turn() ^ 1].announced, count);
     ISOBIT_KEEP_LOOP
-    for (int index = 0; index < smaller(count, kMostTeam - first); ++index) shared.tickets[first + index] = member.duty + index;
+    for (int at = first, end = smaller(first + count, kMostTeam); at < end; ++at) shared.tickets[at] = member.duty - first + at;
     member.duty += work.job.room.slots_per_round << ticket::kSlotShift;
     member.ticket_count = 0;
   }

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <numeric>
+#include <utility>
 
 namespace isobit::surface {
 namespace {
@@ -114,32 +115,38 @@ int SortedTrials::sort(int drawn, int first_slot, int slots) {
   const Words words = words_;
   std::uint64_t* keys = keys_.data();
   std::uint64_t* spare = spare_keys_.data();
-  int count = 0;
   std::uint32_t core_trials = 0;
-  for (int index = 0; index < drawn; ++index) {
-    keys[count] = std::uint64_t{words.ticks[index]} << 32 | static_cast<std::uint32_t>(index);
-    count += words.ticks[index] != kDropped ? 1 : 0;
-  }
-  for (int index = 0; index < drawn; ++index) core_trials += (words.places[index] & ~words.ticks[index]) >> 31;
+for (int index = 0; index < drawn; ++index) core_trials += (words.places[index] & ~words.ticks[index]) >> 31;
   core_trials_ += core_trials;
 
-  const int digit_bits = std::clamp((static_cast<int>(std::bit_width(static_cast<unsigned>(count))) + 5) / 2, 4, 11);
+  const int digit_bits = std::clamp((static_cast<int>(std::bit_width(static_cast<unsigned>(drawn))) + 5) / 2, 4, 11);
   const std::uint32_t mask = (1U << digit_bits) - 1;
-  const int low_shift = 32 + kTimeBits + static_cast<int>(std::bit_width(slots - 1U)) - 2 * digit_bits;
-  const std::uint64_t origin = static_cast<std::uint64_t>(first_slot) << (32 + kTimeBits);
-  const auto digits = [&](std::uint64_t key) { return static_cast<std::uint32_t>((key - origin) >> low_shift); };
+  const int low_shift = kTimeBits + static_cast<int>(std::bit_width(slots - 1U)) - 2 * digit_bits;
+  const auto digit = [&](std::uint32_t tick, int place) {
+    return (tick - (first_slot << kTimeBits)) >> (low_shift + place * digit_bits) & mask;
+  };
   std::array<std::uint32_t, 2048> low_starts;
   std::array<std::uint32_t, 2048> high_starts;
   std::fill_n(low_starts.begin(), mask + 1, 0);
   std::fill_n(high_starts.begin(), mask + 1, 0);
-  for (int index = 0; index < count; ++index) {
-    ++low_starts[digits(keys[index]) & mask];
-    ++high_starts[digits(keys[index]) >> digit_bits];
+  for (int index = 0; index < drawn; ++index) {
+    const std::uint32_t tick = words.ticks[index];
+    if (tick == kDropped) continue;
+    ++low_starts[digit(tick, 0)];
+    ++high_starts[digit(tick, 1)];
   }
-  std::exclusive_scan(low_starts.begin(), low_starts.begin() + mask + 1, low_starts.begin(), 0U);
-  std::exclusive_scan(high_starts.begin(), high_starts.begin() + mask + 1, high_starts.begin(), 0U);
-  for (int index = 0; index < count; ++index) spare[low_starts[digits(keys[index]) & mask]++] = keys[index];
-  for (int index = 0; index < count; ++index) keys[high_starts[digits(spare[index]) >> digit_bits]++] = spare[index];
+  std::uint32_t low_total = 0;
+  std::uint32_t high_total = 0;
+  for (std::uint32_t bucket = 0; bucket <= mask; ++bucket) {
+    low_total += std::exchange(low_starts[bucket], low_total);
+    high_total += std::exchange(high_starts[bucket], high_total);
+  }
+  const auto count = static_cast<int>(low_total);
+  for (int index = 0; index < drawn; ++index) {
+    const std::uint32_t tick = words.ticks[index];
+    if (tick != kDropped) spare[low_starts[digit(tick, 0)]++] = std::uint64_t{tick} << 32 | static_cast<std::uint32_t>(index);
+  }
+  for (int index = 0; index < count; ++index) keys[high_starts[digit(spare[index] >> 32, 1)]++] = spare[index];
   const auto comes_before = [&](std::uint64_t key, std::uint64_t other) {
     return key >> 32 != other >> 32 ? key < other : ticket_of(key) < ticket_of(other);
   };

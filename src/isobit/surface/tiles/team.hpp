@@ -35,7 +35,7 @@ ISOBIT_INLINE void team_count(std::uint32_t* total, bool counts) {
 ISOBIT_INLINE std::uint32_t team_min(std::uint32_t* least, std::uint32_t value, bool wanted) {
   std::uint32_t old = ~0U;
 #ifdef __CUDA_ARCH__
-  // nvcc would branch around each of several such updates, and wait for one before it starts the next.
+  // Written in C++, each of several such updates would wait for the one before.
   asm volatile("{ .reg .pred wanted; setp.ne.u32 wanted, %3, 0; @wanted atom.shared.min.u32 %0, [%1], %2; }"
                : "+r"(old)
                : "r"(static_cast<unsigned>(__cvta_generic_to_shared(least))), "r"(value), "r"(wanted ? 1U : 0U)
@@ -57,16 +57,16 @@ ISOBIT_INLINE int team_join(int* lengths, bool low, bool high) {
   const unsigned highs = __ballot_sync(~0U, high);
   const unsigned lane = threadIdx.x % 32;
   int old = 0;
-  // In assembly, or nvcc would gather the warp's updates a second time.
-  asm volatile("{ .reg .pred first; setp.eq.u32 first, %3, 0; @first atom.shared.add.u32 %0, [%1], %2; }"
-               : "+r"(old)
-               : "r"(static_cast<unsigned>(__cvta_generic_to_shared(lengths))), "r"(__popc(lows) + (__popc(highs) << 16)), "r"(lane)
-               : "memory");
-  old = __shfl_sync(~0U, old, 0) + (__popc((low ? lows : highs) & ((1U << lane) - 1)) << (low ? 0 : 16));
+  // With one address for all lanes, the compiler would gather the warp's updates a second time.
+  unsigned zero_in_first = lane;
+  asm volatile("" : "+r"(zero_in_first));
+  if (lane == 0) old = atomicAdd(lengths + zero_in_first, __popc(lows) + (__popc(highs) << 16));
+  old = __shfl_sync(~0U, old, 0);
+  return (low ? old & 0xFFFF : old >> 16) + __popc((low ? lows : highs) & ((1U << lane) - 1));
 #else
   const int old = team_add(lengths, (low ? 1 : 0) + (high ? 1 << 16 : 0));
-#endif
   return low ? old & 0xFFFF : old >> 16;
+#endif
 }
 
 template <class T>

@@ -43,6 +43,8 @@ struct Room {
   int slots_per_round = 1;
   /// How many groups of blocks are tried before their events are carried out.
   int groups_at_once = 0;
+int most_columns = 0;
+int most_groups = 0;
 };
 
 /// All that the tiles of a run have in common.

@@ -28,7 +28,7 @@ struct Window {
             static_cast<std::uint32_t>(stop - origin < length ? stop - origin : length)};
   }
 
-  ISOBIT_INLINE int slots() const { return static_cast<int>(next_slot(end)); }
+  ISOBIT_INLINE int slots() const { return static_cast<int>((end + (1U << kTimeBits) - 1) >> kTimeBits); }
   /// The high words of a window's slots are alike, which spares each trial a 64-bit sum.
   ISOBIT_INLINE std::uint64_t slot(std::uint32_t number) const {
     return first_slot >> 32 << 32 | (static_cast<std::uint32_t>(first_slot) + number);

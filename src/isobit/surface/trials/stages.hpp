@@ -20,19 +20,13 @@ class Stage {
   ISOBIT_INLINE Stage(const Dynamics& dynamics, std::uint64_t number)
       : dynamics_(dynamics), number_(number) {}
 
-  /// Where in their blocks the trials of a row lie along x.
-  ISOBIT_INLINE int shift_x(int row) const {
+  /// Where in their blocks the trials of a row lie along x (axis 0), or those of a column along y (axis 1).
+  ISOBIT_INLINE int shift(int axis, int band) const {
     const PhiloxWords subset = draw(Purpose::kStage, 0, 0);
     const bool turned = is_extended() && (subset.c & 1) != 0;
-    if (dynamics_.template_cells == 13) return (within_block(subset.a) + (turned ? 5 : 8) * (row % 13)) % 13;
-    return within_block(is_extended() && !turned ? draw(Purpose::kBand, row, 0).a : subset.a);
-  }
-
-  /// Where in their blocks the trials of a column lie along y.
-  ISOBIT_INLINE int shift_y(int column) const {
-    if (dynamics_.template_cells == 13) return 0;
-    const PhiloxWords subset = draw(Purpose::kStage, 0, 0);
-    return within_block(is_extended() && (subset.c & 1) != 0 ? draw(Purpose::kBand, column, 0).a : subset.b);
+    if (dynamics_.template_cells == 13) return axis == 1 ? 0 : (within_block(subset.a) + (turned ? 5 : 8) * (band % 13)) % 13;
+    if (is_extended() && turned == (axis == 1)) return within_block(draw(Purpose::kBand, band, 0).a);
+    return within_block(axis == 0 ? subset.a : subset.b);
   }
 
   /// The words that pick the processes of a group's rows, in order.
