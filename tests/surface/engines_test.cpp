@@ -92,8 +92,9 @@ void compare_with_oracle(const SurfaceCase& surface, Chooser& random, bool on_gp
   const Trace expected = oracle_of(surface, end);
   variety.add(surface.program, expected);
   for (int variant = 0; variant < 3; ++variant) {
-    const Device device =
-        on_gpu ? Device::gpu(4) : Device::cpu(std::array{1, 2, 16}[(variant + variety.cases) % 3]);
+    const Device device = on_gpu
+                              ? Device::gpu(4)
+                              : Device::cpu(std::array{1, 2, 1, 2, 3, 1, 16}[(variant + variety.cases) % 7]);
     const Schedule schedule =
         variant == 0 ? Schedule{} : random_schedule(random, surface.model.lattice.axes, variant == 2);
     if ((on_gpu || schedule.team > 0) && !plan_for_gpu(surface.system(), {1, 99 << 10, 1024}, schedule))

@@ -38,7 +38,7 @@ class SurfaceProblem : public Problem {
   explicit SurfaceProblem(SurfaceCase surface) : surface_(std::move(surface)) {}
 
   Plan plan() const override {
-    Plan plan = plan_of(surface_);
+    Plan plan = plan_of(surface_, surface_.dynamics);
     const Model& model = surface_.model;
     const Dynamics& dynamics = surface_.dynamics;
     Value& description = plan.description;

@@ -236,18 +236,18 @@ double trials_of(const SurfaceCase& surface) {
   return static_cast<double>(surface.model.lattice.cell_count()) * surface.program.trial_rate * surface.time;
 }
 
-Plan plan_of(const SurfaceCase& surface) {
-  const System system = surface.system();
+Plan plan_of(const SurfaceCase& surface, const Dynamics& dynamics) {
+  const System system{surface.model, surface.program, dynamics};
   const auto bytes = static_cast<double>(Layout(surface.model.lattice).bytes());
   const bool is_serial = !serial_reason(system).empty();
-  const double slots = surface.time / surface.dynamics.slot_time;
+  const double slots = surface.time / dynamics.slot_time;
   return {.device_bytes = is_serial ? bytes + sizeof(int) * whole_lattice_sites(system) : 2 * bytes,
           .host_bytes = bytes,
           .size_location = surface.size_location,
           .size_advice = "use a smaller lattice.size",
-          .core_seconds = trials_of(surface) / 5e7,
-          .gpu_seconds = trials_of(surface) / 2e10 +
-                         slots * (surface.dynamics.mode == Mode::kAsynchronous ? 6e-7 : 4e-6),
+          .core_seconds = trials_of(surface) / 3e7,
+          .gpu_seconds =
+              trials_of(surface) / 2e10 + slots * (dynamics.mode == Mode::kAsynchronous ? 1.5e-6 : 4e-6),
           .cpu_only_reason = cpu_only_reason(system)};
 }
 

@@ -11,7 +11,7 @@ namespace isobit::surface {
 double trials_of(const SurfaceCase& surface);
 
 /// The memory and the time that a run takes, without the description.
-Plan plan_of(const SurfaceCase& surface);
+Plan plan_of(const SurfaceCase& surface, const Dynamics& dynamics);
 
 /// The case outlives the solver.
 std::unique_ptr<Solver> make_solver(const SurfaceCase& surface, const Device& device,

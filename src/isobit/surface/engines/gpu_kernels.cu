@@ -64,11 +64,13 @@ using Kernel = void (*)(TileJob, GpuArrays);
 Kernel kernel_for(const Dynamics& dynamics, bool compact, int shape) {
   if (dynamics.mode == Mode::kSynchronous) return run_window<SynchronousSteps, false>;
   if (!compact) {
-    return dynamics.has_blocks() ? run_window<BlockStages<kAnyShape>, false> : run_window<ClaimRounds<3, kAnyShape>, false>;
+    return dynamics.has_blocks() ? run_window<BlockStages<kAnyShape>, false>
+                                 : run_window<ClaimRounds<3, kAnyShape>, false>;
   }
   return with_shape(shape, [&](auto known) {
     constexpr int kShape = decltype(known)::value;
-    return dynamics.has_blocks() ? run_window<BlockStages<kShape>, true> : run_window<ClaimRounds<2, kShape>, true>;
+    return dynamics.has_blocks() ? run_window<BlockStages<kShape>, true>
+                                 : run_window<ClaimRounds<2, kShape>, true>;
   });
 }
 
@@ -82,8 +84,9 @@ int attribute(cudaDeviceAttr which) {
 
 GpuShape gpu_shape(const System& system) {
   cudaFuncAttributes kernel{};
-  gpu::check(cudaFuncGetAttributes(&kernel, kernel_for(system.dynamics, compact_table_bytes(system) > 0, kAnyShape)),
-             "load a kernel");
+  gpu::check(
+      cudaFuncGetAttributes(&kernel, kernel_for(system.dynamics, compact_table_bytes(system) > 0, kAnyShape)),
+      "load a kernel");
   const int threads = attribute(cudaDevAttrMaxRegistersPerMultiprocessor) / (pieces(kernel.numRegs, 8) * 8);
   return {gpu::multiprocessors(), attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor),
           smaller(threads / 128 * 128, attribute(cudaDevAttrMaxThreadsPerMultiProcessor))};

@@ -11,8 +11,6 @@
 namespace isobit::surface {
 namespace {
 
-
-
 struct Option {
   Tiling tiling;
   Room room;
@@ -80,11 +78,15 @@ TilePlan plan_of(const System& system, const Option& option, const Schedule& sch
           std::min(schedule.window_slots > 0 ? schedule.window_slots : usual, kMostWindowSlots)};
 }
 
-// Prices options for a GPU, in cycles for each slot or stage.
+// Prices options for a GPU, in cycles for each slot or stage. The figures are fitted to an H200.
 class GpuPricer {
  public:
   GpuPricer(const System& system, const GpuShape& gpu, const Schedule& schedule)
-      : system_(system), gpu_(gpu), schedule_(schedule), claim_bits_(claim_bits_for(system)), table_bytes_(compact_table_bytes(system)) {
+      : system_(system),
+        gpu_(gpu),
+        schedule_(schedule),
+        claim_bits_(claim_bits_for(system)),
+        table_bytes_(compact_table_bytes(system)) {
     for (const Process& process : system.program.processes) {
       const Box box = process.box();
       double cells = process.rate / system.program.trial_rate;
@@ -101,9 +103,9 @@ class GpuPricer {
     for (int slots : {1, 2, 3, 4, 6, 8}) {
       if (schedule_.slots_per_round > 0) slots = schedule_.slots_per_round;
       const std::optional<Option> priced =
-          claims ? price_claims(option, trials, slots) : price_stages(option, trials);
+          claims ? price_claims(option, trials, slots) : price_stages(option, trials, slots);
       if (priced && (!best || priced->cost < best->cost)) best = priced;
-      if (!claims || !priced) break;
+      if (!priced) break;
     }
     if (best) option = *best;
     return best.has_value();
@@ -136,14 +138,17 @@ class GpuPricer {
     const double needed = trials + std::max(waiting, 0.4 * trials) + 16 + 2 * std::sqrt(trials);
     const double wanted = std::max(fewest, needed + trials / kTrialsPerPatch);
     option.team = std::min(most_team, rounded_up(static_cast<int>(wanted), 32));
-    const double rounds = std::max(1.0, 2 * needed / option.team - 1) / slots + clashes_per_slot_;
-    return priced(option, slots, (2.2 * trials + waiting) / slots, 1500 * rounds);
+    // Trials that wait for each other set a least number of rounds, however many slots join at once.
+    const double chained = std::min(1.0, 4 * clashes_per_slot_);
+    const double rounds = std::max(1.0, 2 * needed / option.team - 1) * (chained + (1 - chained) / slots);
+    return priced(option, slots, (3 * trials + 3 * waiting) / slots + 0.6 * option.team * rounds,
+                  2400 * rounds);
   }
 
-  std::optional<Option> price_stages(Option option, double trials) const {
-    option.team = std::clamp(rounded_up(static_cast<int>(trials / 6), 32), 128, 640);
-    const int groups_each = schedule_.slots_per_round > 0 ? schedule_.slots_per_round : 2;
-    return priced(option, groups_each, 1.2 * trials, 1000 + 400 * trials / option.team);
+  std::optional<Option> price_stages(Option option, double trials, int groups_each) const {
+    option.team = std::clamp(rounded_up(static_cast<int>(trials / 4), 32), 128, 640);
+    const double turns = std::ceil(0.3 * trials / (groups_each * option.team));
+    return priced(option, groups_each, 1.9 * trials, 1400 * turns + 400 * trials / option.team);
   }
 
   const System& system_;
@@ -170,12 +175,12 @@ Schedule TilePlan::widened() const { return {.halo = job.tiling.halo + job.tilin
 TilePlan plan_for_threads(const System& system, int threads, const Schedule& schedule) {
   constexpr double kCacheBytes = 512 << 10;
   const int team = std::max(schedule.team, 1);
-const int table_bytes = team > 1 ? compact_table_bytes(system) : 0;
+  const int table_bytes = team > 1 ? compact_table_bytes(system) : 0;
   const Cell claim_bits = claim_bits_for(system);
   const Cell halo = halo_for(system, schedule, system.model.lattice.axes == 3 ? 6 : 8);
   const auto best = cheapest(system, schedule, halo, 8 * kCacheBytes, [&](Option& option) {
-    const auto room =
-        lay_out_room(system, option.tiling, team, std::max(schedule.slots_per_round, 1), claim_bits, table_bytes);
+    const auto room = lay_out_room(system, option.tiling, team, std::max(schedule.slots_per_round, 1),
+                                   claim_bits, table_bytes);
     if (!room) return false;
     const double misses = 1 + 0.1 * std::max(0.0, room->bytes / kCacheBytes - 1);
     const auto turns = static_cast<double>(pieces<std::int64_t>(option.tiling.tiles(), threads));

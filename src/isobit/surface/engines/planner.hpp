@@ -27,7 +27,9 @@ struct TilePlan {
 
   /// Whether a GPU's team has a flat tile and keeps the rules in its own memory, which is the quickest case.
   bool is_compact() const { return job.room.tables != 0; }
-  Pilot pilot(Tick now) const { return {.now = now, .span = static_cast<float>(window_slots), .longest = job.room.most_slots}; }
+  Pilot pilot(Tick now) const {
+    return {.now = now, .span = static_cast<float>(window_slots), .longest = job.room.most_slots};
+  }
   EngineFigures figures(const Pilot& pilot, std::int64_t rescues) const;
   /// The same tiles with twice the halo, as the way out when a single slot fails.
   Schedule widened() const;

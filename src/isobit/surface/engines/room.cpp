@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-
 #include "isobit/surface/rules/rule_tables.hpp"
 #include "isobit/surface/tiles/block_stages.hpp"
 #include "isobit/surface/tiles/claim_queue.hpp"
@@ -26,8 +25,9 @@ bool add_claims(const System& system, const Tiling& tiling, int team, Room& room
     room.claim_strides[axis] = room.claim_count;
     room.claim_count *= pieces(tiling.extent(axis) + 2 * tiling.pad[axis], 1 << room.claim_bits[axis]);
   }
-  return team <= Queue::kMostTeam && patches * room.slots_per_round <= team && patches <= Queue::kMostPatches &&
-         room.claim_count <= kMostClaims && tiling.bytes <= 1 << QueuedTrial::kOffsetBits &&
+  return team <= Queue::kMostTeam && patches * room.slots_per_round <= team &&
+         patches <= Queue::kMostPatches && room.claim_count <= kMostClaims &&
+         tiling.bytes <= 1 << QueuedTrial::kOffsetBits &&
          std::max(tiling.extent(0), tiling.extent(1)) <= PackedPatch::kLongestTile;
 }
 
@@ -88,7 +88,8 @@ std::optional<Room> lay_out_room(const System& system, const Tiling& tiling, int
   room.counts = take(room, room.most_slots * counters * sizeof(std::uint32_t));
   if (system.dynamics.has_blocks() && !add_blocks(system, tiling, team, room)) return {};
   room.sites = take(room, tiling.bytes);
-  if (system.dynamics.mode == Mode::kSynchronous) room.next_sites = take(room, tiling.bytes);
+  const bool sorts = system.dynamics.mode == Mode::kAsynchronous && team == 1;
+  if (sorts || system.dynamics.mode == Mode::kSynchronous) room.second_sites = take(room, tiling.bytes);
   return room;
 }
 

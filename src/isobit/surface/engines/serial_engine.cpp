@@ -59,7 +59,9 @@ class SerialEngine : public Engine {
     for (std::size_t stop = 0; stop < stops.size(); ++stop) {
       while (now_ < stops[stop]) {
         const Window window = Window::towards(now_, stops[stop], kMostWindowSlots);
-        with_shape(tables_.index.shape, [&](auto shape) { run<shape>(window, window.first_slot - base_slot, &tallies[stop * size]); });
+        with_shape(tables_.index.shape, [&](auto shape) {
+          run<shape>(window, window.first_slot - base_slot, &tallies[stop * size]);
+        });
         now_ = window.end_tick();
       }
     }
@@ -76,34 +78,34 @@ class SerialEngine : public Engine {
   }
 
   template <int kShape>
-void run(const Window& window, std::uint64_t first_slot, Count* totals) {
+  void run(const Window& window, std::uint64_t first_slot, Count* totals) {
     const Rules rules = tables_.rules();
     const bool settles = !system_.program.serial_reason.empty() && !system_.program.instants.empty();
     State* states = states_.data();
     const int* homes = homes_.data();
     const TileWork work{job_, job_.tiling.tile(0), window, rules, nullptr};
-    const auto prepare = [&](const SortedTrials::Entry& trial) { __builtin_prefetch(homes + trial.offset); };
-totals[tally::kTrials] += trials_.for_each(work, prepare, [&](const SortedTrials::Entry& trial, const auto& details) {
+    totals[tally::kTrials] += trials_.for_each(work, false, [&](const SortedTrials::Entry& trial) {
       const MappedSites around{states, homes + trial.offset};
       if (!rules.may_fit(around, trial.process)) return;
-      const SortedTrials::Details rest = details();
-bool happened = false;
+
+      bool happened = false;
       const auto count = [&](int counter) {
         happened = true;
         ++totals[tally::events(counter)];
-        totals[tally::slot_sum(counter)] += first_slot + rest.slot;
-        totals[tally::kAfterLastEvent] = first_slot + rest.slot + 1;
+        totals[tally::slot_sum(counter)] += first_slot + trial.slot;
+        totals[tally::kAfterLastEvent] = first_slot + trial.slot + 1;
       };
-      rules.finish<kShape>(around, trial.process, rest.dice, count);
-      if (settles && happened) settle(trial, rest.dice, count);
+      rules.finish<kShape>(around, trial.process, trial.dice, count);
+      if (settles && happened) settle(trial, count);
     });
   }
 
   // Runs the instant reactions after a trial where the program could not list them beforehand.
-  void settle(const SortedTrials::Entry& trial, Dice dice, const std::function<void(int)>& count) {
+  void settle(const SortedTrials::Entry& trial, const std::function<void(int)>& count) {
+    Dice dice = trial.dice;
     const std::vector<Change>& instants = system_.program.instants;
     const Sites lattice = sites();
-    
+
     const Change* change = &system_.program.processes[trial.process].change;
     Cell cell = cell_at(trial.offset);
     live_.clear();

@@ -23,18 +23,13 @@ struct TrialsInTurn {
     const TileJob job = shared.job;
     const TileWork work{job, shared.tile, shared.window, shared.rules, shared.memory};
     Worker worker;
-    State* sites = work.sites();
-    const auto prepare = [&](const SortedTrials::Entry& trial) {
-      for (const int row : {-1, 0, 1}) __builtin_prefetch(sites + trial.offset + row * job.tiling.strides[1]);
-    };
-    worker.trials = trials.for_each(shared, prepare, [&](const SortedTrials::Entry& trial, const auto& details) {
-      const PlainSites around{sites + trial.offset};
-      if (!work.rules.may_fit(around, trial.process)) return;
-      const SortedTrials::Details rest = details();
-      work.finish<kShape>(around, trial.process, rest.dice, rest.slot, rest.in_core, worker);
+    worker.trials = trials.for_each(shared, true, [&](const SortedTrials::Entry& trial) {
+      const SortedTrials::WatchedSites around = trials.around(work, trial.offset);
+      if (work.rules.may_fit(around, trial.process))
+        work.finish<kShape>(around, trial.process, trial.dice, trial.slot, trial.in_core, worker);
     });
     team.first() = worker;
-    return sites;
+    return work.sites();
   }
 };
 

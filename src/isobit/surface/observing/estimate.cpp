@@ -34,7 +34,10 @@ Estimate estimate(std::span<const double> sums, std::span<const double> weights)
   // Residuals about their own mean lack a share of the variance for each lag summed.
   const double share_kept = (1 - static_cast<double>(lags) / count) * (1 - std::max(lags - 1.0, 0.0) / count);
   variance = std::max(variance / share_kept, spread * count / (count - 1));
-  return {mean, std::sqrt(variance), count * spread / variance};
+  // The variance is itself uncertain. Student's factor at two errors keeps their promise of 95 %.
+  const double freedom = (count - 1.0) / std::max(lags, 1);
+  const double widening = 1 + 1.25 / freedom + 1.55 / (freedom * freedom);
+  return {mean, widening * std::sqrt(variance), count * spread / variance};
 }
 
 }  // namespace isobit::surface

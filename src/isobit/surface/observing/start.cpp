@@ -19,7 +19,7 @@ class Shuffle {
     low_bits_ = bits / 2;
     high_bits_ = bits - low_bits_;
     for (std::uint32_t round = 0; round < keys_.size(); ++round) {
-      const PhiloxWords words = random.words( Purpose::kStart, use, round, 0);
+      const PhiloxWords words = random.words(Purpose::kStart, use, round, 0);
       keys_[round] = std::uint64_t{words.a} << 32 | words.b;
     }
   }

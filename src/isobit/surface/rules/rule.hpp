@@ -69,7 +69,15 @@ class Rules {
   template <class Sites>
   ISOBIT_INLINE bool may_fit(const Sites& sites, int process) const {
     const Glance glance = table<Glance>(index_.glances)[process];
-    return (differs(sites, glance.first >> 8, glance.first) | differs(sites, glance.second >> 8, glance.second)) == 0;
+    return (differs(sites, glance.first >> 8, glance.first) |
+            differs(sites, glance.second >> 8, glance.second)) == 0;
+  }
+
+  /// The offset of a site that keeps a trial from fitting, if any does.
+  template <class Sites>
+  ISOBIT_INLINE int obstacle(const Sites& sites, int process) const {
+    const Glance glance = table<Glance>(index_.glances)[process];
+    return (differs(sites, glance.first >> 8, glance.first) != 0 ? glance.first : glance.second) >> 8;
   }
 
   /// Completes a trial that may fit. If the outcome hangs on an unknown site, it makes unknown all that it
@@ -103,9 +111,11 @@ class Rules {
 
     if ((seen & kUnknown) != 0) {
       const auto forget = [&](const Touch& touch) {
-        if (touch.before() != touch.after() && sites.read(touch.offset) < kUnknown) sites.write(touch.offset, kUnknown);
+        if (touch.before() != touch.after() && sites.read(touch.offset) < kUnknown)
+          sites.write(touch.offset, kUnknown);
       };
-      for (live &= step.ends; live != 0; live &= live - 1) sites.write(probes[lowest_bit(live)].offset, kUnknown);
+      for (live &= step.ends; live != 0; live &= live - 1)
+        sites.write(probes[lowest_bit(live)].offset, kUnknown);
       for_each_touch<kPlain>(step, forget);
       for_each_tangled(followers, tangled, forget);
       return false;
@@ -129,7 +139,9 @@ class Rules {
   }
   ISOBIT_INLINE const Step* steps() const { return table<Step>(index_.steps); }
   ISOBIT_INLINE const Touch* touches() const { return table<Touch>(index_.touches); }
-  ISOBIT_INLINE TouchRange more_of(const Step& step) const { return {touches() + (step.more >> 8), step.more & 0xFF}; }
+  ISOBIT_INLINE TouchRange more_of(const Step& step) const {
+    return {touches() + (step.more >> 8), step.more & 0xFF};
+  }
 
   template <bool kPlain, class Visit>
   ISOBIT_INLINE void for_each_touch(const Step& step, const Visit& visit) const {
@@ -144,7 +156,8 @@ class Rules {
   }
 
   template <class Visit>
-  ISOBIT_INLINE void for_each_tangled(const Step* followers, std::uint32_t tangled, const Visit& visit) const {
+  ISOBIT_INLINE void for_each_tangled(const Step* followers, std::uint32_t tangled,
+                                      const Visit& visit) const {
     for (; tangled != 0; tangled &= tangled - 1) for_each_touch<false>(followers[lowest_bit(tangled)], visit);
   }
 
@@ -180,8 +193,8 @@ class Rules {
 
   // `live` has the followers that match, and perhaps some of the `doubtful` that do not.
   template <bool kPlain, class Sites, class Count>
-  ISOBIT_INLINE void follow(const Sites& sites, const Step* followers, std::uint32_t live, std::uint32_t doubtful,
-                            Dice dice, const Count& count) const {
+  ISOBIT_INLINE void follow(const Sites& sites, const Step* followers, std::uint32_t live,
+                            std::uint32_t doubtful, Dice dice, const Count& count) const {
     while (live != 0) {
       for (std::uint32_t rest = kPlain ? 0 : live & doubtful; rest != 0; rest &= rest - 1) {
         const int index = lowest_bit(rest);

@@ -44,8 +44,8 @@ struct alignas(16) Step {
   std::uint32_t counter = 0;
   /// Any further touches: their index among the touches times 256, plus their number.
   std::uint32_t more = 0;
-  /// Of a follower, as in Follower. Of a process, `ends` has the followers that change their probe's site, and
-  /// `wakes` the tangled ones, for which a probe does not tell all.
+  /// Of a follower, as in Follower. Of a process, `ends` has the followers that change their probe's site,
+  /// and `wakes` the tangled ones, for which a probe does not tell all.
   std::uint32_t ends = 0;
   std::uint32_t wakes = 0;
 };
@@ -71,8 +71,9 @@ struct alignas(16) Reach {
   int high_z = 0;
 };
 
-/// The shape of a mechanism. A plain one has patterns of one or two sites and no tangled followers, and its shape
-/// is the room that each process has for followers. Code is compiled for each shape, with its loops unrolled.
+/// The shape of a mechanism. A plain one has patterns of one or two sites and no tangled followers, and its
+/// shape is the room that each process has for followers. Code is compiled for each shape, with its loops
+/// unrolled.
 inline constexpr int kAnyShape = -1;
 
 template <class Action>
@@ -86,7 +87,7 @@ auto with_shape(int shape, const Action& action) {
 /// Where the tables lie in one block of memory, in bytes. The alias table comes first.
 struct RuleIndex {
   int glances = 0;
-int steps = 0;
+  int steps = 0;
   int follower_steps = 0;
   int probes = 0;
   int touches = 0;

@@ -12,11 +12,14 @@ namespace {
 // The terms of a follower on sites that its process has nothing to say about.
 std::vector<Term> open_terms(const Process& process, const Follower& follower) {
   std::vector<Term> open = follower.change.terms;
-  std::erase_if(open, [&](const Term& term) { return std::ranges::count(process.change.terms, term.place, &Term::place) > 0; });
+  std::erase_if(open, [&](const Term& term) {
+    return std::ranges::count(process.change.terms, term.place, &Term::place) > 0;
+  });
   return open;
 }
 
-// A follower is untangled if its probe decides it, it is in no chain, and it changes no spectator of its process.
+// A follower is untangled if its probe decides it, it is in no chain, and it changes no spectator of its
+// process.
 std::uint32_t tangled_followers(const Process& process) {
   std::uint32_t tangled = 0;
   for (std::size_t index = 0; index < process.followers.size(); ++index) {
@@ -26,14 +29,16 @@ std::uint32_t tangled_followers(const Process& process) {
       return !term.changes() && same != follower.change.terms.end() && same->changes();
     });
     tangled |= follower.wakes;
-    if (open_terms(process, follower).size() > 1 || follower.wakes != 0 || changes_spectator) tangled |= 1U << index;
+    if (open_terms(process, follower).size() > 1 || follower.wakes != 0 || changes_spectator)
+      tangled |= 1U << index;
   }
   return tangled;
 }
 
 bool is_plain(const Process& process) {
   return process.change.terms.size() <= 2 && tangled_followers(process) == 0 &&
-         std::ranges::all_of(process.followers, [](const Follower& follower) { return follower.change.terms.size() <= 2; });
+         std::ranges::all_of(process.followers,
+                             [](const Follower& follower) { return follower.change.terms.size() <= 2; });
 }
 
 class Tables {
@@ -42,7 +47,7 @@ class Tables {
     for (const Process& process : program.processes) {
       steps.push_back(step_of(process.change));
       add_glance(steps.back());
-add_followers(process, steps.back());
+      add_followers(process, steps.back());
       follower_steps.resize(steps.size() * room);
       probes.resize(steps.size() * room);
       add_odds(process);
@@ -52,9 +57,9 @@ add_followers(process, steps.back());
   }
 
   std::vector<Glance> glances;
-/// Whether each glance holds both of the conditions.
-bool glances_tell = true;
-std::vector<Step> steps;
+  /// Whether each glance holds both of the conditions.
+  bool glances_tell = true;
+  std::vector<Step> steps;
   std::vector<Step> follower_steps;
   std::vector<Probe> probes;
   std::vector<Touch> touches;
@@ -81,7 +86,9 @@ std::vector<Step> steps;
   }
 
   void add_glance(const Step& step) {
-    const auto word = [](const Touch& touch) { return touch.offset * 256 + static_cast<int>(touch.before()); };
+    const auto word = [](const Touch& touch) {
+      return touch.offset * 256 + static_cast<int>(touch.before());
+    };
     const bool is_near = std::abs(step.second.offset) <= Glance::kFarthest;
     glances.push_back({word(step.first), word(is_near ? step.second : step.first)});
     glances_tell = glances_tell && is_near;
@@ -145,11 +152,11 @@ RuleTables::RuleTables(const Program& program, int species, const Cell& strides)
   const Tables tables(program, index.followers, strides);
   append(bytes, program.alias);
   if (!tables.glances_tell) index.shape = kAnyShape;
-index.glances = append(bytes, tables.glances);
-index.steps = append(bytes, tables.steps);
+  index.glances = append(bytes, tables.glances);
+  index.steps = append(bytes, tables.steps);
   index.follower_steps = append(bytes, tables.follower_steps);
-index.probes = append(bytes, tables.probes);
-index.touches = append(bytes, tables.touches);
+  index.probes = append(bytes, tables.probes);
+  index.touches = append(bytes, tables.touches);
   index.reaches = append(bytes, tables.reaches);
   if (index.has_odds) {
     index.odds = append(bytes, tables.odds);

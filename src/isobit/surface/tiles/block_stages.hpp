@@ -20,8 +20,8 @@ struct alignas(8) BlockLine {
   int offset;
 };
 
-/// The columns of a tile, or its groups of rows, lie in a team's memory as three arrays. Stages use the two sets
-/// of lines in turn.
+/// The columns of a tile, or its groups of rows, lie in a team's memory as three arrays. Stages use the two
+/// sets of lines in turn.
 struct BlockBands {
   BlockLine* lines;
   int* numbers;
@@ -36,8 +36,8 @@ struct BlockBands {
         spans(reinterpret_cast<Span*>(numbers + bands)) {}
 };
 
-/// The block modes on a tile. The trials of a stage cannot meet, so they need no order. Those that may fit are
-/// gathered before they are finished, since they are the few and the slow.
+/// The block modes on a tile. The trials of a stage cannot meet, so they need no order. Those that may fit
+/// are gathered before they are finished, since they are the few and the slow.
 template <int kShape>
 class BlockStages {
  public:
@@ -58,7 +58,8 @@ class BlockStages {
         team.each([&](int rank, Worker& worker) {
           if (rank == 0) turns[turn ^ 1].queued = 0;
           ISOBIT_KEEP_LOOP
-          for (int item = first + rank; item < last; item += team.size()) try_group(work, grid, slot, item, &turns[turn].queued, worker);
+          for (int item = first + rank; item < last; item += team.size())
+            try_group(work, grid, slot, item, &turns[turn].queued, worker);
         });
         team.each([&](int rank, Worker& worker) {
           const int count = turns[turn].queued;
@@ -86,7 +87,9 @@ class BlockStages {
     std::uint32_t last_xy;
   };
 
-  ISOBIT_INLINE static std::uint32_t biased(int x, int y) { return packed(x + BlockLine::kBias, y + BlockLine::kBias); }
+  ISOBIT_INLINE static std::uint32_t biased(int x, int y) {
+    return packed(x + BlockLine::kBias, y + BlockLine::kBias);
+  }
   ISOBIT_INLINE static BlockBands columns_of(const TileWork& work, int slot = 0) {
     return {work.memory + work.job.room.columns, work.job.room.most_columns, 1, slot};
   }
@@ -127,25 +130,30 @@ class BlockStages {
     for (int index = rank; index < kRows * grid.groups + grid.columns; index += size) {
       const int column = index - kRows * grid.groups;
       const Span span = column < 0 ? groups_of(work).spans[index / kRows] : columns_of(work).spans[column];
-      const int shift = stage.shift(column < 0 ? 0 : 1, column < 0 ? kRows * span.number + index % kRows : span.number);
+      const int shift =
+          stage.shift(column < 0 ? 0 : 1, column < 0 ? kRows * span.number + index % kRows : span.number);
       if (column < 0) {
         const int y = span.origin + index % kRows * work.job.dynamics.block[1];
         // The last group of a lattice may lack some rows.
-        groups_of(work, slot).lines[index] = {biased(shift, y < span.end ? y : 2 * BlockLine::kLongestTile), tiling.offset({shift, y, 0})};
+        groups_of(work, slot).lines[index] = {biased(shift, y < span.end ? y : 2 * BlockLine::kLongestTile),
+                                              tiling.offset({shift, y, 0})};
       } else {
-        columns_of(work, slot).lines[column] = {packed(span.origin, shift), span.origin * tiling.strides[0] + shift * tiling.strides[1]};
+        columns_of(work, slot).lines[column] = {packed(span.origin, shift),
+                                                span.origin * tiling.strides[0] + shift * tiling.strides[1]};
       }
     }
   }
 
-  ISOBIT_INLINE static void try_group(const TileWork& work, const Grid& grid, int slot, int item, int* queued, Worker& worker) {
+  ISOBIT_INLINE static void try_group(const TileWork& work, const Grid& grid, int slot, int item, int* queued,
+                                      Worker& worker) {
     // Exact for numbers this small, and far quicker than a division.
     const auto group_index = static_cast<int>((static_cast<float>(item) + 0.5F) * grid.per_column);
     const int column_index = item - group_index * grid.columns;
     const BlockBands columns = columns_of(work, slot);
     const BlockBands groups = groups_of(work, slot);
     const BlockLine across = columns.lines[column_index];
-    const PhiloxWords drawn = Stage(work.job.dynamics, work.window.slot(slot)).process_words(columns.numbers[column_index], groups.numbers[group_index]);
+    const PhiloxWords drawn = Stage(work.job.dynamics, work.window.slot(slot))
+                                  .process_words(columns.numbers[column_index], groups.numbers[group_index]);
     const std::uint32_t words[kRows] = {drawn.a, drawn.b, drawn.c, drawn.d};
     std::uint32_t processes[kRows];
     bool may_fit[kRows];
@@ -163,7 +171,8 @@ class BlockStages {
     std::uint32_t* queue = work.array<std::uint32_t>(work.job.room.events) + team_add(queued, count);
     const std::uint32_t first_row = kRows * group_index << BlockLine::kColumnBits | column_index;
     for (int row = 0; row < kRows; ++row) {
-      const std::uint32_t event = first_row + (((processes[row] << BlockLine::kRowBits) + row) << BlockLine::kColumnBits);
+      const std::uint32_t event =
+          first_row + (((processes[row] << BlockLine::kRowBits) + row) << BlockLine::kColumnBits);
 #ifdef __CUDA_ARCH__
       if (may_fit[row]) *queue++ = event;
 #else
@@ -180,7 +189,8 @@ class BlockStages {
     const std::uint32_t row = event >> BlockLine::kColumnBits & ((1U << BlockLine::kRowBits) - 1);
     const BlockLine across = columns.lines[column];
     const BlockLine line = groups.lines[row];
-    const Dice dice = Stage(work.job.dynamics, work.window.slot(slot)).dice(columns.numbers[column], kRows * groups.numbers[row / kRows] + row % kRows);
+    const Dice dice = Stage(work.job.dynamics, work.window.slot(slot))
+                          .dice(columns.numbers[column], kRows * groups.numbers[row / kRows] + row % kRows);
     work.finish<kShape>(PlainSites{work.sites() + line.offset + across.offset},
                         static_cast<int>(event >> (BlockLine::kColumnBits + BlockLine::kRowBits)), dice, slot,
                         in_core(work, line.xy + across.xy), worker);

@@ -14,11 +14,14 @@ inline constexpr int kPatchShift = 5;
 inline constexpr int kSlotShift = 15;
 
 ISOBIT_INLINE std::uint32_t slot(std::uint32_t ticket) { return ticket >> kSlotShift; }
-ISOBIT_INLINE std::uint32_t patch(std::uint32_t ticket) { return (ticket & ((1U << kSlotShift) - 1)) >> kPatchShift; }
+ISOBIT_INLINE std::uint32_t patch(std::uint32_t ticket) {
+  return (ticket & ((1U << kSlotShift) - 1)) >> kPatchShift;
+}
 ISOBIT_INLINE std::uint32_t index(std::uint32_t ticket) { return ticket & ((1U << kPatchShift) - 1); }
 }  // namespace ticket
 
-/// A note has a trial's ticket without its slot, a bit for each axis along which it claims two cells, and the first.
+/// A note has a trial's ticket without its slot, a bit for each axis along which it claims two cells, and the
+/// first.
 inline constexpr int kNoteClaimShift = ticket::kSlotShift + 3;
 inline constexpr int kMostClaims = 1 << (32 - kNoteClaimShift);
 
@@ -49,7 +52,6 @@ struct alignas(16) PackedPatch {
   int origin_offset;
 
   ISOBIT_INLINE static std::uint32_t biased(int x, int y) { return packed(x + kBias, y + kBias); }
-  
 };
 
 /// The start of the memory of a team that claims. Its size is fixed so that addresses in it are constants.
@@ -69,16 +71,19 @@ struct ClaimQueue {
 
   ISOBIT_INLINE void set_patch(const Tiling& tiling, int index, const Patch& patch) {
     const auto& [x, y, z] = patch.along;
-    patches[index] = {patch.number, PackedPatch::biased(x.origin, y.origin), PackedPatch::biased(x.end - 1, y.end - 1),
+    patches[index] = {patch.number, PackedPatch::biased(x.origin, y.origin),
+                      PackedPatch::biased(x.end - 1, y.end - 1),
                       tiling.offset({x.origin, y.origin, z.origin})};
     if constexpr (kAxes == 3) depths[index] = z;
   }
 
   /// Makes the trial of a ticket and its note, unless it lies outside the tile or the window.
-  ISOBIT_INLINE void draw(const TileWork& work, std::uint32_t name, QueuedTrial& queued, std::uint32_t& note, Worker& worker) const {
+  ISOBIT_INLINE void draw(const TileWork& work, std::uint32_t name, QueuedTrial& queued, std::uint32_t& note,
+                          Worker& worker) const {
     const Tiling& tiling = work.job.tiling;
     const PackedPatch patch = patches[ticket::patch(name)];
-    const Trial trial = make_trial(work.job.dynamics.random, patch.number, work.window.slot(ticket::slot(name)), ticket::index(name));
+    const Trial trial = make_trial(work.job.dynamics.random, patch.number,
+                                   work.window.slot(ticket::slot(name)), ticket::index(name));
     const std::uint32_t tick = ticket::slot(name) << kTimeBits | trial.time();
     const Cell step = trial.cell(work.job.dynamics.patch_bits);
     const std::uint32_t xy = patch.origin_xy + packed(step[0], step[1]);
@@ -103,7 +108,8 @@ struct ClaimQueue {
   }
 
  private:
-  ISOBIT_INLINE static std::uint32_t claims_of(const TileWork& work, const Reach& reach, std::uint32_t xy, int z) {
+  ISOBIT_INLINE static std::uint32_t claims_of(const TileWork& work, const Reach& reach, std::uint32_t xy,
+                                               int z) {
     const Cell& bits = work.job.room.claim_bits;
     const Cell& strides = work.job.room.claim_strides;
     const Cell& pad = work.job.tiling.pad;

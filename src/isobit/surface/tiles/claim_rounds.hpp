@@ -6,13 +6,13 @@
 
 namespace isobit::surface {
 
-/// The asynchronous mode on a tile, with a trial for each member of a team. In each round, all trials claim the
-/// cells under their footprints, and the earliest claim to a cell holds. A trial that holds all of its claims
-/// goes ahead; the rest wait. Those that may fit are gathered and finished at the start of the next round,
-/// since they are the few and the slow.
+/// The asynchronous mode on a tile, with a trial for each member of a team. In each round, all trials claim
+/// the cells under their footprints, and the earliest claim to a cell holds. A trial that holds all of its
+/// claims goes ahead; the rest wait. Those that may fit are gathered and finished at the start of the next
+/// round, since they are the few and the slow.
 ///
-/// So that a round is no longer than its longest job, the first warps finish events and take the waiting trials,
-/// the next draw new trials, and the last announce those of the next slots.
+/// So that a round is no longer than its longest job, the first warps finish events and take the waiting
+/// trials, the next draw new trials, and the last announce those of the next slots.
 template <int kAxes, int kShape>
 class ClaimRounds {
  public:
@@ -86,7 +86,8 @@ class ClaimRounds {
       if (rank < patches.count()) queue(work).set_patch(work.job.tiling, rank, patches[rank]);
       const int from_last = team.size() - 1 - rank;
       const int slot = from_last / patches.count();
-      const auto duty = static_cast<std::uint32_t>(slot << ticket::kSlotShift | from_last % patches.count() << ticket::kPatchShift);
+      const auto duty = static_cast<std::uint32_t>(slot << ticket::kSlotShift | from_last % patches.count()
+                                                                                    << ticket::kPatchShift);
       member.duty = slot < work.job.room.slots_per_round ? duty : kNoDuty;
     });
   }
@@ -110,7 +111,8 @@ class ClaimRounds {
     const Room& room = work.job.room;
     std::uint32_t* first = work.array<std::uint32_t>(room.claims) + (note >> kNoteClaimShift);
     for (std::uint32_t corner = 0; corner < 1U << kAxes; ++corner) {
-      const int offset = (corner & 1) + (corner >> 1 & 1) * room.claim_strides[1] + (corner >> 2) * room.claim_strides[2];
+      const int offset =
+          (corner & 1) + (corner >> 1 & 1) * room.claim_strides[1] + (corner >> 2) * room.claim_strides[2];
       visit(first + offset, (~note & corner << ticket::kSlotShift) == 0);
     }
   }
@@ -121,8 +123,8 @@ class ClaimRounds {
     member.trial.tick = QueuedTrial::kNone;
     if (rank < round.events) {
       const QueuedTrial event = shared.trials[kMostTeam - 1 - rank];
-      work.finish<kShape>(PlainSites{work.sites() + event.offset()}, event.process(), event.dice(), event.tick >> kTimeBits,
-                          event.in_core(), member);
+      work.finish<kShape>(PlainSites{work.sites() + event.offset()}, event.process(), event.dice(),
+                          event.tick >> kTimeBits, event.in_core(), member);
     }
     if (rank < round.waiting) {
       member.trial = shared.trials[rank];
@@ -136,12 +138,15 @@ class ClaimRounds {
       const std::uint32_t claim = round.tag | member.trial.tick;
       std::uint32_t met[1 << kAxes];
       int count = 0;
-      for_each_corner(work, member.note, [&](std::uint32_t* cell, bool wanted) { met[count++] = team_min(cell, claim, wanted); });
+      for_each_corner(work, member.note, [&](std::uint32_t* cell, bool wanted) {
+        met[count++] = team_min(cell, claim, wanted);
+      });
       for (const std::uint32_t other : met) tied |= other == claim;
     }
     if (round.admits && ticket::slot(member.duty) < static_cast<std::uint32_t>(work.window.slots())) {
-      member.ticket_count = 1 + trial_count(work.job.dynamics.random, shared.patches[ticket::patch(member.duty)].number,
-                                            work.window.slot(ticket::slot(member.duty)));
+      member.ticket_count =
+          1 + trial_count(work.job.dynamics.random, shared.patches[ticket::patch(member.duty)].number,
+                          work.window.slot(ticket::slot(member.duty)));
     }
     return tied;
   }
@@ -151,13 +156,15 @@ class ClaimRounds {
   ISOBIT_INLINE static void break_ties(Team& team, const TileWork& work, const Round& round) {
     Queue& shared = queue(work);
     team.each([&](int rank, Member& member) {
-      shared.trials[rank] = {member.trial.tick, 0, ticket::index(member.note), shared.patches[ticket::patch(member.note)].number};
+      shared.trials[rank] = {member.trial.tick, 0, ticket::index(member.note),
+                             shared.patches[ticket::patch(member.note)].number};
     });
     team.each([&](int rank, Member& member) {
       const QueuedTrial own = shared.trials[rank];
       ISOBIT_KEEP_LOOP
       for (int other = 0; other < round.end; ++other) {
-        if (shared.trials[other].tick == own.tick && shared.trials[other].dice() < own.dice()) member.trial.tick |= kMustWait;
+        if (shared.trials[other].tick == own.tick && shared.trials[other].dice() < own.dice())
+          member.trial.tick |= kMustWait;
       }
     });
   }
@@ -170,7 +177,9 @@ class ClaimRounds {
       std::uint32_t lost = trial.tick & kMustWait;
       trial.tick ^= lost;
       const std::uint32_t claim = round.tag | trial.tick;
-      for_each_corner(work, member.note, [&](const std::uint32_t* cell, bool claimed) { if (claimed) lost |= *cell ^ claim; });
+      for_each_corner(work, member.note, [&](const std::uint32_t* cell, bool claimed) {
+        if (claimed) lost |= *cell ^ claim;
+      });
       may_fit = work.rules.may_fit(PlainSites{work.sites() + trial.offset()}, trial.process());
       waits = lost != 0;
     }
@@ -185,7 +194,8 @@ class ClaimRounds {
     const int count = member.ticket_count - 1;
     const int first = team_add(&shared.board.turns[round.turn() ^ 1].announced, count);
     ISOBIT_KEEP_LOOP
-    for (int at = first, end = smaller(first + count, kMostTeam); at < end; ++at) shared.tickets[at] = member.duty - first + at;
+    for (int at = first, end = smaller(first + count, kMostTeam); at < end; ++at)
+      shared.tickets[at] = member.duty - first + at;
     member.duty += work.job.room.slots_per_round << ticket::kSlotShift;
     member.ticket_count = 0;
   }

@@ -11,14 +11,14 @@ namespace isobit::surface {
 class SynchronousSteps {
  public:
   using Member = Worker;
-static constexpr int kOwnBytes = sizeof(Board);
-static constexpr int kMostTeam = 1024;
+  static constexpr int kOwnBytes = sizeof(Board);
+  static constexpr int kMostTeam = 1024;
 
   template <class Team>
   ISOBIT_INLINE const State* operator()(Team& team, const TileWork& work) const {
     const Cell& size = work.tile.size;
     int now = work.job.room.sites;
-    int next = work.job.room.next_sites;
+    int next = work.job.room.second_sites;
     for (int slot = 0; slot < work.window.slots(); ++slot) {
       team.each([&](int rank, Worker& /*worker*/) {
         for (int at = rank * kWordBytes; at < work.job.tiling.bytes; at += team.size() * kWordBytes) {
@@ -51,7 +51,8 @@ static constexpr int kMostTeam = 1024;
     }
   };
 
-  ISOBIT_INLINE static void try_row(const TileWork& work, int slot, Cell cell, int step, int now, int next, Worker& worker) {
+  ISOBIT_INLINE static void try_row(const TileWork& work, int slot, Cell cell, int step, int now, int next,
+                                    Worker& worker) {
     const Tiling& tiling = work.job.tiling;
     const int y = tiling.wrapped(1, work.tile.corner[1] + cell[1]);
     const int z = tiling.wrapped(2, work.tile.corner[2] + cell[2]);

@@ -38,7 +38,8 @@ ISOBIT_INLINE std::uint32_t team_min(std::uint32_t* least, std::uint32_t value, 
   // Written in C++, each of several such updates would wait for the one before.
   asm volatile("{ .reg .pred wanted; setp.ne.u32 wanted, %3, 0; @wanted atom.shared.min.u32 %0, [%1], %2; }"
                : "+r"(old)
-               : "r"(static_cast<unsigned>(__cvta_generic_to_shared(least))), "r"(value), "r"(wanted ? 1U : 0U)
+               : "r"(static_cast<unsigned>(__cvta_generic_to_shared(least))), "r"(value),
+                 "r"(wanted ? 1U : 0U)
                : "memory");
 #else
   if (wanted) {
@@ -49,8 +50,8 @@ ISOBIT_INLINE std::uint32_t team_min(std::uint32_t* least, std::uint32_t value, 
   return old;
 }
 
-/// Adds 1 to the low half of `lengths` if `low`, or to the high half if `high`, and returns what that half was.
-/// All members of a warp must call it together.
+/// Adds 1 to the low half of `lengths` if `low`, or to the high half if `high`, and returns what that half
+/// was. All members of a warp must call it together.
 ISOBIT_INLINE int team_join(int* lengths, bool low, bool high) {
 #ifdef __CUDA_ARCH__
   const unsigned lows = __ballot_sync(~0U, low);

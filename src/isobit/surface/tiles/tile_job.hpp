@@ -30,7 +30,8 @@ struct Room {
   int columns = 0;
   int groups = 0;
   int sites = 0;
-  int next_sites = 0;
+  /// A second byte for each site: its next state in the synchronous mode, or SortedTrials' stamp.
+  int second_sites = 0;
   int bytes = 0;
 
   /// The longest window that `counts` has room for.
@@ -43,8 +44,8 @@ struct Room {
   int slots_per_round = 1;
   /// How many groups of blocks are tried before their events are carried out.
   int groups_at_once = 0;
-int most_columns = 0;
-int most_groups = 0;
+  int most_columns = 0;
+  int most_groups = 0;
 };
 
 /// All that the tiles of a run have in common.
@@ -73,7 +74,8 @@ struct TileWork {
 
   /// Completes a trial that may fit. A window cannot stand if one in the core is left undecided.
   template <int kShape, class Sites>
-  ISOBIT_INLINE void finish(const Sites& around, int process, Dice dice, int slot, bool in_core, Worker& worker) const {
+  ISOBIT_INLINE void finish(const Sites& around, int process, Dice dice, int slot, bool in_core,
+                            Worker& worker) const {
     std::uint32_t* counts = array<std::uint32_t>(job.room.counts) + slot * job.counters;
     const auto count = [&](std::uint32_t counter) { team_count(counts + counter, in_core); };
     if (!rules.finish<kShape>(around, process, dice, count) && in_core) worker.failed = true;
@@ -108,7 +110,8 @@ ISOBIT_INLINE void report_counts(Team& team, const TileWork& work, Count* totals
       Count slot_sum = 0;
       int after_last = 0;
       for (int slot = 0; slot < work.window.slots(); ++slot) {
-        const std::uint32_t count = work.array<std::uint32_t>(work.job.room.counts)[slot * work.job.counters + counter];
+        const std::uint32_t count =
+            work.array<std::uint32_t>(work.job.room.counts)[slot * work.job.counters + counter];
         events += count;
         slot_sum += Count{count} * slot;
         after_last = count != 0 ? slot + 1 : after_last;

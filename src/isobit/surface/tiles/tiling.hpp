@@ -143,7 +143,7 @@ struct Patch {
 
   /// Moves a cell of the patch to the tile's coordinates. False if the tile or the lattice ends before it.
   template <int kAxes>
-ISOBIT_INLINE bool place(Cell& cell) const {
+  ISOBIT_INLINE bool place(Cell& cell) const {
     bool inside = true;
     for (int axis = 0; axis < kAxes; ++axis) {
       cell[axis] += along[axis].origin;

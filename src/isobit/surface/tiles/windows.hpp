@@ -21,7 +21,8 @@ struct Window {
   ISOBIT_INLINE static Window towards(Tick now, Tick stop, int most_slots) {
     const std::uint64_t first = slot_of(now);
     const std::uint64_t last_alike = first | 0xFFFFFF;
-    const auto ahead = static_cast<int>((next_slot(stop) <= last_alike ? next_slot(stop) : last_alike + 1) - first);
+    const auto ahead =
+        static_cast<int>((next_slot(stop) <= last_alike ? next_slot(stop) : last_alike + 1) - first);
     const Tick length = Tick(pieces(ahead, pieces(ahead, most_slots))) << kTimeBits;
     const Tick origin = first << kTimeBits;
     return {first, static_cast<std::uint32_t>(now - origin),
@@ -51,7 +52,7 @@ struct Pilot {
   /// A single slot has failed, so halving cannot help.
   bool stuck = false;
   float span = 1;
-int longest = kMostWindowSlots;
+  int longest = kMostWindowSlots;
   float growth = 1.15F;
   std::int64_t windows = 0;
   std::int64_t redone = 0;
@@ -81,7 +82,7 @@ int longest = kMostWindowSlots;
     now = window.end_tick();
     current ^= 1;
     if (2.0F * window.slots() > span && span < static_cast<float>(longest)) span *= growth;
-aim(ticks, longest);
+    aim(ticks, longest);
   }
 
   // The span settles where about one window in fifty fails.

@@ -23,7 +23,7 @@ enum class Mode : std::uint8_t { kAsynchronous, kBlock, kExtendedBlock, kSynchro
 /// All that fixes the trials of a run. It follows from the case alone.
 struct Dynamics {
   std::uint64_t seed = 0;
-Random random;
+  Random random;
   Mode mode = Mode::kAsynchronous;
   /// The cells in a block mode's template, and a block of cells that gets one trial in each stage.
   int template_cells = 1;

@@ -9,7 +9,8 @@ namespace isobit::surface {
 #ifdef __AVX2__
 namespace {
 
-// Eight words, in the low halves of 64-bit lanes, where AVX2 multiplies them. Compilers do not find this form.
+// Eight words, in the low halves of 64-bit lanes, where AVX2 multiplies them. Compilers do not find this
+// form.
 struct Lanes {
   __m256i even;
   __m256i odd;
@@ -17,13 +18,16 @@ struct Lanes {
   explicit Lanes(const std::uint32_t* words)
       : even(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(words))), odd(_mm256_srli_epi64(even, 32)) {}
   Lanes() = default;
-Lanes(__m256i evens, __m256i odds) : even(evens), odd(odds) {}
+  Lanes(__m256i evens, __m256i odds) : even(evens), odd(odds) {}
 
   void store(std::uint32_t* words) const {
-    _mm256_storeu_si256(reinterpret_cast<__m256i*>(words), _mm256_blend_epi32(even, _mm256_slli_epi64(odd, 32), 0xAA));
+    _mm256_storeu_si256(reinterpret_cast<__m256i*>(words),
+                        _mm256_blend_epi32(even, _mm256_slli_epi64(odd, 32), 0xAA));
   }
   Lanes operator^(const Lanes& other) const { return {even ^ other.even, odd ^ other.odd}; }
-  Lanes operator^(std::uint32_t word) const { return *this ^ Lanes(_mm256_set1_epi64x(word), _mm256_set1_epi64x(word)); }
+  Lanes operator^(std::uint32_t word) const {
+    return *this ^ Lanes(_mm256_set1_epi64x(word), _mm256_set1_epi64x(word));
+  }
 };
 
 void multiply(const Lanes& words, std::uint32_t factor, Lanes& high, Lanes& low) {

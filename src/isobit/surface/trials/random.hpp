@@ -7,9 +7,19 @@
 namespace isobit::surface {
 
 /// What a random number is for. No two uses share a counter.
-enum class Purpose : std::uint8_t { kTrialCount, kTrial, kStage, kBand, kStageProcesses, kStageDice, kCell, kStart };
+enum class Purpose : std::uint8_t {
+  kTrialCount,
+  kTrial,
+  kStage,
+  kBand,
+  kStageProcesses,
+  kStageDice,
+  kCell,
+  kStart
+};
 
-ISOBIT_INLINE void multiply(std::uint32_t word, std::uint32_t factor, std::uint32_t& high, std::uint32_t& low) {
+ISOBIT_INLINE void multiply(std::uint32_t word, std::uint32_t factor, std::uint32_t& high,
+                            std::uint32_t& low) {
 #ifdef __CUDA_ARCH__
   high = __umulhi(word, factor);
 #else
@@ -18,8 +28,8 @@ ISOBIT_INLINE void multiply(std::uint32_t word, std::uint32_t factor, std::uint3
   low = word * factor;
 }
 
-/// `philox(0, words)` for any `Word` that has `multiply` and `^`, such as a vector of them. Its round keys are
-/// constants, which halves the work on a GPU.
+/// `philox(0, words)` for any `Word` that has `multiply` and `^`, such as a vector of them. Its round keys
+/// are constants, which halves the work on a GPU.
 template <class Word>
 ISOBIT_INLINE void keyless_philox(Word& a, Word& b, Word& c, Word& d) {
   for (std::uint32_t round = 0; round < 10; ++round) {
@@ -41,12 +51,16 @@ class Random {
   explicit Random(std::uint64_t seed) : origin_(philox(seed, {0, 0, 0, 0})) {}
 
   /// The counter for a place, given by two numbers, in a slot.
-  ISOBIT_INLINE PhiloxWords counter(Purpose purpose, std::uint64_t slot, std::uint32_t first, std::uint32_t second) const {
-    const std::uint32_t rest = static_cast<std::uint32_t>(slot >> 32) << 8 | static_cast<std::uint32_t>(purpose);
-    return {origin_.a ^ first, origin_.b ^ static_cast<std::uint32_t>(slot), origin_.c ^ second, origin_.d ^ rest};
+  ISOBIT_INLINE PhiloxWords counter(Purpose purpose, std::uint64_t slot, std::uint32_t first,
+                                    std::uint32_t second) const {
+    const std::uint32_t rest =
+        static_cast<std::uint32_t>(slot >> 32) << 8 | static_cast<std::uint32_t>(purpose);
+    return {origin_.a ^ first, origin_.b ^ static_cast<std::uint32_t>(slot), origin_.c ^ second,
+            origin_.d ^ rest};
   }
 
-  ISOBIT_INLINE PhiloxWords words(Purpose purpose, std::uint64_t slot, std::uint32_t first, std::uint32_t second) const {
+  ISOBIT_INLINE PhiloxWords words(Purpose purpose, std::uint64_t slot, std::uint32_t first,
+                                  std::uint32_t second) const {
     PhiloxWords words = counter(purpose, slot, first, second);
     keyless_philox(words.a, words.b, words.c, words.d);
     return words;

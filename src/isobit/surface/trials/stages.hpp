@@ -24,7 +24,8 @@ class Stage {
   ISOBIT_INLINE int shift(int axis, int band) const {
     const PhiloxWords subset = draw(Purpose::kStage, 0, 0);
     const bool turned = is_extended() && (subset.c & 1) != 0;
-    if (dynamics_.template_cells == 13) return axis == 1 ? 0 : (within_block(subset.a) + (turned ? 5 : 8) * (band % 13)) % 13;
+    if (dynamics_.template_cells == 13)
+      return axis == 1 ? 0 : (within_block(subset.a) + (turned ? 5 : 8) * (band % 13)) % 13;
     if (is_extended() && turned == (axis == 1)) return within_block(draw(Purpose::kBand, band, 0).a);
     return within_block(axis == 0 ? subset.a : subset.b);
   }
@@ -40,7 +41,7 @@ class Stage {
  private:
   ISOBIT_INLINE bool is_extended() const { return dynamics_.mode == Mode::kExtendedBlock; }
   ISOBIT_INLINE PhiloxWords draw(Purpose purpose, int first, int second) const {
-    return dynamics_.random.words( purpose, number_, first, second);
+    return dynamics_.random.words(purpose, number_, first, second);
   }
   ISOBIT_INLINE int within_block(std::uint32_t word) const {
     return static_cast<int>(std::uint64_t{word} * dynamics_.block[0] >> 32);
@@ -53,7 +54,7 @@ class Stage {
 /// A cell's trial in a step of the synchronous mode: `a` picks the process. `row` is `z * size[1] + y`.
 ISOBIT_INLINE PhiloxWords synchronous_words(const Random& random, std::uint64_t step, int x,
                                             std::uint32_t row) {
-  return random.words( Purpose::kCell, step, x, row);
+  return random.words(Purpose::kCell, step, x, row);
 }
 
 }  // namespace isobit::surface

@@ -13,23 +13,26 @@ namespace isobit::surface {
 inline constexpr int kPatchBits = 32 - kTimeBits;
 /// The mean of a patch's Poisson number of trials in a slot.
 inline constexpr int kTrialsPerPatch = 6;
-/// More would come less than once in 2^32 slots.
+/// More would come less than once in 2^31 slots.
 inline constexpr int kMostTrialsPerPatch = 26;
 
 namespace detail {
 
-// The chance of `count` trials or fewer, times 2^32.
+// The chance of `count` trials or fewer, times 2^31.
 constexpr std::uint32_t poisson_threshold(int count) {
   static_assert(kTrialsPerPatch == 6);
   double term = 0.0024787521766663585;  // exp(-6)
   double total = term;
   for (int more = 1; more <= count; ++more) total += term *= double{kTrialsPerPatch} / more;
-  return static_cast<std::uint32_t>(total * 0x1p32);
+  return static_cast<std::uint32_t>(total * 0x1p31);
 }
 
 template <int... kCounts>
 ISOBIT_INLINE int poisson_count(std::uint32_t word, std::integer_sequence<int, kCounts...> /*counts*/) {
-  return ((word > std::integral_constant<std::uint32_t, poisson_threshold(kCounts)>::value ? 1 : 0) + ...);
+  // A borrow, since a compiler would turn comparisons into branches that cannot be predicted.
+  return static_cast<int>(
+      (((std::integral_constant<std::uint32_t, poisson_threshold(kCounts)>::value - (word >> 1)) >> 31) +
+       ...));
 }
 
 }  // namespace detail
@@ -63,7 +66,7 @@ struct Trial {
 
 ISOBIT_INLINE Trial make_trial(const Random& random, std::uint32_t patch, std::uint64_t slot,
                                std::uint32_t index) {
-  const PhiloxWords words = random.words( Purpose::kTrial, slot, patch, index);
+  const PhiloxWords words = random.words(Purpose::kTrial, slot, patch, index);
   return {words.a, words.b, words.c, words.d};
 }
 

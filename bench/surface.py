@@ -1,0 +1,97 @@
+"""Trials a second of the surface solver, from `seconds.solve` of whole runs with their usual sampling.
+
+python bench/surface.py [gpu] [core] [threads] [huge]      all but the last by default
+"""
+
+import os
+import subprocess
+import sys
+
+from harness import BUILD, EXAMPLES, has_gpu, print_row, run
+
+SURFACE = EXAMPLES / "surface"
+
+
+def timed(title: str, example: str, size: list[int], time: float, *settings: str, threads: int = 0) -> float:
+    """Prints and returns the speed on so many threads, or on the GPU."""
+    summary = run(
+        SURFACE / f"{example}.toml",
+        f"lattice.size={size}",
+        f"run.time={time}",
+        f"run.average_from={time / 2}",
+        "output={lattice=false}",
+        *settings,
+        device="cpu" if threads else "gpu",
+        threads=threads or None,
+    )
+    speed: float = summary["trials"] / summary["seconds"]["solve"]
+    shape = " x ".join(map(str, size))
+    where = f"{threads} of {summary['device_name']}" if threads else summary["device_name"]
+    print_row([f"{title}, {shape}, t = {time}", f"{speed:.3g} trials/s", where])
+    return speed
+
+
+def on_gpu() -> None:
+    timed("ZGB exact", "zgb", [8000, 8000], 200)
+    timed("ZGB exact", "zgb", [1000, 1000], 400)
+    timed("ZGB exact", "zgb", [3001, 2003], 200)
+    for mode in ("block", "extended-block"):
+        for template, side in ((13, 8008), (25, 8000), (49, 8008)):
+            timed(
+                f"ZGB {mode} {template}",
+                "zgb",
+                [side, side],
+                400,
+                f"run.mode={mode}",
+                f"run.template={template}",
+            )
+    timed("lattice gas with interactions", "lattice_gas", [8000, 8000], 100)
+    timed(
+        "3D contact process",
+        "contact_process",
+        [400, 400, 400],
+        10,
+        "lattice.kind=cubic",
+        "parameters.neighbours=6",
+    )
+    timed("3D hops with interactions", "phase_separation_3d", [256, 256, 256], 5)
+
+
+def on_one_core() -> None:
+    timed("ZGB exact", "zgb", [1024, 1024], 100, threads=1)
+    textbook = subprocess.run(
+        [BUILD / "bench/surface/surface_textbook"], capture_output=True, text=True, check=True
+    )
+    print_row(
+        ["a loop for ZGB alone, 1024 x 1024, t = 100", f"{float(textbook.stdout.split()[0]):.3g} trials/s"]
+    )
+    timed("ZGB exact", "zgb", [50, 50], 5000, threads=1)
+    timed("lattice gas with interactions", "lattice_gas", [1024, 1024], 30, threads=1)
+    timed("3D hops with interactions", "phase_separation_3d", [64, 64, 64], 3, threads=1)
+
+
+def on_threads() -> None:
+    cores = len(os.sched_getaffinity(0))
+    one, many = (
+        timed("ZGB exact", "zgb", [8000, 8000], 3, "output.interval=1.5", threads=count)
+        for count in (1, cores)
+    )
+    print_row([f"{cores} threads over one", f"{many / one:.1f} x"])
+
+
+def main() -> None:
+    parts = sys.argv[1:] or ["gpu", "core", "threads"]
+    if {"gpu", "huge"} & set(parts) and not has_gpu():
+        print("no GPU can be used, so its figures are skipped")
+    elif "gpu" in parts:
+        on_gpu()
+    if "huge" in parts and has_gpu():
+        timed("ZGB exact", "zgb", [100_000, 100_000], 2, "output.interval=2")
+    if "core" in parts:
+        on_one_core()
+    if "threads" in parts:
+        on_threads()
+
+
+if __name__ == "__main__":
+    main()
