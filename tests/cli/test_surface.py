@@ -91,7 +91,7 @@ def small_system_in_steady_state():
     def steps(state):
         for site in (1, 3, 5):
             if state[site] == "*":
-                yield changed(state, [site], "C"), 0.8
+                yield changed(state, [site], "C"), 1.5
             if state[site] == "C":
                 after = changed(state, [site], "*")
                 yield after, 0.9 * math.exp(energy(state) - energy(after))
@@ -100,7 +100,7 @@ def small_system_in_steady_state():
                 yield (
                     (changed(state, (a, b), "OO"), 0.3)
                     if state[a] == "*"
-                    else (changed(state, (a, b), "**"), 0.1)
+                    else (changed(state, (a, b), "**"), 0.6)
                 )
         for a, b in directed:
             if state[a] + state[b] == "O*":
