@@ -51,7 +51,15 @@ def solve_with_arrays(folder, tables, *settings):
 def refusal(path, *settings, status=2):
     """The message of a run that must fail and leave no results."""
     output = path.parent / "refused"
-    done = call("run", path, "-o", output, *(word for setting in settings for word in ("--set", setting)))
+    done = call(
+        "run",
+        path,
+        "--threads",
+        1,
+        "-o",
+        output,
+        *(word for setting in settings for word in ("--set", setting)),
+    )
     assert done.returncode == status, done.stdout + done.stderr
     assert not (output / "summary.json").exists()
     return done.stderr

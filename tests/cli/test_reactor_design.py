@@ -37,7 +37,7 @@ def test_the_iaea_example_is_right_by_default():
     [
         (reactor_models.reflected, [10, 2.5, 0.6], 15),
         (reactor_models.reflected, ["[0.3, 20]", "[20, 0.1]"], 25),
-        (reactor_models.with_voids, [5, 2.5, 1.25], 60),
+        (reactor_models.with_voids, [5, 2.5, 1.25], 22),
         (reactor_models.wide, [20, 10], 16),
         (reactor_models.twins, [5, 2.5, 1.3], 40),
         (reactor_models.many_groups, [20, 10], 20),

@@ -30,8 +30,8 @@ def bare_k(buckling):
         # The lowest eigenvalue of a regular hexagon with unit sides is 7.155339.
         ({"kind": "hexagonal", "pitch": 120}, 7.155339 * 3 / 120**2),
         (
-            {"kind": "hexagonal-z", "pitch": 500, "z": [500], "mesh": 8},
-            7.155339 * 3 / 500**2 + (math.pi / 500) ** 2,
+            {"kind": "hexagonal-z", "pitch": 150, "z": [200]},
+            7.155339 * 3 / 150**2 + (math.pi / 200) ** 2,
         ),
     ],
     ids=lambda value: value["kind"] if isinstance(value, dict) else "",
@@ -159,7 +159,8 @@ def test_a_rotational_part_gives_the_whole_core(tmp_path, method, corner):
     assert power_part == pytest.approx(power_whole[rows, columns], abs=1e-6)
 
 
-def test_a_hexagonal_sector_gives_the_whole_core(tmp_path):
+@pytest.mark.parametrize("method", METHODS)
+def test_a_hexagonal_sector_gives_the_whole_core(tmp_path, method):
     sector = {(0, 0): "W", (1, 0): "F", (2, 0): "F", (1, 1): "F", (3, 0): "W", (2, 1): "F", (1, 2): "W"}
     hexagons = {}
     for place, name in sector.items():
@@ -170,7 +171,7 @@ def test_a_hexagonal_sector_gives_the_whole_core(tmp_path):
     def summary(span, boundary):
         text = "\n".join(" ".join(hexagons.get((i, j), ".") for i in span) for j in reversed(span))
         geometry = {"kind": "hexagonal", "pitch": 18, "map": text, "cuts": 3}
-        return solve(tmp_path, case(geometry, boundary), "run.tolerance=1e-9")
+        return solve(tmp_path, case(geometry, boundary), "run.tolerance=1e-9", f"run.method={method}")
 
     whole, part = summary(range(-3, 4), {}), summary(range(4), {"x_min": "rotational", "y_min": "rotational"})
     assert part["unknowns"] * 6 == whole["unknowns"]
@@ -188,6 +189,36 @@ def test_a_periodic_hexagonal_lattice_does_not_depend_on_where_it_is_cut(tmp_pat
     assert k_eff[0] == pytest.approx(K_INFINITY, abs=1e-6)
     assert k_eff[3] == pytest.approx(k_eff[4], abs=1e-6)
     assert k_eff[1] < K_INFINITY
+
+
+def test_both_methods_converge_to_one_answer_in_hexagonal_z(tmp_path):
+    maps = {"low": "W W .\nF F W\nF F W", "high": "W W .\nW F W\nW F W"}
+    geometry = {"kind": "hexagonal-z", "pitch": 25, "z": [60, 30], "layers": list(maps), "maps": maps}
+    core = case(geometry, {"default": 0.1, "z_min": "reflective"})
+    nodal = solve(tmp_path, core, "run.adjoint=true")
+    coarse, fine = (
+        solve(
+            tmp_path,
+            core,
+            "run.method=finite-difference",
+            f"geometry.cuts={cuts}",
+            f"geometry.mesh={15 / cuts}",
+        )
+        for cuts in (6, 12)
+    )
+    assert nodal["k_eff"] == pytest.approx((4 * fine["k_eff"] - coarse["k_eff"]) / 3, abs=1e-4)
+    assert nodal["k_adjoint"] == pytest.approx(nodal["k_eff"], abs=5e-5)
+    extrapolated = (4 * np.array(fine["region_power"]) - coarse["region_power"]) / 3
+    assert nodal["region_power"] == pytest.approx(extrapolated, rel=0.003)
+
+
+def test_a_trial_mesh_that_does_not_converge_does_not_fail_the_run(tmp_path):
+    void = {"diffusion": [300, 200], "absorption": [1e-7, 1e-6], "scatter": [[0, 1e-6], [0, 0]]}
+    geometry = {"kind": "hexagonal", "pitch": 21, "map": "W F F\nV F F\nF W F"}
+    core = case(geometry, {"default": "zero-flux"}, {"F": FUEL, "W": WATER, "V": void})
+    assert solve(tmp_path, core)["k_eff"] == pytest.approx(
+        solve(tmp_path, core, "geometry.cuts=24")["k_eff"], abs=1e-4
+    )
 
 
 def test_an_albedo_is_the_share_that_comes_back(tmp_path):

@@ -16,7 +16,7 @@ using Kind = Boundary::Kind;
 Grid grid_of(Shape shape, double widest, const std::vector<std::pair<int, Kind>>& joints) {
   Model model{.groups = 1,
               .geometry = {shape, {{{7, 7, 7}, {7, 7, 7}, {1}}}, 7, {0, 0, 0, 0, 0, 0, 0, 0, kNone}}};
-  model.materials.resize(1);
+  model.materials.emplace_back().diffusion = {1};
   for (const auto& [face, kind] : joints) model.boundaries[face].kind = kind;
   const Division division = divide(model, {.widest = {widest, widest, widest}}, false);
   return Grid::of(Mesh(model, division));

@@ -33,7 +33,7 @@ Value material(int groups, double absorption, double nu_fission) {
 struct Sample {
   const char* name;
   int groups;
-  bool cartesian;
+  bool has_nodal;
   std::vector<std::string> settings;
 };
 
@@ -59,15 +59,17 @@ const std::vector<Sample>& samples() {
        true,
        {R"(geometry={kind='xy', x=[20,23], y=[20,23], map="W W\nF F", mesh=2.3})",
         "boundary={x_min='rotational', y_min='rotational'}"}},
-      {"hexagonal",
-       2,
-       false,
-       {R"(geometry={kind='hexagonal', pitch=21, map="W W .\nW F W\n. F W", cuts=5})"}},
+      {"hexagonal", 2, true, {R"(geometry={kind='hexagonal', pitch=21, map="W W .\nW F W\n. F W", cuts=5})"}},
       {"hexagonal-z",
        3,
-       false,
+       true,
        {R"(geometry={kind='hexagonal-z', pitch=21, z=[67], map="W . .\nF W .\nF F W", cuts=3, mesh=4.1})",
         "boundary={x_min='rotational', y_min='rotational'}"}},
+      {"hexagonal lattice",
+       4,
+       true,
+       {R"(geometry={kind='hexagonal', pitch=17, map="W F F\nF F F", cuts=2})",
+        "boundary={x_min='periodic', x_max='periodic', y_min='periodic', y_max='periodic'}"}},
       {"source",
        2,
        true,
@@ -90,7 +92,7 @@ Setting case_of(const Sample& sample, const std::string& method, const std::stri
 void for_every_method_and_geometry(void (*expect)(test::CaseReader, const Setting&)) {
   for (const Sample& sample : samples()) {
     for (const std::string method : {"finite-difference", "nodal"}) {
-      if (method == "nodal" && !sample.cartesian) continue;
+      if (method == "nodal" && !sample.has_nodal) continue;
       for (const std::string iteration : {"multigrid", "sor"}) {
         SCOPED_TRACE(testing::Message() << sample.name << ", " << method << ", " << iteration);
         expect(read_case, case_of(sample, method, iteration));

@@ -13,15 +13,15 @@ namespace {
 
 Method read_method(const Setting& run, const Geometry& geometry) {
   Method method;
-  const Setting name = run.get("method", geometry.cartesian() ? "nodal" : "finite-difference");
+  const Setting name = run.get("method", geometry.radial() ? "finite-difference" : "nodal");
   method.nodal = name.choice({"finite-difference", "nodal"}) == 1;
-  if (method.nodal && !geometry.cartesian())
-    name.fail(R"(the nodal method needs a slab, xy or xyz core; use "finite-difference")");
+  if (method.nodal && geometry.radial())
+    name.fail(R"(the nodal method needs a Cartesian or hexagonal core; use "finite-difference")");
   method.sor = run.get("iteration", "multigrid").choice({"multigrid", "sor"}) == 1;
   const Setting tolerance = run.get("tolerance", 1e-6);
   method.tolerance = tolerance.positive();
   if (method.tolerance > 0.01) tolerance.fail("must be 0.01 or less");
-  const int limit = kDefaultIterations * (method.sor ? 20 : 1);
+  const int limit = method.sor ? 10'000 : 500;
   method.max_iterations = static_cast<int>(run.get("max_iterations", limit).integer(1, 1'000'000'000));
   return method;
 }
@@ -130,9 +130,10 @@ class ReactorProblem : public Problem {
 
   void check_factors(const Setting& root) {
     const auto factors = first_given(root, "discontinuity");
-    if (!factors || task_.method.nodal) return;
+    if (!factors) return;
     if (!task_.model.geometry.cartesian())
       factors->fail("discontinuity factors need a slab, xy or xyz core; remove them");
+    if (task_.method.nodal) return;
     warnings_.emplace_back(
         R"(finite differences ignore the discontinuity factors; run.method = "nodal" uses them)");
   }

@@ -1,6 +1,7 @@
 #include "isobit/compute/launch.cuh"
 #include "isobit/compute/reduce.cuh"
 #include "isobit/reactor/nodal/nodal_kernels.hpp"
+#include "isobit/reactor/nodal/triangle_kernels.hpp"
 #include "isobit/reactor/solve/anderson_kernels.hpp"
 #include "isobit/reactor/solve/field_kernels.hpp"
 #include "isobit/reactor/solve/multilevel_kernels.hpp"
@@ -21,7 +22,9 @@ ISOBIT_FOR_ALL_GROUPS(OverRelax);
 ISOBIT_FOR_ALL_GROUPS(TransverseLeakage);
 ISOBIT_FOR_ALL_GROUPS(SurfaceFlux);
 ISOBIT_FOR_ALL_GROUPS(Couple);
-ISOBIT_FOR_ALL_GROUPS(AxialLeakage);
+ISOBIT_FOR_ALL_GROUPS(ChannelLeakage);
+ISOBIT_FOR_ALL_GROUPS(TriangleFlux);
+ISOBIT_FOR_ALL_GROUPS(TiltCurrent);
 
 template void launch_on_gpu(const Extent&, const reactor::CarryOver&);
 template void launch_on_gpu(const Extent&, const reactor::Fill&);

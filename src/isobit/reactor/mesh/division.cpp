@@ -58,25 +58,44 @@ void append_graded(const Piece& piece, double width, double migration, std::vect
   }
 }
 
+double chosen_width(const MeshRequest& request, double length, bool nodal) {
+  return nodal ? std::min(1.05 * request.migration, length / 6)
+               : std::min(request.migration / 7, length / 24);
+}
+
+// An even count can be halved exactly, which the error estimate of finite differences profits from.
+double cells_for(double width, double widest, bool nodal) {
+  return nodal ? fewest_cells(width, widest) : even_cells(width, widest);
+}
+
+double refined(double cells, const MeshRequest& request, bool nodal) {
+  return cells_for(cells, request.scale, nodal);
+}
+
 std::vector<Piece> chosen_pieces(const Model& model, int axis, const MeshRequest& request, bool nodal) {
   std::vector<Piece> uncut = uncut_pieces(model, axis, true);
   if (is_uniform(model, axis)) return uncut;
   const double length = total(model.geometry.widths[axis]);
+  // Cores vary less along z, where the leakage across a node is nearly a quadratic.
+  const double stretch = nodal && axis == 2 ? 2.6 : 1;
+  const double width = stretch * chosen_width(request, length / stretch, nodal);
   std::vector<Piece> pieces;
-  for (Piece& piece : uncut) {
-    if (nodal) {
-      // Cores vary less along z, where the leakage across a node is nearly a quadratic.
-      piece.cells =
-          fewest_cells(piece.width, std::min(request.migration * (axis == 2 ? 2.7 : 1.05), length / 6));
-      pieces.push_back(piece);
+  for (const Piece& piece : uncut) {
+    if (!nodal && axis == 2) {
+      append_graded(piece, width, request.migration, pieces);
     } else {
-      const double width = std::min(request.migration / 7, length / 24);
-      append_graded(piece, width, axis == 2 ? request.migration : std::numeric_limits<double>::infinity(),
-                    pieces);
+      pieces.push_back({piece.region, piece.width, cells_for(piece.width, width, nodal)});
     }
   }
-  for (Piece& piece : pieces) piece.cells = (nodal ? fewest_cells : even_cells)(piece.cells, request.scale);
+  for (Piece& piece : pieces) piece.cells = refined(piece.cells, request, nodal);
   return pieces;
+}
+
+double cuts_of(const Geometry& geometry, const MeshRequest& request, bool nodal) {
+  const double side = geometry.pitch / std::numbers::sqrt3;
+  if (!request.is_open()) return fewest_cells(side, request.widest[0]);
+  const double across = geometry.pitch * std::max(geometry.count(0), geometry.count(1));
+  return refined(cells_for(side, chosen_width(request, across, nodal), nodal), request, nodal);
 }
 
 }  // namespace
@@ -149,15 +168,7 @@ Division divide(const Model& model, const MeshRequest& request, bool nodal) {
     }
   }
   if (geometry.hexagonal()) {
-    const double side = geometry.pitch / std::numbers::sqrt3;
-    const double across = geometry.pitch * std::max(geometry.count(0), geometry.count(1));
-    division.cuts = request.cuts;
-    if (request.cuts == 0) {
-      division.cuts =
-          request.widest[0] > 0
-              ? fewest_cells(side, request.widest[0])
-              : even_cells(even_cells(side, std::min(request.migration / 7, across / 24)), request.scale);
-    }
+    division.cuts = request.cuts > 0 ? request.cuts : cuts_of(geometry, request, nodal);
   }
   return division;
 }

@@ -15,11 +15,17 @@ struct Grid {
   /// For triangles, the width of a square that is coupled as strongly; otherwise 0.
   double triangle_width = 0;
   bool periodic = false;
+  /// By axis and cell: whether a near-void begins or ends somewhere on its lower side. A void's flux moves as
+  /// one, which a coarse cell that is only part void cannot follow, so cells are not joined across these.
+  std::array<std::vector<bool>, 3> walls;
 
   static Grid of(const Mesh& mesh);
   int layers() const { return static_cast<int>(widths[2].size()); }
   std::int64_t cells() const { return std::int64_t{plane.size()} * layers(); }
   double width(int cell, int axis) const;
+  bool has_wall(int cell, const Link& link) const;
+  /// Whether only walls keep it from being coarsened.
+  bool is_walled_in() const;
 };
 
 /// A coarser grid, and the cell of it that each finer one falls in.

@@ -2,6 +2,8 @@
 
 #include "isobit/compute/launch.hpp"
 #include "isobit/compute/reduce.hpp"
+#include "isobit/reactor/nodal/nodal_kernels.hpp"
+#include "isobit/reactor/nodal/triangle_kernels.hpp"
 #include "isobit/reactor/solve/finite_differences.hpp"
 
 namespace isobit::reactor {
@@ -13,17 +15,17 @@ Nodal::Nodal(const Mesh& mesh, Level& level, double source_scale)
       nodes_(level.device(), responses_.nodes()),
       node_matrices_(level.device(), responses_.node_matrices().size()),
       face_matrices_(level.device(), responses_.face_matrices().size()),
-      leakages_(level.make_field(mesh.sides() / 2 * level.shape().groups)),
-      transverse_(level.make_field(mesh.sides() / 2 * level.shape().groups)),
-      surfaces_(level.make_field(mesh.sides() * level.shape().groups)),
-      outflows_(level.make_field(mesh.sides() * level.shape().groups)) {
+      shape_(NodalShape::of(mesh.sides())),
+      leakages_(level.make_field(shape_.leakages() * level.shape().groups)),
+      transverse_(level.make_field(shape_.transverse() * level.shape().groups)),
+      surfaces_(level.make_field(shape_.surfaces() * level.shape().groups)),
+      outflows_(level.make_field(shape_.surfaces() * level.shape().groups)) {
   launch(level_.device(), level_.extent(), SpreadRows{view()});
 }
 
 NodalView Nodal::view() {
-  return {level_.view(),         uncoupled_.view(),     nodes_.data(),
-          node_matrices_.data(), face_matrices_.data(), leakages_.data(),
-          transverse_.data(),    surfaces_.data(),      outflows_.data()};
+  return {level_.view(), uncoupled_.view(), nodes_.data(),      node_matrices_.data(), face_matrices_.data(),
+          shape_,        leakages_.data(),  transverse_.data(), surfaces_.data(),      outflows_.data()};
 }
 
 void Nodal::update_rows(double lambda) {
@@ -38,6 +40,11 @@ void Nodal::update_rows(double lambda) {
     launch(device, level_.extent(), TransverseLeakage<groups>{view(), lambda});
     level_.exchange_halos(transverse_);
     launch(device, level_.extent(), SurfaceFlux<groups>{view()});
+    // The tilts of a triangle's sides depend on each other. A second pass saves a third of the iterations.
+    for (int pass = 0; pass < 2 && shape_.tilts > 0; ++pass) {
+      launch(device, level_.extent(), TriangleFlux<groups>{view()});
+      launch(device, level_.extent(), TiltCurrent<groups>{view()});
+    }
     level_.exchange_halos(surfaces_);
     launch(device, level_.extent(), Couple<groups>{view()});
   });
@@ -45,7 +52,7 @@ void Nodal::update_rows(double lambda) {
 
 void Nodal::update_leakages() {
   with_groups(level_.shape().groups,
-              [&](auto groups) { launch(level_.device(), level_.extent(), AxialLeakage<groups>{view()}); });
+              [&](auto groups) { launch(level_.device(), level_.extent(), ChannelLeakage<groups>{view()}); });
 }
 
 double Nodal::escape() { return reduce(level_.device(), level_.extent(), Escape{view()}); }

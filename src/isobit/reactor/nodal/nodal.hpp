@@ -30,6 +30,7 @@ class Nodal {
   Buffer<Node> nodes_;
   Buffer<double> node_matrices_;
   Buffer<double> face_matrices_;
+  NodalShape shape_;
   Field<double> leakages_;
   Field<double> transverse_;
   Field<double> surfaces_;

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "isobit/compute/tasks.hpp"
-#include "isobit/reactor/mesh/catalogue.hpp"
+#include "isobit/reactor/nodal/node_response.hpp"
 
 namespace isobit::reactor {
 namespace {
@@ -34,14 +34,9 @@ void fit_quadratic(const Mesh& mesh, const Side& lower, const Side& upper, NodeA
   }
 }
 
-// How deep the continued fraction must go for about twelve digits. It does not depend on lambda, so the
-// iteration meets no jumps.
-int fraction_depth(const Material& material, double distance) {
-  double largest = 0;
-  for (int g = 0; g < material.groups(); ++g) {
-    largest = std::max(largest, std::fabs(material.removal(g)) / material.diffusion[g]);
-  }
-  return 5 + static_cast<int>(std::min(4 * std::sqrt(distance * std::sqrt(largest)), 1000.0));
+NodeSide::Kind kind_of(const Side& side) {
+  if (side.neighbour_material == kNone) return NodeSide::Kind::kBoundary;
+  return side.joins_itself ? NodeSide::Kind::kJoinsItself : NodeSide::Kind::kInner;
 }
 
 void store(const Matrix& matrix, std::size_t index, std::vector<double>& table) {
@@ -53,19 +48,30 @@ void store(const Matrix& matrix, std::size_t index, std::vector<double>& table) 
 
 }  // namespace
 
-Responses::Responses(const Mesh& mesh) : mesh_(mesh), nodes_(mesh.kinds()) {
-  Catalogue<Slab> slabs;
-  Catalogue<Joint> joints;
-  const auto slab_number = [&](const Slab& slab) {
-    return slabs.number(slab, [&] { slabs_.push_back(slab); });
-  };
-  const std::size_t groups = mesh.model().groups;
+int Responses::slab_number(const Slab& slab) {
+  return slab_numbers_.number(slab, [&] { slabs_.push_back(slab); });
+}
+
+int Responses::joint_number(const Cell& cell, const Side& side, Form form) {
   // Faces whose factors are all 1 need not be told apart.
   const auto marked = [&](int material, int face) {
     if (face == kNone) return kNone;
-    const auto factors = std::span(mesh.materials()[material].discontinuity).subspan(face * groups, groups);
+    const std::size_t groups = mesh_.model().groups;
+    const auto factors = std::span(mesh_.materials()[material].discontinuity).subspan(face * groups, groups);
     return std::ranges::count(factors, 1.0) == std::ssize(factors) ? kNone : face;
   };
+  Joint joint{slab_number({form, cell.material, side.distance}), marked(cell.material, side.face), kNone,
+              kNone, side.boundary};
+  if (side.neighbour_material != kNone) {
+    joint.other_slab = slab_number({form, side.neighbour_material, side.neighbour_distance});
+    joint.other_face = marked(side.neighbour_material, side.neighbour_face);
+    joint.boundary = kNone;
+  }
+  return joint_numbers_.number(joint, [&] { joints_.push_back(joint); });
+}
+
+Responses::Responses(const Mesh& mesh) : mesh_(mesh), nodes_(mesh.kinds()) {
+  const NodalShape shape = NodalShape::of(mesh.sides());
   for (std::int64_t kind = 0; kind < mesh.kinds(); ++kind) {
     const Cell cell = mesh.cell_of_kind(kind);
     if (cell.material == kNone) continue;
@@ -73,22 +79,20 @@ Responses::Responses(const Mesh& mesh) : mesh_(mesh), nodes_(mesh.kinds()) {
     node.volume = cell.volume;
     for (int index = 0; index < mesh.sides(); ++index) {
       const Side& side = cell.sides[index];
-      NodeAxis& axis = node.axes[index / 2];
-      if (index % 2 == 0) {
-        axis.response = slab_number({cell.material, side.distance});
-        fit_quadratic(mesh, side, cell.sides[index + 1], axis);
-      }
-      Joint joint{axis.response, marked(cell.material, side.face), kNone, kNone, side.boundary};
-      NodeSide::Kind joins = NodeSide::Kind::kBoundary;
-      if (side.neighbour_material != kNone) {
-        joint.other_slab = slab_number({side.neighbour_material, side.neighbour_distance});
-        joint.other_face = marked(side.neighbour_material, side.neighbour_face);
-        joint.boundary = kNone;
-        joins = side.joins_itself ? NodeSide::Kind::kJoinsItself : NodeSide::Kind::kInner;
-      }
-      node.sides[index] = {joints.number(joint, [&] { joints_.push_back(joint); }), joins, side.area};
+      const bool on_axis = index < 2 * shape.axes;
+      node.sides[index] = {joint_number(cell, side, on_axis ? Form::kLine : Form::kTriangleMean),
+                           on_axis ? kNone : joint_number(cell, side, Form::kTriangleTilt), kind_of(side),
+                           side.area};
     }
+    for (int axis = 0; axis < shape.axes; ++axis) {
+      node.axes[axis].response = joints_[node.sides[2 * axis].face].slab;
+      fit_quadratic(mesh, cell.sides[2 * axis], cell.sides[2 * axis + 1], node.axes[axis]);
+    }
+    if (shape.tilts == 0) continue;
+    node.axes[1].response = joints_[node.sides[2].face].slab;
+    node.axes[2].response = joints_[node.sides[2].tilt_face].slab;
   }
+  const std::size_t groups = mesh.model().groups;
   resistances_.resize(slabs_.size());
   node_matrices_.resize(3 * slabs_.size() * groups * groups);
   face_matrices_.resize(2 * joints_.size() * groups * groups);
@@ -101,39 +105,15 @@ void Responses::evaluate(const Device& host, double lambda) {
   for_each_task(device, std::ssize(joints_), [&](std::int64_t index, int) { evaluate_joint(index); });
 }
 
-// With X = distance^2 losses / D, the flux obeys x'' = X x + leakage on [-1, 1]. Its surface values follow
-// from the tails c(n) = 1 / (n + X c(n + 2)) of the continued fraction of tanh(sqrt X) / sqrt X. That needs
-// no eigenvectors and no division by X, which is singular in a void or a just critical material.
 void Responses::evaluate_slab(std::size_t index, double lambda) {
-  const auto [number, distance] = slabs_[index];
+  const auto [form, number, distance] = slabs_[index];
   const Material& material = mesh_.materials()[number];
-  std::vector<double> scales = material.diffusion;
-  for (double& scale : scales) scale = distance * distance / scale;
-  Matrix x = material.losses(lambda);
-  x.scale_rows(scales);
-  const int depth = fraction_depth(material, distance);
-  Matrix c1(material.groups(), 1.0 / (2 * depth + 1));
-  Matrix c3;
-  Matrix c5;
-  for (int n = 2 * depth - 1; n > 0; n -= 2) {
-    Matrix denominator = x * c1;
-    denominator.add_to_diagonal(n);
-    c5 = std::exchange(c3, std::exchange(c1, std::move(denominator).inverse()));
-  }
-  Matrix leakage = c1;
-  leakage.add(c3, -1);
-  leakage.scale_columns(scales);
-  store(leakage, 3 * index, node_matrices_);
-  for (double& scale : scales) scale = -scale;
-  Matrix slope = c3 * c1;
-  Matrix curvature = c5 * c3;
-  slope.scale_columns(scales);
-  curvature.scale_columns(scales);
-  store(slope, 3 * index + 1, node_matrices_);
-  store(curvature, 3 * index + 2, node_matrices_);
-  for (double& scale : scales) scale /= -distance;
-  c1.scale_columns(scales);
-  resistances_[index] = std::move(c1);
+  NodeResponse response = form == Form::kLine
+                              ? line_response(material, distance, lambda)
+                              : triangle_response(material, distance, lambda, form == Form::kTriangleTilt);
+  for (std::size_t shape = 0; shape < 3; ++shape)
+    store(response.shapes[shape], 3 * index + shape, node_matrices_);
+  resistances_[index] = std::move(response.resistance);
 }
 
 // Discontinuity factors act on the flux, and in the adjoint equation on the current instead.

@@ -3,8 +3,9 @@
 #include <vector>
 
 #include "isobit/compute/device.hpp"
+#include "isobit/reactor/mesh/catalogue.hpp"
 #include "isobit/reactor/mesh/mesh.hpp"
-#include "isobit/reactor/nodal/nodal_kernels.hpp"
+#include "isobit/reactor/nodal/nodal_view.hpp"
 
 namespace isobit::reactor {
 
@@ -20,8 +21,10 @@ class Responses {
   const std::vector<double>& face_matrices() const { return face_matrices_; }
 
  private:
-  /// A material, half a node wide.
+  enum class Form : std::uint8_t { kLine, kTriangleMean, kTriangleTilt };
+  /// A material from a node's centre to its side.
   struct Slab {
+    Form form;
     int material;
     double distance;
     friend auto operator<=>(const Slab&, const Slab&) = default;
@@ -36,6 +39,8 @@ class Responses {
     friend auto operator<=>(const Joint&, const Joint&) = default;
   };
 
+  int slab_number(const Slab& slab);
+  int joint_number(const Cell& cell, const Side& side, Form form);
   void evaluate_slab(std::size_t index, double lambda);
   void evaluate_joint(std::size_t index);
   std::vector<double> factors(int slab, int face, bool of_current) const;
@@ -44,6 +49,8 @@ class Responses {
   std::vector<Node> nodes_;
   std::vector<Slab> slabs_;
   std::vector<Joint> joints_;
+  Catalogue<Slab> slab_numbers_;
+  Catalogue<Joint> joint_numbers_;
   /// By slab: the fall in surface flux for a unit of outward current.
   std::vector<Matrix> resistances_;
   std::vector<double> node_matrices_;

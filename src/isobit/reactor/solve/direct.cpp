@@ -146,7 +146,9 @@ Vector driven_births(const Generations& generations, const Vector& old_births) {
 }  // namespace
 
 bool is_small(const Grid& grid, int groups) {
-  return grid.cells() <= 4 || (grid.cells() <= 32 && grid.cells() * groups <= 96);
+  const std::int64_t unknowns = grid.cells() * groups;
+  return grid.cells() <= 4 || (grid.cells() <= 32 && unknowns <= 96) ||
+         (unknowns <= 500 && grid.is_walled_in());
 }
 
 void solve_directly(Level& level, Goal& goal) {

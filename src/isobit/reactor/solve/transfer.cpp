@@ -14,7 +14,8 @@ std::vector<double> layer_ratios(const Grid& fine, const Grid& coarse, const std
   };
   std::vector<double> ratios(starts.size());
   for (int layer = 0; layer <= coarse.layers() && coarse.layers() > 1; ++layer) {
-    ratios[layer] = gap(fine.widths[2], starts[layer]) / gap(coarse.widths[2], layer);
+    const bool wall = coarse.walls[2][layer % coarse.layers()];
+    ratios[layer] = wall ? 1 : gap(fine.widths[2], starts[layer]) / gap(coarse.widths[2], layer);
   }
   return ratios;
 }
@@ -58,7 +59,8 @@ void Transfer::list_links(const Device& device, const Grid& fine, const Coarseni
       lists.push_back(parent * (sides + 1) + list);
       links.push_back({cell, link.cell, static_cast<std::uint8_t>(kAxialSides + side),
                        static_cast<std::uint8_t>(kAxialSides + link.back)});
-      if (list == sides) continue;
+      // What a void loses to its walls does not fall as they are cut more coarsely.
+      if (list == sides || fine.has_wall(cell, link)) continue;
       const int other_axis = fine.plane.link(link.cell, link.back).axis;
       ratios[parent * sides + list] =
           (fine.width(cell, link.axis) + fine.width(link.cell, other_axis)) /

@@ -8,13 +8,9 @@
 namespace isobit::reactor {
 namespace {
 
-// The power of the cell width that the error of k_eff follows. That of a map is taken to follow the square.
-double order(bool nodal) { return nodal ? 3 : 2; }
-
 // `growth` is the other mesh's mean square width over the first's.
 Comparison compared_with(const Division& division, double growth, bool nodal) {
-  return {division, nodal, 1 / std::fabs(isobit::pow(growth, order(nodal) / 2) - 1),
-          1 / std::fabs(growth - 1)};
+  return {division, nodal, 1 / std::fabs(growth - 1)};
 }
 
 constexpr double kAffordableUnknowns = 2e6;
@@ -22,16 +18,16 @@ constexpr double kAffordableUnknowns = 2e6;
 // The error of finite differences follows the square of the width only in cells well below a migration
 // length.
 std::optional<Comparison> nodal_comparison(const Model& model, const Division& division) {
-  if (!model.geometry.cartesian()) return std::nullopt;
+  if (model.geometry.radial()) return std::nullopt;
   const MeshRequest request{.migration = shortest_migration_length(model)};
   bool coarse = false;
   for (int axis = 0; axis < 3; ++axis) {
-    const double width = division.widest(axis) / (axis == 2 ? 3 : 1);
+    const double width = division.widest(axis) / (axis == 2 ? 3 : std::max(1.0, 2 * division.cuts));
     coarse = coarse || (!is_uniform(model, axis) && width > request.migration / 4);
   }
   const Division nodes = divide(model, request, true);
   if (!coarse || count_cells(model, nodes) * model.groups > kAffordableUnknowns / 10) return std::nullopt;
-  return Comparison{nodes, true, 1, 1};
+  return Comparison{nodes, true, 1};
 }
 
 }  // namespace
@@ -62,20 +58,30 @@ std::vector<Comparison> comparisons(const Model& model, const Division& division
 }
 
 void ErrorEstimate::add(const Figures& a, const Figures& b, const Comparison& comparison) {
-  k_eff += comparison.k_eff_weight * std::fabs(a.k_eff - b.k_eff);
+  k_eff += comparison.weight * std::fabs(a.k_eff - b.k_eff);
   // Regions below this share of the largest are judged against that share.
   const double least = 0.003 * std::ranges::max(a.map);
   double worst = 0;
   for (std::size_t region = 0; region < a.map.size() && least > 0; ++region) {
     worst = std::max(worst, std::fabs(a.map[region] - b.map[region]) / std::max(a.map[region], least));
   }
-  map += comparison.map_weight * worst;
+  map += comparison.weight * worst;
 }
+
+void ErrorEstimate::observe_order(const ErrorEstimate& before, double narrowing, bool nodal) {
+  if (before.assumed_k_eff() == 0 || k_eff == 0) return;
+  // Corners that point into the core make the flux singular, and its error then falls as the power 4 / 3.
+  order = std::clamp(isobit::log(before.assumed_k_eff() / k_eff) / isobit::log(narrowing), 4.0 / 3,
+                     nodal ? 2.5 : 2.0);
+  k_eff *= 3 / (isobit::exp2(order) - 1);
+}
+
+double ErrorEstimate::assumed_k_eff() const { return k_eff * (isobit::exp2(order) - 1) / 3; }
 
 double ErrorEstimate::refinement(bool nodal) const {
   // The promise is 10 pcm and 0.5 %; the margin covers the estimate's own error.
-  const double needed = std::min(isobit::pow(6e-5 / k_eff, 1 / order(nodal)), std::sqrt(0.003 / map));
-  return needed >= 1 ? 1 : std::clamp(0.93 * needed, 0.25, 0.85);
+  const double needed = std::min(isobit::pow(6.5e-5 / k_eff, 1 / order), std::sqrt(0.003 / map));
+  return needed >= 1 ? 1 : std::clamp(0.93 * needed, nodal ? 0.5 : 0.25, 0.8);
 }
 
 }  // namespace isobit::reactor

@@ -10,8 +10,7 @@ namespace isobit::reactor {
 struct Comparison {
   Division division;
   bool nodal;
-  double k_eff_weight;
-  double map_weight;
+  double weight;
 };
 
 /// A mesh that is coarser along each axis that allows it, and then one that is finer than that along the
@@ -30,8 +29,14 @@ struct ErrorEstimate {
   double k_eff = 0;
   /// Relative, in the worst region.
   double map = 0;
+  /// The power of the cell width that the error of k_eff is taken to follow.
+  double order = 2;
 
   void add(const Figures& a, const Figures& b, const Comparison& comparison);
+  /// Replaces the order by that seen since a mesh whose cells were `narrowing` times as wide.
+  void observe_order(const ErrorEstimate& before, double narrowing, bool nodal);
+  /// The error of k_eff if its order were 2.
+  double assumed_k_eff() const;
   /// By how much cells must shrink to meet the default accuracy; 1 if they need not.
   double refinement(bool nodal) const;
 };

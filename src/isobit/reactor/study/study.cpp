@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "isobit/arithmetic/elementary.hpp"
 #include "isobit/reactor/study/report.hpp"
 #include "isobit/reactor/study/sizing.hpp"
 
@@ -20,6 +21,11 @@ namespace {
                   "{:.5f} (at {:.6g}) and never reached {}; widen search.range or change the core",
                   search.parameter, search.lowest, search.highest, least.value + search.k_eff, least.x,
                   most.value + search.k_eff, most.x, search.k_eff));
+}
+
+int varying_axes(const Model& model) {
+  return static_cast<int>(
+      std::ranges::count_if(std::array{0, 1, 2}, [&](int axis) { return !is_uniform(model, axis); }));
 }
 
 std::vector<WorthPoint> worth_points(const Task& task) {
@@ -49,19 +55,39 @@ void Study::solve(Model model, Division division, const Method& method, bool has
     }
   }
   auto mesh = std::make_shared<const Mesh>(std::move(model), std::move(division));
-  solver_ = std::make_unique<FluxSolver>(device_, std::move(mesh), method, has_source,
-                                         start.mesh ? &start : nullptr);
+  // Triangles of another size have other sides, so their currents are no guide.
+  const bool warm = start.mesh && !(method.nodal && start.mesh->division().cuts != mesh->division().cuts);
+  Method first_try = method;
+  afresh_ = nullptr;
+  if (warm && method.nodal && !method.sor) {
+    // The nodal iteration is not linear, and a poor start can trap it.
+    constexpr int kPatience = 80;
+    first_try.max_iterations = std::min(method.max_iterations, kPatience);
+    afresh_ = [=, this] {
+      solver_ = std::make_unique<FluxSolver>(device_, mesh, method, has_source, nullptr);
+    };
+  }
+  solver_ = std::make_unique<FluxSolver>(device_, mesh, first_try, has_source, warm ? &start : nullptr);
   then_ = std::move(then);
   otherwise_ = nullptr;
+  // Nodes that are too wide can keep the nodal method from converging. The first mesh is only a guess.
+  if (findings_.solves == 0 && refinements_ < 2 && method.nodal && request_.is_open() &&
+      method.max_iterations >= 100) {
+    otherwise_ = [this] {
+      ++refinements_;
+      request_.scale /= 2;
+      solve_state(task_.search ? task_.search->start : 0);
+    };
+  }
 }
 
 void Study::advance(Recorder& /*recorder*/) {
   try {
     solver_->step();
   } catch (const NotConverged&) {
-    if (!otherwise_) throw;
+    if (!afresh_ && !otherwise_) throw;
     solver_.reset();
-    return std::exchange(otherwise_, nullptr)();
+    return std::exchange(afresh_ ? afresh_ : otherwise_, nullptr)();
   }
   if (!solver_->converged()) return;
   Flux flux = solver_->take_result();
@@ -139,8 +165,7 @@ void Study::estimate_error() {
   if (!task_.estimate_error) return solve_adjoint();
   const Model& model = flux.mesh->model();
   const std::vector<Comparison> list = comparisons(model, flux.mesh->division(), task_.method.nodal);
-  const bool exact = is_uniform(model, 0) && is_uniform(model, 1) && is_uniform(model, 2);
-  if (!list.empty() || exact) findings_.error.emplace();
+  if (!list.empty() || varying_axes(model) == 0) findings_.error.emplace();
   compare({list.begin(), list.end()}, figures_of(flux, findings_.tally));
 }
 
@@ -148,7 +173,7 @@ void Study::compare(std::deque<Comparison> rest, const Figures& before) {
   if (rest.empty()) return refine_or_go_on();
   const Comparison comparison = rest.front();
   rest.pop_front();
-  const Method method{.nodal = comparison.nodal, .tolerance = 5e-5, .max_iterations = kDefaultIterations};
+  const Method method{.nodal = comparison.nodal, .tolerance = 5e-5, .max_iterations = 150};
   const Flux& shown = findings_.shown();
   const Flux nothing;
   solve(shown.mesh->model(), comparison.division, method, task_.source.has_value(),
@@ -166,6 +191,14 @@ void Study::compare(std::deque<Comparison> rest, const Figures& before) {
 }
 
 void Study::refine_or_go_on() {
+  const Mesh& mesh = *findings_.shown().mesh;
+  const double cells = count_cells(mesh.model(), mesh.division());
+  if (findings_.error && coarser_cells_ > 0) {
+    const double narrowing = isobit::pow(cells / coarser_cells_, 1.0 / varying_axes(mesh.model()));
+    findings_.error->observe_order(coarser_error_, narrowing, task_.method.nodal);
+  }
+  coarser_cells_ = cells;
+  coarser_error_ = findings_.error.value_or(ErrorEstimate{});
   const double factor = findings_.error ? findings_.error->refinement(task_.method.nodal) : 1;
   if (factor == 1 || !request_.is_open()) return solve_adjoint();
   refine(factor);

@@ -46,10 +46,14 @@ class Study : public Solver {
   Device device_;
   MeshRequest request_;
   int refinements_ = 0;
+  /// Of the mesh that was last refined.
+  double coarser_cells_ = 0;
+  ErrorEstimate coarser_error_;
   Findings findings_;
   std::unique_ptr<FluxSolver> solver_;
   Then then_;
-  /// What follows if the solve does not converge; with nothing here, the run fails.
+  /// What follows, in this order, if the solve does not converge. With neither, the run fails.
+  std::function<void()> afresh_;
   std::function<void()> otherwise_;
   std::int64_t sweeps_ = 0;
 };

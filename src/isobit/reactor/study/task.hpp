@@ -9,8 +9,6 @@
 
 namespace isobit::reactor {
 
-inline constexpr int kDefaultIterations = 500;
-
 struct Method {
   bool nodal = false;
   bool sor = false;
