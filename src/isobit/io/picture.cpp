@@ -50,14 +50,23 @@ Palette distinct_colours() {
   return palette;
 }
 
-// The cell under the middle of each pixel.
-std::vector<std::size_t> cells_under(const std::vector<double>& edges, int pixels) {
-  std::vector<std::size_t> cells(pixels);
+/// Neighbouring pixels of a row or column that show the same cell.
+struct Stretch {
+  std::size_t cell;
+  int pixels;
+};
+
+// A pixel shows the cell under its middle.
+std::vector<Stretch> stretches(const std::vector<double>& edges, int pixels) {
+  std::vector<Stretch> all;
   for (int pixel = 0; pixel < pixels; ++pixel) {
     const double position = edges.front() + (edges.back() - edges.front()) * (pixel + 0.5) / pixels;
-    cells[pixel] = std::upper_bound(edges.begin() + 1, edges.end() - 1, position) - edges.begin() - 1;
+    const std::size_t cell =
+        std::upper_bound(edges.begin() + 1, edges.end() - 1, position) - edges.begin() - 1;
+    if (all.empty() || all.back().cell != cell) all.push_back({cell, 0});
+    ++all.back().pixels;
   }
-  return cells;
+  return all;
 }
 
 std::vector<std::uint8_t> colour_indices(const std::vector<double>& values, bool categories) {
@@ -78,6 +87,29 @@ std::vector<std::uint8_t> colour_indices(const std::vector<double>& values, bool
   return indices;
 }
 
+// Palette indices, from the top row down.
+std::vector<std::uint8_t> paint(const Map& map, int width, int height) {
+  const std::vector<Stretch> columns = stretches(map.x_edges, width);
+  std::vector<Stretch> rows = stretches(map.y_edges, height);
+  std::ranges::reverse(rows);
+  std::vector<double> shown;
+  shown.reserve(rows.size() * columns.size());
+  for (const Stretch& row : rows) {
+    for (const Stretch& column : columns)
+      shown.push_back(map.values[row.cell * (map.x_edges.size() - 1) + column.cell]);
+  }
+  const std::vector<std::uint8_t> colours = colour_indices(shown, map.categories);
+
+  std::vector<std::uint8_t> pixels(static_cast<std::size_t>(width) * height);
+  auto colour = colours.begin();
+  auto pixel = pixels.begin();
+  for (const Stretch& row : rows) {
+    for (const Stretch& column : columns) pixel = std::fill_n(pixel, column.pixels, *colour++);
+    for (int copy = 1; copy < row.pixels; ++copy) pixel = std::copy_n(pixel - width, width, pixel);
+  }
+  return pixels;
+}
+
 }  // namespace
 
 void write_png(const std::filesystem::path& path, const Map& map) {
@@ -94,25 +126,16 @@ void write_png(const std::filesystem::path& path, const Map& map) {
     return std::max(16, static_cast<int>(std::lround(longest * (length / std::max(across, up)))));
   };
 
-  const std::vector<std::size_t> column_of = cells_under(map.x_edges, pixels(across));
-  std::vector<std::size_t> row_of = cells_under(map.y_edges, pixels(up));
-  std::ranges::reverse(row_of);
-  std::vector<double> shown;
-  shown.reserve(row_of.size() * column_of.size());
-  for (const std::size_t row : row_of) {
-    for (const std::size_t column : column_of) shown.push_back(map.values[row * columns + column]);
-  }
-
   Palette palette = map.categories ? distinct_colours() : ramp();
   palette[kBlank] = {255, 255, 255};
   png_image image{};
   image.version = PNG_IMAGE_VERSION;
-  image.width = column_of.size();
-  image.height = row_of.size();
+  image.width = pixels(across);
+  image.height = pixels(up);
   image.format = PNG_FORMAT_RGB_COLORMAP;
   image.flags = PNG_IMAGE_FLAG_FAST;
   image.colormap_entries = palette.size();
-  if (png_image_write_to_file(&image, path.c_str(), 0, colour_indices(shown, map.categories).data(), 0,
+  if (png_image_write_to_file(&image, path.c_str(), 0, paint(map, pixels(across), pixels(up)).data(), 0,
                               palette.data()) == 0) {
     throw RunError("cannot write " + path.string() + ": " + image.message);
   }
