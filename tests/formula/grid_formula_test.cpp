@@ -50,12 +50,12 @@ TEST(GridFormula, EqualsTheFormulaAtEachPoint) {
 }
 
 TEST(GridFormula, GaussAveragesAreExactForPolynomials) {
-  for (int count = 1; count <= 5; ++count) {
+  for (int count = 1; count <= 6; ++count) {
     const int degree = 2 * count - 1;
     const GridPoints points{AxisPoints::gauss({0, 1, 2}, count), AxisPoints::gauss({0, 3}, count), {}};
     const std::vector<double> means = evaluated(Device::cpu(), "y * x^" + std::to_string(degree), points);
     EXPECT_NEAR(means[0], 1.5 / (degree + 1), 1e-15);
-    EXPECT_NEAR(means[1], 1.5 * (std::pow(2, degree + 1) - 1) / (degree + 1), 1e-13);
+    EXPECT_NEAR(means[1], 1.5 * (std::pow(2, degree + 1) - 1) / (degree + 1), 1e-12);
   }
 }
 

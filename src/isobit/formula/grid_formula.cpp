@@ -14,7 +14,7 @@ struct Node {
 };
 
 const std::vector<Node>& gauss_rule(int points) {
-  static const std::array<std::vector<Node>, 5> rules{{
+  static const std::array<std::vector<Node>, 6> rules{{
       {{0, 2}},
       {{-0.57735026918962576, 1}, {0.57735026918962576, 1}},
       {{-0.77459666924148338, 5.0 / 9}, {0, 8.0 / 9}, {0.77459666924148338, 5.0 / 9}},
@@ -27,6 +27,12 @@ const std::vector<Node>& gauss_rule(int points) {
        {0, 128.0 / 225},
        {0.53846931010568309, 0.47862867049936647},
        {0.90617984593866399, 0.23692688505618909}},
+      {{-0.93246951420315203, 0.17132449237917035},
+       {-0.66120938646626451, 0.36076157304813861},
+       {-0.23861918608319691, 0.46791393457269105},
+       {0.23861918608319691, 0.46791393457269105},
+       {0.66120938646626451, 0.36076157304813861},
+       {0.93246951420315203, 0.17132449237917035}},
   }};
   return rules.at(points - 1);
 }
@@ -116,7 +122,6 @@ Operand GridFormula::table(const Formula& formula, int step) {
       made.update = std::move(program);
     } else {
       program.run({extent}, 0, made.values.data());
-      device_.synchronize();  // before the program goes
     }
     tables_.emplace(step, std::move(made));
   }

@@ -20,7 +20,7 @@ struct AxisPoints {
   std::vector<double> weights;  ///< like `coordinates`, with a sum of 1 for each item; none for single points
 
   static AxisPoints at(std::vector<double> coordinates);
-  /// Averages between neighbouring edges, by Gauss's rule with 1 to 5 points.
+  /// Averages between neighbouring edges, by Gauss's rule with 1 to 6 points.
   static AxisPoints gauss(const std::vector<double>& edges, int points);
   /// Averages over evenly spread points, which suit a formula with jumps.
   static AxisPoints even(const std::vector<double>& edges, int points);

@@ -4,6 +4,7 @@
 #include <bit>
 #include <vector>
 
+#include "isobit/arithmetic/vectorised.hpp"
 #include "isobit/compute/errors.hpp"
 #include "isobit/compute/launch.hpp"
 #include "isobit/formula/evaluation.hpp"
@@ -76,52 +77,64 @@ class Assembler {
 constexpr int kRowLength = 128;
 using Row = std::array<double, kRowLength>;
 
-template <Operation kOperation>
-void apply_to_row(const Row& a, const Row& b, int count, double* __restrict result) {
-  for (int n = 0; n < count; ++n) result[n] = apply_basic(kOperation, a[n], b[n], 0);
+using Rows = std::array<const double*, 3>;
+
+// Applies `operation` if it is among `kBasic`, in a loop of its own that vectorises.
+template <Operation... kBasic>
+bool operate_if_among(Operation operation, Rows rows, int count, double* __restrict result) {
+  const auto loop = [&](Operation basic) __attribute__((always_inline)) {
+    for (int n = 0; n < count; ++n) result[n] = apply_basic(basic, rows[0][n], rows[1][n], rows[2][n]);
+    return true;
+  };
+  return ((operation == kBasic && loop(kBasic)) || ...);
 }
 
-void operate(Operation operation, const Row& a, const Row& b, const Row& c, int count, double* result) {
+// The common operations get vectorised forms; any other works too.
+void operate(Operation operation, Rows rows, int count, double* result) {
   using enum Operation;
-  // The common cheap ones get loops that vectorise.
+  if (operate_if_among<kMultiply, kAdd, kSubtract, kDivide, kNegate, kSqrt, kAbs, kMin, kMax, kLess,
+                       kLessOrEqual, kAnd, kOr, kSelect>(operation, rows, count, result)) {
+    return;
+  }
+  const auto [a, b, c] = rows;
   switch (operation) {
-    case kNegate: return apply_to_row<kNegate>(a, b, count, result);
-    case kSqrt: return apply_to_row<kSqrt>(a, b, count, result);
-    case kAdd: return apply_to_row<kAdd>(a, b, count, result);
-    case kSubtract: return apply_to_row<kSubtract>(a, b, count, result);
-    case kMultiply: return apply_to_row<kMultiply>(a, b, count, result);
-    case kDivide: return apply_to_row<kDivide>(a, b, count, result);
-    case kLess: return apply_to_row<kLess>(a, b, count, result);
-    case kLessOrEqual: return apply_to_row<kLessOrEqual>(a, b, count, result);
+    case kExp: return isobit::exp(a, result, count);
+    case kSin: return isobit::sin(a, result, count);
+    case kCos: return isobit::cos(a, result, count);
+    case kTanh: return isobit::tanh(a, result, count);
+    case kAtan: return isobit::atan(a, result, count);
+    case kPower: return isobit::pow(a, b, result, count);
     default:
       for (int n = 0; n < count; ++n) result[n] = apply(operation, a[n], b[n], c[n]);
   }
 }
 
 void evaluate_row(const Evaluation& evaluation, int first, int count, int j, int k) {
-  std::array<Row, Instruction::kSlots> slots;
+  std::array<Row, Instruction::kSlots> rooms;
+  std::array<const double*, Instruction::kSlots> slots{};
   Row firsts{};
   Row sums{};
   Row varies{};
   for (int number = 0; number < evaluation.point_count(); ++number) {
     Evaluation::Point point = evaluation.point(number, first, j, k);
     for (const Instruction& step : std::span(evaluation.code, evaluation.length)) {
-      double* result = slots[step.target].data();
+      double* result = rooms[step.target].data();
+      slots[step.target] = result;
       if (step.operation == Operation::kConstant) {
         std::fill_n(result, count, step.constant);
       } else if (step.operation != Operation::kVariable) {
-        operate(step.operation, slots[step.slots[0]], slots[step.slots[1]], slots[step.slots[2]], count,
+        operate(step.operation, {slots[step.slots[0]], slots[step.slots[1]], slots[step.slots[2]]}, count,
                 result);
       } else if (step.operand.values == nullptr) {
         std::fill_n(result, count, evaluation.time);
       } else if (step.operand.strides[0] == 0) {
         std::fill_n(result, count, *Evaluation::address(step.operand, point));
       } else {
-        std::copy_n(Evaluation::address(step.operand, point), count, result);
+        slots[step.target] = Evaluation::address(step.operand, point);
       }
     }
-    const Row& values = slots[evaluation.code[evaluation.length - 1].target];
-    if (number == 0) std::copy_n(values.data(), count, firsts.data());
+    const double* values = slots[evaluation.code[evaluation.length - 1].target];
+    if (number == 0) std::copy_n(values, count, firsts.data());
     if (evaluation.point_count() == 1) break;
     for (int n = 0; n < count; ++n, ++point[0]) {
       varies[n] = values[n] != firsts[n] ? 1 : varies[n];
