@@ -44,7 +44,7 @@ std::vector<double> remapped(const std::vector<double>& cells, int order,
 }
 
 TEST(AdvectionAccuracy, AStepEqualsAnIndependentRemap) {
-  for (const int order : {5, 7, 9}) {
+  for (const int order : {5, 7, 9, 11}) {
     for (const double speed : {0.013, -0.41, 2.7}) {
       const test::Outcome outcome =
           solve({"density.initial=sin(40*x^2) + (x > 0.7)", "velocity.u=" + std::to_string(speed),
@@ -57,7 +57,7 @@ TEST(AdvectionAccuracy, AStepEqualsAnIndependentRemap) {
 }
 
 TEST(AdvectionAccuracy, EachAxisHasTheOrderOfTheScheme) {
-  for (const int order : {5, 7, 9}) {
+  for (const int order : {5, 7, 9, 11}) {
     for (const int axis : {0, 1, 2}) {
       const std::string name(1, "xyz"[axis]);
       const std::string wave = "2 + sin(2*pi*" + name + ")";
@@ -154,7 +154,7 @@ TEST(AdvectionAccuracy, TheTransverseTermRaisesTheOrderAcrossAShear) {
 }
 
 TEST(AdvectionAccuracy, BoundariesAreStableAtShortAndLongSteps) {
-  for (const int order : {5, 7, 9}) {
+  for (const int order : {5, 7, 9, 11}) {
     for (const int steps : {100, 700, 20000}) {
       const test::Outcome outcome =
           solve({"boundary={x_min={inflow=0}, x_max='open'}", "velocity.u=1", "density.initial=sin(1000*x^2)",
@@ -162,6 +162,12 @@ TEST(AdvectionAccuracy, BoundariesAreStableAtShortAndLongSteps) {
       EXPECT_LT(outcome.number("max") - outcome.number("min"), 1e-3) << order << " " << steps;
     }
   }
+}
+
+TEST(AdvectionAccuracy, AnInflowOnASphereHasItsTrueArea) {
+  const auto settings = [](int rows) { return region(rows) + Settings{number("run.steps", rows)}; };
+  EXPECT_LT(solve(settings(40)).number("error.linf"), 1e-3);
+  EXPECT_GT(order_of(40, settings), 1.8);
 }
 
 Settings bell_on_sphere(int rows, const std::string& stream) {

@@ -142,7 +142,7 @@ TEST(AdvectionCase, BadInputNamesItsKeyAndWhatToDo) {
       {{"boundary.solid=1"}, "leaves no cell"},
       {{"velocity.u=y"}, "velocity.u"},
       {{"velocity.units=m/s"}, "only to a velocity from a file"},
-      {{"run.order=6"}, "must be 5, 7 or 9"},
+      {{"run.order=6"}, "must be 5, 7, 9 or 11"},
       {{"run.steps=3", "run.step=0.1"}, "only one of"},
       {{"output.times=[2]"}, "is after run.time"},
       {{"density.decay=-1"}, "density.decay"},

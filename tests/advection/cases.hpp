@@ -51,6 +51,14 @@ inline Setting example(const std::string& name, const Settings& settings = {}) {
   return test::case_from_file("examples/advection/" + name + ".toml", settings);
 }
 
+/// A flow without divergence through a part of a sphere, into which a density of 1 enters.
+inline Settings region(int rows) {
+  return {"grid={lon=[-30, 50], lat=[10, 70], radius=1, size=[" + std::to_string(rows + 9) + ", " +
+              std::to_string(rows) + "]}",
+          "boundary.default={inflow=1}", "velocity={stream_function='cos(lat*degree) * cos(lon*degree - 1)'}",
+          "density={initial=1, exact=1}"};
+}
+
 /// A violent flow that is too brief for the survey to see, but falls on the middle of the only step.
 inline Settings hidden_squeeze() {
   return {"velocity.u=sin(2*pi*x) * exp(-1e9 * (t - 0.5)^2 * (1 + x*(1 - x)))", "run.steps=1"};

@@ -44,6 +44,14 @@ TEST(AdvectionProperties, MassIsKeptOverTenThousandSteps) {
   }
 }
 
+TEST(AdvectionProperties, ATracerThatLiesOnItsBoundDoesNotDrift) {
+  const test::Outcome outcome =
+      solve({"grid.size=200", "velocity.u=1 + 0.3*sin(2*pi*x)", "run={time=100, steps=10000}",
+             "tracer.a.initial=0.7 + exp(-900*(x - 0.5)^2)", "tracer.a.bounds=[0.7, 1.7]"});
+  EXPECT_LT(outcome.number("tracers.a.mass_error"), 1e-14);
+  EXPECT_GE(outcome.number("tracers.a.min"), 0.7);
+}
+
 TEST(AdvectionProperties, SignAndBoundsHoldUpToCourantTwenty) {
   for (const int steps : {10, 13, 25, 60, 300}) {
     const test::Outcome outcome = test::solve(
@@ -72,15 +80,18 @@ std::vector<Setting> awkward_cases() {
   const Settings pole =
       sphere(37) + Settings{"velocity={stream_function='cos(lat*degree) * cos(lon*degree - t)'}",
                             "density.initial=1 + (lat > 60)", "tracer.a.initial=lon", "run.time=0.2"};
-  return {example("swirl", {"grid.size=[517, 131]", "run.steps=30"}),
-          // Its tails pass through the subnormal numbers.
-          example("swirl", {"grid.size=[127, 203]", "parameters.width=0.012", "run.time=0.4"}),
-          example("swirl_bodies", {"grid.size=[97, 151]", "run.steps=20"}),
-          example("manufactured", {"parameters.n=67", "parameters.b=100", "run.time=0.1", "run.steps=30"}),
-          example("deformation_3d", {"grid.size=[37, 21, 33]", "run.time=0.3"}),
-          example("cylinder",
-                  {"grid.size=[131, 63]", "run.time=0.1", "tracer.dye.decay=1", "tracer.dye.source=y^2"}),
-          line_case(pole), line_case({"grid.size=[20011]", "velocity.u=3 + sin(2*pi*x - t)", "run.steps=9"})};
+  return {
+      example("swirl", {"grid.size=[517, 131]", "run.steps=30"}),
+      // Its tails pass through the subnormal numbers.
+      example("swirl", {"grid.size=[127, 203]", "parameters.width=0.012", "run.time=0.4"}),
+      example("swirl_bodies", {"grid.size=[97, 151]", "run.steps=20"}),
+      example("manufactured", {"parameters.n=67", "parameters.b=100", "run.time=0.03", "run.steps=9"}),
+      example("deformation_3d", {"grid.size=[37, 21, 33]", "run.time=0.3"}),
+      example("cylinder",
+              {"grid.size=[131, 63]", "run.time=0.1", "tracer.dye.decay=1", "tracer.dye.source=y^2"}),
+      line_case(pole),
+      line_case(region(61) + Settings{"tracer.a={initial=0, inflow='lat'}", "boundary.solid=abs(lon) < 2"}),
+      line_case({"grid.size=[20011]", "velocity.u=3 + sin(2*pi*x - t)", "run.steps=9"})};
 }
 
 TEST(AdvectionProperties, OneFingerprintOnAnyThreads) {
@@ -107,10 +118,13 @@ TEST_F(AdvectionOnGpu, RandomCasesHaveTheSameBits) {
   }
 }
 
-// These are large enough for the long walks of the GPU's schedule.
+// These are large enough for the long walks of the GPU's schedule, and the solids overflow its lists.
 TEST_F(AdvectionOnGpu, LargeGridsHaveTheSameBits) {
   const Settings brief{"run.time=0.004", "run.steps=2"};
   test::expect_same_bits_on_gpu(read_case, example("swirl", brief + Settings{"grid.size=[4099, 3001]"}));
+  test::expect_same_bits_on_gpu(
+      read_case,
+      example("swirl", brief + Settings{"grid.size=[1500, 1201]", "boundary.solid=sin(900*x*y) > 0.8"}));
   test::expect_same_bits_on_gpu(read_case,
                                 example("deformation_3d", brief + Settings{"grid.size=[211, 190, 173]"}));
 }

@@ -72,7 +72,7 @@ Setting random_case(int seed) {
   if (draw.below(3) == 0) settings.push_back("density.source=cos(t) * " + draw.wave());
   if (draw.below(3) == 0) settings.emplace_back("density.decay=0.7");
   return line_case(settings + Settings{fmt::format("run.steps={}", 1 + draw.below(12)), "run.time=0.6",
-                                       fmt::format("run.order={}", 5 + 2 * draw.below(3)),
+                                       fmt::format("run.order={}", 5 + 2 * draw.below(4)),
                                        "output.times=[0.25]"});
 }
 

@@ -16,7 +16,7 @@ void remap_site_by_site(const Remap& remap) {
   const Extent plane = lines.plane();
   for (int n = 0; n < plane.size(); ++n) {
     const Line line(lines, n % plane.x, n / plane.x % plane.y, n / plane.x / plane.y);
-    const auto cut = [&](int face) { return remap.cut(Site(remap.sweep, line, face)); };
+    const auto cut = [&](int face) { return cut_at(remap, Site(remap.sweep, line, face)); };
     for (int cell = 0; cell < lines.count; ++cell) {
       ASSERT_TRUE(remap.update(Site(remap.sweep, line, cell), cut(cell - 1), cut(cell), cut(cell + 1)));
     }

@@ -22,7 +22,12 @@ std::optional<GivenFormula> read_source(const Setting& table, const flow::Domain
 
 Quantity read_quantity(const Setting& table, const Setting& initial, const flow::Domain& domain) {
   Quantity quantity{.name = table.name(), .units = table.get("units", "").text()};
-  quantity.initial = given_formula(initial, domain);
+  if (initial.is_table()) {
+    quantity.initial.origin = origin_of(initial);
+    quantity.initial_array = StartingArray::named_by(initial, domain);
+  } else {
+    quantity.initial = given_formula(initial, domain);
+  }
   if (table.has("exact")) quantity.exact = given_formula(table["exact"], domain);
   quantity.source = read_source(table, domain);
   quantity.decay = table.get("decay", 0).non_negative();
@@ -89,9 +94,9 @@ void read_run(const Setting& run, Model& model) {
 
 void read_scheme(const Setting& run, Model& model) {
   // Tracers often have sharp edges, which a higher order keeps sharper.
-  const Setting order = run.get("order", model.has_tracers() ? 9 : 5);
-  model.order = static_cast<int>(order.integer(5, 9));
-  if (model.order % 2 == 0) order.fail("must be 5, 7 or 9");
+  const Setting order = run.get("order", model.has_tracers() ? 11 : 5);
+  model.order = static_cast<int>(order.integer(5, 11));
+  if (model.order % 2 == 0) order.fail("must be 5, 7, 9 or 11");
   if (model.transverse == true && (model.may_have_mask() || model.domain().on_sphere())) {
     run["transverse"].fail("cannot be used on a sphere, or with solid or masked cells; remove it");
   }

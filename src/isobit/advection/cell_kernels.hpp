@@ -121,7 +121,8 @@ struct Shown {
   }
 };
 
-/// Writes the density or a mixing ratio as users see it, or else its mass. A ratio without a carrier is NaN.
+/// Writes the density or a mixing ratio as users see it, or else its mass. A ratio is NaN in a cell that
+/// is not fluid, and counts for the range only where it has a carrier.
 struct Show {
   Cells cells;
   const double* mass;
@@ -135,7 +136,9 @@ struct Show {
     const double value = (ratio == nullptr ? mass[index] / cells.area(j) : ratio[index]) + 0.0;  // never -0
     const double own_mass = ratio == nullptr ? mass[index] : mass[index] * value;
     shown[index] =
-        as_mass ? own_mass : (exists || ratio == nullptr ? value : std::numeric_limits<double>::quiet_NaN());
+        as_mass
+            ? own_mass
+            : (ratio == nullptr || cells.is_fluid(index) ? value : std::numeric_limits<double>::quiet_NaN());
     return {exists ? Range::of(value) : Range{}, std::fabs(own_mass)};
   }
 };
@@ -165,12 +168,13 @@ struct Comparison {
 
 struct Compare {
   Cells cells;
+  const double* carrier;  ///< null for the density
   const double* shown;
   const double* exact;
 
   ISOBIT_INLINE Comparison operator()(int i, int j, int k) const {
     const std::int64_t index = cells.extent.index(i, j, k);
-    if (!cells.is_fluid(index) || std::isnan(shown[index])) return {};
+    if (!cells.is_fluid(index) || (carrier != nullptr && carrier[index] == 0)) return {};
     return {Norms::of(shown[index] - exact[index], cells.area(j)), Norms::of(exact[index], cells.area(j))};
   }
 };

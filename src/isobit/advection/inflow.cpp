@@ -89,7 +89,7 @@ void Inflow::prepare_end(End& end, const flow::Period& period, State& state) con
     FitProfiles::Samples& samples = n == 0 ? fit.density : fit.tracer;
     samples = {values, survival(substance, inlet.times, state.decay_clock), substance.last_source};
     fit.profiles = end.profiles[n].data();
-    const Range range = reduce(device, {inlet.samples().x}, fit);
+    const Range range = reduce(device, fit.extent(), fit);
     if (!range.is_finite()) end.origins[n]->fail_on_nan(fmt::format("near the time {:.6g}", period.instant));
     if (n > 0) widen(substance, range);
     if (n == 0 && state.non_negative && range.low.value < -1e-12 * std::max(range.high.value, 1.0)) {

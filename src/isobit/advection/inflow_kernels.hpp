@@ -97,7 +97,13 @@ struct FitProfiles {
   Samples tracer;  ///< without values for the density
   Profile* profiles;
 
-  ISOBIT_INLINE Range operator()(int line, int /*j*/, int /*k*/) const {
+  // A reduction gives each row to one warp, so the lines are laid out in short ones.
+  static constexpr int kRow = 32;
+  Extent extent() const { return {kRow, pieces(inlet.samples().x, kRow)}; }
+
+  ISOBIT_INLINE Range operator()(int i, int j, int /*k*/) const {
+    if (std::int64_t{j} * kRow + i >= inlet.samples().x) return {};
+    const int line = j * kRow + i;
     const std::array<int, 3> place = inlet.cell_of(line);
     const std::int64_t cell = inlet.cells.extent.index(place[0], place[1], place[2]);
     const double inward = inlet.speed(place, inlet.axis, inlet.side) * (inlet.side == 0 ? 1 : -1);

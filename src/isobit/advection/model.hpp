@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "isobit/advection/starting_array.hpp"
 #include "isobit/flow/velocity.hpp"
 
 namespace isobit::advection {
@@ -38,6 +39,7 @@ struct Quantity {
   std::string name;
   std::string units;
   GivenFormula initial;
+  std::optional<StartingArray> initial_array;  ///< stands for the formula of `initial`
   std::optional<GivenFormula> exact;
   std::optional<GivenFormula> source;  ///< of mass, for each volume and time
   double decay = 0;

@@ -18,24 +18,33 @@ void average_ratio(const Terrain& terrain, const Formula& ratio, const Formula& 
   if (density.is_constant() || ratio.is_constant()) return;
   const Extent& cells = terrain.cells().extent;
   const Formula product = combine(Operation::kMultiply, density, ratio);
-  const GridPoints points = terrain.averaging_points(product, terrain.model().order);
+  const GridPoints points = terrain.averaging_points(product);
   Buffer<double> products(terrain.device(), cells.size());
   GridFormula(terrain.device(), product, points).evaluate(time, products.data());
   GridFormula(terrain.device(), density, points).evaluate(time, scratch);
   launch(terrain.device(), cells, WeighRatio{cells, scratch, products.data(), values});
 }
 
-Range settle(const Terrain& terrain, const double* mass, Substance& substance) {
+// `mass` is null for the density.
+Range start(const Terrain& terrain, const double* mass, Substance& substance, double* scratch) {
+  const Quantity& quantity = *substance.quantity;
+  if (quantity.initial_array) {
+    quantity.initial_array->load(substance.values);
+  } else {
+    average_ratio(terrain, quantity.initial.formula,
+                  mass == nullptr ? Formula(1) : terrain.model().density().initial.formula, 0,
+                  substance.values.data(), scratch);
+  }
   const Range range = reduce(terrain.device(), terrain.cells().extent,
                              Settle{terrain.cells(), mass, substance.values.data()});
-  if (!range.is_finite()) substance.quantity->initial.origin.fail_on_nan("in some cell");
-  return range;
+  if (range.is_finite()) return range;
+  if (quantity.initial_array) quantity.initial.origin.refuse("the array has gaps in fluid cells; fill them");
+  quantity.initial.origin.fail_on_nan("in some cell");
 }
 
 void start_density(const Terrain& terrain, State& state) {
   const Model& model = terrain.model();
-  terrain.average(model.density().initial.formula, 0, state.density().values.data());
-  const double lowest = settle(terrain, nullptr, state.density()).low.value;
+  const double lowest = start(terrain, nullptr, state.density(), nullptr).low.value;
   state.non_negative = model.non_negative.value_or(lowest >= 0);
   if (state.non_negative && lowest < 0) {
     model.density().initial.origin.refuse(fmt::format(
@@ -46,9 +55,7 @@ void start_density(const Terrain& terrain, State& state) {
 
 void start_tracer(const Terrain& terrain, const State& state, Substance& tracer, double* scratch) {
   const Quantity& quantity = *tracer.quantity;
-  average_ratio(terrain, quantity.initial.formula, terrain.model().density().initial.formula, 0,
-                tracer.values.data(), scratch);
-  const Range range = settle(terrain, state.density().values.data(), tracer);
+  const Range range = start(terrain, state.density().values.data(), tracer, scratch);
   tracer.low = range.low.value;
   tracer.high = range.high.value;
   if (!quantity.bounds) return;
@@ -87,7 +94,7 @@ State initial_state(const Terrain& terrain, double* scratch) {
     substance.budget.note_held(holding.absolute_mass);
     if (!quantity.source) continue;
     const Formula& source = quantity.source->formula;
-    substance.source = flow::formula_field(terrain.device(), source, terrain.averaging_points(source, 3));
+    substance.source = flow::formula_field(terrain.device(), source, terrain.source_points(source));
   }
   return state;
 }
@@ -107,12 +114,14 @@ Comparison compare(const Terrain& terrain, const State& state, const Substance& 
                    const GivenFormula& exact, double time, double* scratch) {
   const Extent& cells = terrain.cells().extent;
   const std::optional<GivenFormula>& density = terrain.model().density().exact;
+  const bool is_tracer = &substance != &state.density();
   Buffer<double> averages(terrain.device(), cells.size());
-  average_ratio(terrain, exact.formula,
-                density && &substance != &state.density() ? density->formula : Formula(1), time,
+  average_ratio(terrain, exact.formula, density && is_tracer ? density->formula : Formula(1), time,
                 averages.data(), scratch);
   show(terrain, state, substance, scratch);
-  const Comparison sums = reduce(terrain.device(), cells, Compare{terrain.cells(), scratch, averages.data()});
+  const Comparison sums = reduce(terrain.device(), cells,
+                                 Compare{terrain.cells(), is_tracer ? state.density().values.data() : nullptr,
+                                         scratch, averages.data()});
   if (!std::isfinite(sums.exact.absolute)) exact.origin.fail_on_nan("in some cell");
   return sums;
 }

@@ -44,7 +44,7 @@ void Output::record_grid() {
   const flow::Domain& domain = model_.domain();
   const std::array<std::string, 3> on_sphere{"degrees_east", "degrees_north", ""};
   for (int axis = 0; axis < domain.dimensions; ++axis) {
-    const std::string on_plane = model_.velocity.in_metres ? "m" : "";
+    const std::string on_plane = model_.velocity.in_metres && axis < 2 ? "m" : "";  // z may be a pressure
     recorder_.coordinate(domain.axis_name(axis), terrain_.mesh().centres(axis),
                          domain.on_sphere() ? on_sphere[axis] : on_plane);
   }

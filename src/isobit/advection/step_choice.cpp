@@ -79,8 +79,8 @@ class Demands {
   double of(const Quantity& quantity) const {
     double demand = 0;
     if (quantity.source) {
-      const double rate = relative_rate(
-          *quantity.source, terrain_.averaging_points(quantity.source->formula, 3), terrain_.cells());
+      const double rate =
+          relative_rate(*quantity.source, terrain_.source_points(quantity.source->formula), terrain_.cells());
       demand = rate / std::sqrt(std::sqrt(2880 * model_.tolerance));
     }
     if (model_.has_sources() || model_.has_open_boundary()) {
@@ -97,7 +97,7 @@ class Demands {
 
  private:
   double of_inflow(const GivenFormula& inflow, int axis, int side) const {
-    GridPoints points = terrain_.averaging_points(inflow.formula, 3);
+    GridPoints points = terrain_.source_points(inflow.formula);
     const std::vector<double>& edges = terrain_.mesh().edges[axis];
     points[axis] = AxisPoints::at({side == 0 ? edges.front() : edges.back()});
     return relative_rate(inflow, points, {extent_of(points)}) / isobit::cbrt(125 * model_.tolerance);
@@ -124,7 +124,7 @@ double needed_steps(const Terrain& terrain, FlowRates& flow) {
   const Model& model = terrain.model();
   // A long run can afford to look more closely for quick changes.
   const double first_guess = model.end * Demands(terrain, flow, 0).of_flow();
-  const int samples = static_cast<int>(std::clamp<double>(first_guess / 4, kFewestSamples, 1 << 20));
+  const int samples = static_cast<int>(std::clamp<double>(first_guess / 4, kFewestSamples, 1 << 14));
   if (samples >= 4 * kFewestSamples && flow.is_sampled) flow = rates_of(terrain, samples);
   const Demands demands(terrain, flow, samples);
   double demand = demands.of_flow();

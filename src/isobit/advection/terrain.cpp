@@ -105,20 +105,28 @@ double Terrain::cell_volume() const {
   return spacing(0) * degree * spacing(1) * degree * spacing(2);
 }
 
-GridPoints Terrain::averaging_points(const Formula& formula, int order) const {
-  const int even_points = model_.domain().dimensions == 3 ? 4 : 8;
+GridPoints Terrain::averaging_points(const Formula& formula) const {
+  return points_for(formula, (model_.order + 1) / 2, 8);
+}
+
+GridPoints Terrain::source_points(const Formula& formula) const {
+  return points_for(formula, 2, separate(formula, kTimeVariable, 2).empty() ? 4 : 8);
+}
+
+GridPoints Terrain::points_for(const Formula& formula, int gauss_points, int even_points) const {
+  if (model_.domain().dimensions == 3) even_points /= 2;
   GridPoints points;
   for (int axis = 0; axis < model_.domain().dimensions; ++axis) {
     const std::vector<double>& edges = mesh_.edges[axis];
     points[axis] =
-        is_smooth(formula) ? AxisPoints::gauss(edges, (order + 1) / 2) : AxisPoints::even(edges, even_points);
+        is_smooth(formula) ? AxisPoints::gauss(edges, gauss_points) : AxisPoints::even(edges, even_points);
   }
   if (model_.domain().on_sphere()) weigh_by_area(points[1]);
   return points;
 }
 
 void Terrain::average(const Formula& formula, double time, double* values) const {
-  GridFormula(device_, formula, averaging_points(formula, model_.order)).evaluate(time, values);
+  GridFormula(device_, formula, averaging_points(formula)).evaluate(time, values);
 }
 
 }  // namespace isobit::advection

@@ -43,13 +43,16 @@ class Terrain {
   /// Null if nothing moves along that axis.
   flow::TimeField* velocity(int axis) const { return flow_->along(axis); }
 
-  /// Points that average `formula` over each cell, to order `order` if it is smooth.
-  GridPoints averaging_points(const Formula& formula, int order) const;
-  /// Fills `values` with those averages, to the order of the scheme.
+  /// Points that average `formula` over each cell, to the order of the scheme if it is smooth.
+  GridPoints averaging_points(const Formula& formula) const;
+  /// Fewer points, as a source may have to be averaged anew twice in every step.
+  GridPoints source_points(const Formula& formula) const;
+  /// Fills `values` with the averages over `averaging_points`.
   void average(const Formula& formula, double time, double* values) const;
 
  private:
   void find_kinds();
+  GridPoints points_for(const Formula& formula, int gauss_points, int even_points) const;
 
   const Model& model_;
   Device device_;

@@ -91,11 +91,6 @@ void apply_choices(const ArrayFile& file, const FileSettings& settings, std::vec
 
 }  // namespace
 
-std::string text_attribute(const ArrayInfo* array, std::string_view key) {
-  const Attribute* attribute = array != nullptr ? array->attribute(key) : nullptr;
-  return attribute != nullptr ? folded(attribute->text()) : "";
-}
-
 std::vector<double> FileDimension::values(const ArrayFile& file) const {
   std::vector<double> values = to_doubles(file.read(*coordinate));
   Packing packing = Packing::of(*coordinate);

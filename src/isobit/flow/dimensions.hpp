@@ -6,8 +6,7 @@
 #include <vector>
 
 #include "isobit/flow/mesh.hpp"
-#include "isobit/io/arrays/array_file.hpp"
-#include "isobit/io/setting.hpp"
+#include "isobit/flow/named_array.hpp"
 
 namespace isobit::flow {
 
@@ -20,9 +19,6 @@ struct FileSettings {
     return component.has(key) ? component.find(key) : shared.find(key);
   }
 };
-
-/// An attribute's text as `folded` leaves it, or empty.
-std::string text_attribute(const ArrayInfo* array, std::string_view key);
 
 /// A dimension of an array.
 struct FileDimension {

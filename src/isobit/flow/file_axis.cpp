@@ -65,10 +65,14 @@ double unit_of(const FileDimension& dimension, const Domain& domain, int axis, b
   }
   if (in_degrees)
     settings.component.fail(what + " is in degrees; give the grid lon and lat in place of x and y");
-  if (!physical || units.empty()) return 1;
+  // A vertical velocity counts upwards, so a depth becomes a negative z.
+  const bool is_depth = axis == 2 && !is_pressure(units) &&
+                        (name == "depth" || text_attribute(dimension.coordinate, "positive") == "down");
+  const double sign = is_depth ? -1 : 1;
+  if (!physical || units.empty()) return sign;
   const auto unit = length_unit(units, axis == 2);
   if (!unit) settings.component.fail(fmt::format("{} is in \"{}\", which is no known length", what, units));
-  return *unit;
+  return sign * *unit;
 }
 
 FileAxis ordered(const FileDimension& dimension, std::vector<double> coordinates, double period,
@@ -132,8 +136,11 @@ std::array<FileAxis, 3> place_axes(const ArrayFile& file, const ArrayInfo& array
       const Place place = find_place(layout, domain, own_axis, settings);
       coordinates = spread(along, static_cast<int>(dimension.size), place, axis == own_axis);
     }
-    const double period =
-        along.periodic ? along.high - along.low : (domain.on_sphere() && axis == 0 ? 360 : 0);
+    // The points of a periodic axis repeat only if they do not reach beyond it.
+    const double length = along.high - along.low;
+    const bool repeats =
+        along.periodic && std::fabs(coordinates.back() - coordinates.front()) <= length * (1 + 1e-6);
+    const double period = domain.on_sphere() && axis == 0 ? 360 : (repeats ? length : 0);
     axes[axis] = ordered(dimension, std::move(coordinates), period, settings);
   }
   return axes;

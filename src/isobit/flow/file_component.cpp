@@ -7,60 +7,35 @@
 
 #include "isobit/flow/file_axis.hpp"
 #include "isobit/flow/units.hpp"
-#include "isobit/formula/suggestion.hpp"
 
 namespace isobit::flow {
 namespace {
 
-std::unique_ptr<ArrayFile> open_file(const Setting& path) {
-  const std::filesystem::path name = path.path();
-  try {
-    return open_array_file(name);
-  } catch (const InputError& error) {
-    path.fail(error.what());
-  }
+std::vector<std::string> usual_names(int axis) {
+  if (axis == 0)
+    return {"u", "uwnd", "ua", "uas", "u10", "uo", "eastward_wind", "eastward_sea_water_velocity"};
+  if (axis == 1)
+    return {"v", "vwnd", "va", "vas", "v10", "vo", "northward_wind", "northward_sea_water_velocity"};
+  return {"w", "wa", "wo", "omega", "upward_air_velocity", "upward_sea_water_velocity"};
 }
 
-bool is_component(const ArrayInfo& array, int axis) {
-  const std::array<std::vector<std::string>, 3> names{{
-      {"u", "uwnd", "ua", "uas", "u10", "uo", "eastward_wind", "eastward_sea_water_velocity"},
-      {"v", "vwnd", "va", "vas", "v10", "vo", "northward_wind", "northward_sea_water_velocity"},
-      {"w", "wa", "wo", "omega", "upward_air_velocity", "upward_sea_water_velocity"},
-  }};
-  return std::ranges::count(names[axis], folded(array.name)) > 0 ||
-         std::ranges::count(names[axis], text_attribute(&array, "standard_name")) > 0;
-}
-
-const ArrayInfo& find_array(const ArrayFile& file, const Setting& component, int axis) {
-  std::vector<std::string> names;
-  std::vector<const ArrayInfo*> likely;
-  for (const ArrayInfo& array : file.arrays()) {
-    if (!array.type.is_number()) continue;
-    names.push_back(array.name);
-    if (file.arrays().size() == 1 || is_component(array, axis)) likely.push_back(&array);
-  }
-  if (const auto variable = component.find("variable")) {
-    const ArrayInfo* array = file.find(variable->text());
-    if (array != nullptr && array->type.is_number()) return *array;
-    variable->fail("the file has no such array of numbers; " + suggestion(variable->text(), names));
-  }
-  if (likely.size() == 1) return *likely.front();
-  component.fail("say which array to read, with variable = \"NAME\"; " + suggestion("?????????", names));
+std::string units_of(const ArrayInfo& array, const FileSettings& settings) {
+  const auto given = settings.find("units");
+  return given ? given->text() : text_attribute(&array, "units");
 }
 
 // In m/s, or nothing for the case's own units.
 std::optional<double> unit_of(const ArrayInfo& array, const Domain& domain, int axis,
                               const FileSettings& settings) {
   const auto given = settings.find("units");
-  const std::string own = text_attribute(&array, "units");
-  const std::string units = given ? given->text() : own;
+  const std::string units = units_of(array, settings);
   if (units == "1" && !domain.on_sphere()) return {};
   if (const auto unit = speed_unit(units, axis == 2)) return unit;
   const std::string advice = domain.on_sphere() ? "" : ", or \"1\" for those of the grid and the run";
   if (given) given->fail("is no known speed; use one such as \"m/s\" or \"cm s-1\"" + advice);
-  settings.component.fail(
-      fmt::format("the array \"{}\" {}; give them, such as velocity.units = \"m/s\"{}", array.name,
-                  own.empty() ? "has no units" : fmt::format("has the unknown units \"{}\"", own), advice));
+  settings.component.fail(fmt::format(
+      "the array \"{}\" {}; give them, such as velocity.units = \"m/s\"{}", array.name,
+      units.empty() ? "has no units" : fmt::format("has the unknown units \"{}\"", units), advice));
 }
 
 }  // namespace
@@ -75,9 +50,8 @@ FileComponent FileReader::read(const Setting& component, int axis) {
   component.allow_only(keys);
   const FileSettings settings{component, table_};
   const Domain& domain = velocity_.domain;
-  const std::unique_ptr<ArrayFile> file = open_file(component["file"]);
-  const ArrayInfo& array = find_array(*file, component, axis);
-  if (array.size() == 0) component.fail(fmt::format("the array \"{}\" is empty", array.name));
+  const auto [file, found] = open_named_array(component, usual_names(axis));
+  const ArrayInfo& array = *found;
 
   FileComponent result{component.location(), component.key(), file->path(), array.name};
   const auto missing = settings.find("missing");
@@ -89,6 +63,12 @@ FileComponent FileReader::read(const Setting& component, int axis) {
   has_units_ = has_units_ || unit;
 
   const Layout layout = find_layout(*file, array, domain, settings);
+  const std::string heights = text_attribute(layout.axes[2].coordinate, "units");
+  if (axis == 2 && !heights.empty() && is_pressure(heights) != is_pressure(units_of(array, settings))) {
+    component.fail(fmt::format(
+        "is in \"{}\", but its levels are in \"{}\"; use the rate at which that coordinate changes",
+        units_of(array, settings), heights));
+  }
   result.corner = layout.corner;
   result.size.assign(array.shape.size(), 1);
   result.axes = place_axes(*file, array, layout, domain, axis, unit.has_value(), settings);

@@ -28,7 +28,6 @@ class SeparatedField : public TimeField {
       factors_.push_back(product.factor);
       const Filler fill = filler_for(product.rest);
       fill(0, shapes_.emplace_back(device, size).data());
-      device.synchronize();  // before the filler goes
     }
   }
 

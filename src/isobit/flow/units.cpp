@@ -67,6 +67,10 @@ std::optional<double> length_unit(std::string_view text, bool or_pressure) {
   return length || !or_pressure ? length : look_up(kPressures, text);
 }
 
+bool is_pressure(std::string_view text) {
+  return length_unit(text, true) != length_unit(text) || speed_unit(text, true) != speed_unit(text);
+}
+
 std::optional<double> duration_unit(std::string_view text) { return look_up(kDurations, text); }
 
 std::optional<double> speed_unit(std::string_view text, bool or_pressure) {

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "isobit/advection/remap/inner_site.hpp"
+#include "isobit/advection/remap/trace.hpp"
 #include "isobit/compute/tasks.hpp"
 
 namespace isobit::advection {
@@ -67,37 +68,57 @@ class RowRemap {
     return line;
   }
 
-  // Calls `many(n, site, served)` for lanes from item n, and `one(n)` for each item that this does not serve.
-  template <bool kAlongX, class Many, class One>
-  ISOBIT_INLINE void walk(const Line& line, int face, int count, const Many& many, const One& one) const {
+  // Calls `visit(remap, n, site)` for the `count` sites from `face`: for lanes of them where an InnerSite
+  // serves.
+  template <bool kAlongX, class Visit>
+  ISOBIT_OUT_OF_LINE void walk(const Line& line, int face, int count, const Visit& visit) const {
+    const auto one_by_one = [&](int first, int end) __attribute__((noinline)) {
+      for (int n = first; n < end; ++n)
+        visit(remap_, n, Site(remap_.sweep, line_at<kAlongX>(line, n), kAlongX ? face + n : face));
+    };
     const int last_face =
         remap_.sweep.lines.count < Remap::kWindow + kLanes ? 0 : remap_.sweep.lines.count - 2;
-    const int first = kAlongX ? std::max(0, margin_of(Remap::kWindow) - 1 - face) : 0;
     const int end =
         kAlongX ? std::min(count, last_face + 1 - face) : (face >= 1 && face <= last_face ? count : 0);
-    int n = 0;
-    for (; n < std::min(first, count); ++n) one(n);
+    int n = kAlongX ? std::clamp(margin_of(Remap::kWindow) - 1 - face, 0, count) : 0;
+    one_by_one(0, n);
+    // Copies, which the compiler knows that no store can change.
+    const Remap remap = remap_;
+    const Line first = line;
+    const Visit visit_lanes = visit;
     for (; n + kLanes <= end; n += kLanes) {
       bool served = true;
-      many(n,
-           InnerSite<Lanes, kAlongX>(remap_.sweep, line_at<kAlongX>(line, n), kAlongX ? face + n : face,
-                                     served),
-           served);
-      if (served) [[likely]] {
-        continue;
+      visit_lanes(remap, n,
+                  InnerSite<Lanes, kAlongX>(remap.sweep, line_at<kAlongX>(first, n),
+                                            kAlongX ? face + n : face, served));
+      if (!served) [[unlikely]] {
+        one_by_one(n, n + kLanes);
       }
-      for (int lane = 0; lane < kLanes; ++lane) one(n + lane);
     }
-    for (; n < count; ++n) one(n);
+    one_by_one(n, count);
   }
 
+  // Each stage waits on the one before, so the processor overlaps far more of a walk that holds only one.
   template <bool kAlongX>
-  void cut_row(const Line& line, int face, int count, Cuts& cuts) const {
-    walk<kAlongX>(
-        line, face, count,
-        [&](int n, const InnerSite<Lanes, kAlongX>& site, bool&)
-            ISOBIT_INLINED { cuts.template set<Lanes>(n, remap_.cut(site)); },
-        [&](int n) { cut_one(line_at<kAlongX>(line, n), kAlongX ? face + n : face, n, cuts); });
+  void cut_row(const Line& line, int face, int count, Cuts& cuts) {
+    if constexpr (Remap::kTraces) {
+      walk<kAlongX>(line, face, count, [this](const Remap&, int n, const auto& site) ISOBIT_INLINED {
+        store(probes_ + n, probe_at(site));
+      });
+      walk<kAlongX>(
+          line, face, count, [this]<class AnySite>(const Remap&, int n, const AnySite& site) ISOBIT_INLINED {
+            store(displacements_ + n, displacement_at(site, load<typename AnySite::Real>(probes_ + n)));
+          });
+    }
+    walk<kAlongX>(line, face, count,
+                  [&]<class AnySite>(const Remap& remap, int n, const AnySite& site) ISOBIT_INLINED {
+                    using Real = typename AnySite::Real;
+                    if constexpr (Remap::kTraces) {
+                      cuts.template set<Real>(n, remap.cut(site, load<Real>(displacements_ + n)));
+                    } else {
+                      cuts.template set<Real>(n, remap.cut(site));
+                    }
+                  });
   }
 
   template <bool kAlongX>
@@ -105,32 +126,23 @@ class RowRemap {
                   const Cuts& upper) const {
     constexpr int kStep = kAlongX ? 1 : 0;
     bool whole = true;
-    walk<kAlongX>(
-        line, cell, count,
-        [&](int n, const InnerSite<Lanes, kAlongX>& site, bool& served) ISOBIT_INLINED {
-          if (!served) return;
-          if (!remap_.update(site, before.template get<Lanes>(n), lower.template get<Lanes>(n + kStep),
-                             upper.template get<Lanes>(n + 2 * kStep))) {
-            whole = false;
-          }
-        },
-        [&](int n) {
-          whole &= update_one(line_at<kAlongX>(line, n), cell + kStep * n, n, kStep, before, lower, upper);
-        });
+    walk<kAlongX>(line, cell, count,
+                  [&]<class AnySite>(const Remap& remap, int n, const AnySite& site) ISOBIT_INLINED {
+                    using Real = typename AnySite::Real;
+                    if constexpr (!AnySite::kMeetsEnds) {
+                      if (!site.serves()) return;
+                    }
+                    if (!remap.update(site, before.template get<Real>(n), lower.template get<Real>(n + kStep),
+                                      upper.template get<Real>(n + 2 * kStep))) {
+                      whole = false;
+                    }
+                  });
     return whole;
   }
 
-  ISOBIT_OUT_OF_LINE void cut_one(const Line& line, int face, int n, Cuts& cuts) const {
-    cuts.template set<double>(n, remap_.cut(Site(remap_.sweep, line, face)));
-  }
-
-  ISOBIT_OUT_OF_LINE bool update_one(const Line& line, int cell, int n, int step, const Cuts& before,
-                                     const Cuts& lower, const Cuts& upper) const {
-    return remap_.update(Site(remap_.sweep, line, cell), before.template get<double>(n),
-                         lower.template get<double>(n + step), upper.template get<double>(n + 2 * step));
-  }
-
   const Remap remap_;
+  alignas(Lanes) double probes_[kWidth + kLanes];
+  alignas(Lanes) double displacements_[kWidth + kLanes];
   Cuts rows_[3];
 };
 

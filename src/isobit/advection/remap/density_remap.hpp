@@ -10,6 +10,7 @@ namespace isobit::advection {
 template <int kOrder>
 struct DensityRemap {
   static constexpr int kWindow = kOrder;
+  static constexpr bool kTraces = true;
 
   template <class Real>
   struct Cut {
@@ -25,12 +26,10 @@ struct DensityRemap {
 
   Sweep sweep;
 
-  template <class AnySite, class Real = typename AnySite::Real>
-  ISOBIT_INLINE Cut<Real> cut(const AnySite& site) const {
-    if constexpr (AnySite::kMeetsEnds) {
-      if (site.first == site.last) return {};
-    }
-    const Real displacement = displacement_at(site);
+  template <class AnySite, class Real>
+  ISOBIT_INLINE Cut<Real> cut(const AnySite& site, Real displacement) const {
+    if (site.is_buried()) return Cut<Real>{};
+
     Place<Real> place = place_of(-displacement);
     if constexpr (AnySite::kMeetsEnds) {
       if (is_cut_outside(site, place.shift)) {
@@ -57,8 +56,8 @@ struct DensityRemap {
                             Cut<Real> upper) const {
     bool has_before = true;
     if constexpr (AnySite::kMeetsEnds) {
-      if (site.face == site.last) {  // not fluid
-        store<Real>(sweep.new_mass + site.cell_index(), 0);
+      if (site.face == site.last) {
+        blank(site.cell_index());
         return true;
       }
       if (!(std::fabs(lower.displacement) < kFarthest)) return false;
@@ -67,20 +66,25 @@ struct DensityRemap {
     // At more than half a cell apart, no three faces come from one cell.
     const Real growth = lower.displacement - upper.displacement;
     if (!all(growth > -0.49 && growth < 2)) return false;
-    if (sweep.displacements != nullptr) keep(site, lower, upper);
+    if (sweep.displacements != nullptr) {
+      store<Real>(sweep.displacements + site.face_index(), lower.displacement);
+      store<Real>(sweep.masses_below + site.face_index(), lower.below);
+      if constexpr (AnySite::kMeetsEnds) keep_last(site, upper);
+    }
     if (sweep.non_negative) {
       upper.below = in_order(lower, upper);
       if (has_before) lower.below = in_order(before, lower);
     }
     const auto mass_of = [this](std::int64_t index) { return sweep.mass[index]; };
     Real mass = sum_of_pieces(site, lower, upper, mass_of);
-    if constexpr (AnySite::kMeetsEnds) {
-      if (sweep.non_negative && mass < 0) mass = 0;  // pieces of an inflow can round to just below
-      note_exchange(site, lower, upper, sweep.traffic, mass_of);
-    }
+    if (sweep.non_negative) mass = greater(Real{}, mass);  // pieces of an inflow can round to just below
+    if constexpr (AnySite::kMeetsEnds) note_exchange(site, lower, upper, sweep.traffic, mass_of);
     store<Real>(sweep.new_mass + site.cell_index(), mass);
     return true;
   }
+
+  /// Stands for `update` in a cell that is not fluid.
+  ISOBIT_INLINE void blank(std::int64_t cell) const { sweep.new_mass[cell] = 0; }
 
  private:
   template <class Real>
@@ -88,16 +92,12 @@ struct DensityRemap {
     return share_cell(lower, upper) ? greater(lower.below, upper.below) : upper.below;
   }
 
-  template <class AnySite, class Real>
-  ISOBIT_INLINE void keep(const AnySite& site, const Cut<Real>& lower, const Cut<Real>& upper) const {
-    store<Real>(sweep.displacements + site.face_index(), lower.displacement);
-    store<Real>(sweep.masses_below + site.face_index(), lower.below);
-    if constexpr (AnySite::kMeetsEnds) {
-      if (site.face + 1 != site.last) return;
-      const std::int64_t index = Site(sweep, site.line, site.face + 1).face_index();
-      sweep.displacements[index] = upper.displacement;
-      sweep.masses_below[index] = upper.below;
-    }
+  // A segment's last face has no cell above it to do this.
+  ISOBIT_INLINE void keep_last(const Site& site, const Cut<double>& upper) const {
+    if (site.face + 1 != site.last) return;
+    const std::int64_t index = Site(sweep, site.line, site.face + 1).face_index();
+    sweep.displacements[index] = upper.displacement;
+    sweep.masses_below[index] = upper.below;
   }
 };
 

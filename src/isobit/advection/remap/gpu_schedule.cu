@@ -1,7 +1,7 @@
 #include <cstring>
 
 #include "isobit/advection/remap/density_remap.hpp"
-#include "isobit/advection/remap/inner_site.hpp"
+#include "isobit/advection/remap/leftovers.cuh"
 #include "isobit/advection/remap/remap.hpp"
 #include "isobit/advection/remap/tracer_remap.hpp"
 #include "isobit/compute/gpu_runtime.hpp"
@@ -12,7 +12,6 @@ namespace isobit::advection {
 namespace {
 
 constexpr int kWarp = 32;
-constexpr int kThreads = 128;
 // A warp along x cuts one face for each thread, and its cells need two more faces than their number.
 constexpr int kCellsPerWarp = kWarp - 2;
 
@@ -22,26 +21,7 @@ struct Walks {
   int ahead;   // how many of those steps ahead it asks for memory
 };
 
-// Cells left for the second kernel, in several lists so that their counters are not fought over.
-struct Leftovers {
-  static constexpr int kLists = 64;
-  struct alignas(128) Counter {
-    unsigned long long count;
-  };
-
-  Counter* counters;
-  std::int64_t* cells;
-  std::int64_t capacity;  // of each list; if one overflows, the second kernel takes the whole grid
-  int* folded;
-
-  __device__ void add(std::int64_t cell) const {
-    const unsigned list = blockIdx.x % kLists;
-    const auto place = static_cast<std::int64_t>(atomicAdd(&counters[list].count, 1));
-    if (place < capacity) cells[list * capacity + place] = cell;
-  }
-};
-
-__device__ void prefetch(const double* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
+__device__ void prefetch(const void* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
 
 // The scheme's loads depend on each other, so without this too few would be under way to fill the memory bus.
 template <int kOrder>
@@ -60,19 +40,15 @@ __device__ void ask_for(const TracerRemap<kOrder>& remap, std::int64_t face, std
   prefetch(remap.ride.ratio + cell);
 }
 
-template <class Remap>
-using CutOf = typename Remap::template Cut<double>;
-template <class Remap>
-constexpr int kMargin = margin_of(Remap::kWindow);
-
 // Its shift is NaN if an InnerSite does not serve.
 template <bool kAlongX, class Remap>
 __device__ CutOf<Remap> inner_cut(const Remap& remap, const Line& line, int face, int ahead) {
   const Lines& lines = remap.sweep.lines;
   const std::int64_t offset = std::int64_t{min(face + ahead, lines.count - 1)} * (kAlongX ? 1 : lines.stride);
   ask_for(remap, line.faces + offset, line.cells + offset);
+  if (lines.reach != nullptr) prefetch(lines.reach + line.faces + offset);
   bool served = true;
-  CutOf<Remap> cut = remap.cut(InnerSite<double, kAlongX>(remap.sweep, line, face, served));
+  CutOf<Remap> cut = cut_at(remap, InnerSite<double, kAlongX>(remap.sweep, line, face, served));
   if (!served) cut.shift = NAN;
   return cut;
 }
@@ -81,12 +57,15 @@ template <bool kAlongX, class Remap>
 __device__ void inner_update(const Remap& remap, const Line& line, int cell, const CutOf<Remap>& before,
                              const CutOf<Remap>& lower, const CutOf<Remap>& upper,
                              const Leftovers& leftovers) {
+  const Lines& lines = remap.sweep.lines;
+  const std::int64_t index = line.cells + std::int64_t{cell} * (kAlongX ? 1 : lines.stride);
+  if (lines.reach != nullptr && lines.kinds[index] != CellKind::kFluid) return remap.blank(index);
   bool served = !isnan(before.shift + lower.shift + upper.shift);
   if (served &&
       !remap.update(InnerSite<double, kAlongX>(remap.sweep, line, cell, served), before, lower, upper)) {
     *leftovers.folded = 1;
   }
-  if (!served) leftovers.add(line.cells + std::int64_t{cell} * remap.sweep.lines.stride);
+  if (!served) leftovers.add(index);
 }
 
 // The first kMembers of the cut that another lane holds.
@@ -151,13 +130,6 @@ __global__ void __launch_bounds__(kThreads, blocks_of(kVariant))
   }
 }
 
-__device__ Line numbered_line(const Lines& lines, unsigned number) {
-  const Extent plane = lines.plane();
-  const unsigned row = number / plane.x;
-  return {lines, static_cast<int>(number % plane.x), static_cast<int>(row % plane.y),
-          static_cast<int>(row / plane.y)};
-}
-
 // Each thread walks along its own line, so that a warp reads along x.
 template <class Remap, Variant kVariant>
 __global__ void __launch_bounds__(kThreads, blocks_of(kVariant))
@@ -172,83 +144,13 @@ __global__ void __launch_bounds__(kThreads, blocks_of(kVariant))
   const int last = min(lines.count - kMargin<Remap>, first + walks.length);
   CutOf<Remap> before{};
   CutOf<Remap> lower{};
-#pragma unroll(kVariant >= Variant::kOneArray ? 3 : 1)
+  constexpr int kUnrolled = kVariant >= Variant::kOneArray ? 3 : 1;
+#pragma unroll kUnrolled
   for (int face = first - 1; face <= last; ++face) {
     const auto upper = inner_cut<false>(remap, line, face, walks.ahead);
     if (face > first) inner_update<false>(remap, line, face - 1, before, lower, upper, leftovers);
     before = lower;
     lower = upper;
-  }
-}
-
-// Cells of one line.
-struct Run {
-  Line line;
-  int first;
-  int last;
-};
-
-template <class Remap>
-__device__ Run margin_run(const Lines& lines, std::int64_t number) {
-  const std::int64_t count = lines.plane().size();
-  const Line line = numbered_line(lines, number < count ? number : number - count);
-  if (number < count) return {line, 0, min(kMargin<Remap>, lines.count)};
-  return {line, max(kMargin<Remap>, lines.count - kMargin<Remap>), lines.count};
-}
-
-// Empty for a cell of a margin.
-template <class Remap>
-__device__ Run cell_run(const Lines& lines, std::int64_t index) {
-  const auto row = static_cast<unsigned>(index / lines.cells.x);
-  const Extent place{static_cast<int>(index - std::int64_t{row} * lines.cells.x),
-                     static_cast<int>(row % lines.cells.y), static_cast<int>(row / lines.cells.y)};
-  const int cell = flow::size_along(place, lines.axis);
-  const Extent start = flow::resized(place, lines.axis, 0);
-  return {{lines, start.x, start.y, start.z},
-          max(cell, kMargin<Remap>),
-          min(cell + 1, lines.count - kMargin<Remap>)};
-}
-
-// Out of line, so that it is compiled once.
-template <class Remap>
-__device__ __noinline__ bool update_run(const Remap& remap, Run run) {
-  CutOf<Remap> before{};
-  CutOf<Remap> lower{};
-  bool whole = true;
-  for (int face = run.first - 1; face <= run.last && run.first < run.last; ++face) {
-    const auto upper = remap.cut(Site(remap.sweep, run.line, face));
-    if (face > run.first) whole &= remap.update(Site(remap.sweep, run.line, face - 1), before, lower, upper);
-    before = lower;
-    lower = upper;
-  }
-  return whole;
-}
-template <class Remap>
-__global__ void __launch_bounds__(kThreads, 4)
-    remap_leftovers(const __grid_constant__ Remap remap, const Leftovers leftovers) {
-  const Lines& lines = remap.sweep.lines;
-  const auto count_of = [&](unsigned list) {
-    return static_cast<std::int64_t>(leftovers.counters[list].count);
-  };
-  const bool takes_all =
-      __syncthreads_or(count_of(threadIdx.x % Leftovers::kLists) > leftovers.capacity) != 0;
-  const unsigned list = blockIdx.x % Leftovers::kLists;
-  const std::int64_t margins = 2 * lines.plane().size();
-  const std::int64_t threads = std::int64_t{gridDim.x} * kThreads;
-  const auto finish = [&](std::int64_t first, std::int64_t count, std::int64_t step, const auto& run_of) {
-    for (std::int64_t n = first; n < count; n += step) {
-      if (!update_run(remap, run_of(n))) *leftovers.folded = 1;
-    }
-  };
-  const std::int64_t thread = blockIdx.x * kThreads + threadIdx.x;
-  finish(thread, margins, threads, [&](std::int64_t n) { return margin_run<Remap>(lines, n); });
-  if (takes_all) {
-    finish(thread, lines.cells.size(), threads, [&](std::int64_t n) { return cell_run<Remap>(lines, n); });
-  } else {
-    finish(blockIdx.x / Leftovers::kLists * kThreads + threadIdx.x, count_of(list),
-           threads / Leftovers::kLists, [&](std::int64_t n) {
-             return cell_run<Remap>(lines, leftovers.cells[list * leftovers.capacity + n]);
-           });
   }
 }
 
@@ -263,12 +165,12 @@ void launch_inner(const Remap& remap, const Leftovers& leftovers) {
   if (lines.axis == 0) {
     const int runs = pieces(cells, kCellsPerWarp);
     const int length = std::clamp<std::int64_t>(count * runs / wanted_warps, 1, 18);
-    const Walks walks{length, pieces(runs, length), 2};
+    const Walks walks{length, pieces(runs, length), 1};
     const auto blocks = static_cast<unsigned>(pieces<std::int64_t>(count * walks.parts, kThreads / kWarp));
     remap_along_x<Remap, kVariant><<<blocks, dim3(kWarp, kThreads / kWarp)>>>(remap, walks, leftovers);
   } else {
     const int length = std::clamp<std::int64_t>(count * cells / kWarp / wanted_warps, 4, 127);
-    const Walks walks{length, pieces(cells, length), 5};
+    const Walks walks{length, pieces(cells, length), 4};
     const auto blocks = static_cast<unsigned>(pieces<std::int64_t>(count, kThreads) * walks.parts);
     remap_across_x<Remap, kVariant><<<blocks, kThreads>>>(remap, walks, leftovers);
   }
@@ -309,8 +211,10 @@ void remap_on_gpu(const Remap& remap, int* folded) {
 template void remap_on_gpu(const DensityRemap<5>&, int*);
 template void remap_on_gpu(const DensityRemap<7>&, int*);
 template void remap_on_gpu(const DensityRemap<9>&, int*);
+template void remap_on_gpu(const DensityRemap<11>&, int*);
 template void remap_on_gpu(const TracerRemap<5>&, int*);
 template void remap_on_gpu(const TracerRemap<7>&, int*);
 template void remap_on_gpu(const TracerRemap<9>&, int*);
+template void remap_on_gpu(const TracerRemap<11>&, int*);
 
 }  // namespace isobit::advection

@@ -15,7 +15,7 @@ class InnerSite {
  public:
   using Real = AnyReal;
   static constexpr bool kMeetsEnds = false;
-  static constexpr int kWidth = sizeof(Real) / sizeof(double);
+  static constexpr int kWidth = std::is_same_v<Real, double> ? 1 : kLanes;
 
   /// `line` and `face` are those of the first lane. No lane may be in the first or the last cell of
   /// its line, and the line must be longer than any window.
@@ -59,6 +59,8 @@ class InnerSite {
     return window<kCount>(field + line.cells + first, shift);
   }
 
+  ISOBIT_INLINE static constexpr bool is_buried() { return false; }
+  ISOBIT_INLINE bool serves() const { return served_; }
   template <class Condition>
   ISOBIT_INLINE void require(Condition holds) const {
     served_ &= all(holds);

@@ -30,8 +30,9 @@ struct Unaligned {
   using Type = double;
 };
 
-#ifndef __CUDACC__
 inline constexpr int kLanes = 4;
+
+#ifndef __CUDACC__
 using Lanes = double __attribute__((vector_size(kLanes * sizeof(double))));
 
 template <>

@@ -19,7 +19,8 @@ template <template <int> class Remap, class... Members>
 void run_at_order(const Device& device, int order, int* folded, const Members&... members) {
   if (order == 5) return run(device, Remap<5>{members...}, folded);
   if (order == 7) return run(device, Remap<7>{members...}, folded);
-  run(device, Remap<9>{members...}, folded);
+  if (order == 9) return run(device, Remap<9>{members...}, folded);
+  run(device, Remap<11>{members...}, folded);
 }
 
 }  // namespace

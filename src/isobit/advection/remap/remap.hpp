@@ -5,7 +5,7 @@
 
 namespace isobit::advection {
 
-/// Makes sweeps of order 5, 7 or 9 on a device.
+/// Makes sweeps of order 5, 7, 9 or 11 on a device.
 class Remapper {
  public:
   Remapper(const Device& device, int order) : device_(device), order_(order), folded_(device, 1) {}

@@ -44,10 +44,14 @@ ISOBIT_OUT_OF_LINE double continued(const double* line, int stride, int index, i
 /// The line beside `line` along another axis, or itself at an end. `side` is -1 or 1.
 ISOBIT_INLINE Line beside(const Lines& lines, const Line& line, int axis, int side) {
   const int count = flow::size_along(lines.cells, axis);
-  int index = line.start[axis] + side;
-  if (index < 0 || index == count) index = lines.periodic[axis] ? index - side * count : index - side;
-  return {lines, axis == 0 ? index : line.start[0], axis == 1 ? index : line.start[1],
-          axis == 2 ? index : line.start[2]};
+  int steps = side;
+  if (line.start[axis] + side < 0 || line.start[axis] + side == count)
+    steps = lines.periodic[axis] ? side - side * count : 0;
+  Line next = line;
+  next.start[axis] += steps;
+  next.cells += steps * flow::stride_along(lines.cells, axis);
+  next.faces += steps * flow::stride_along(flow::faces_of(lines.cells, lines.axis), axis);
+  return next;
 }
 
 /// As Blend's own sum, of the windows that `window_of(array)` gives.
@@ -130,6 +134,8 @@ class Site {
     }
   }
 
+  /// Whether neither side of the face is fluid.
+  ISOBIT_INLINE bool is_buried() const { return first == last; }
   /// Whether the cell at `shift` lies outside the segment.
   ISOBIT_INLINE bool is_outside(double shift) const { return index(shift) < first || index(shift) >= last; }
   ISOBIT_INLINE bool is_end() const { return face == first || face == last; }

@@ -41,19 +41,36 @@ ISOBIT_INLINE Real integral_below(Window<Real, kCount> cells, Real share) {
   return share * sum;
 }
 
-/// How far the material that arrives at the face has come, by Heun's third-order rule. Its second stage has
-/// no weight in the result, so linear interpolation does there.
+/// The second stage of Heun's third-order rule. It has no weight in the result, so linear interpolation does.
 template <class AnySite, class Real = typename AnySite::Real>
-ISOBIT_INLINE Real displacement_at(const AnySite& site) {
-  const Real first = site.speed();
-  Place<Real> place = place_of(first * (-1.0 / 3));
+ISOBIT_INLINE Real probe_at(const AnySite& site) {
+  if (site.is_buried()) return Real{};
+  Place<Real> place = place_of(site.speed() * (-1.0 / 3));
   Window<Real, 2> pair = site.template speeds<2>(place.shift, 0);
-  place = place_of(fused(place.share, pair[1] - pair[0], pair[0]) * (-2.0 / 3));
+  return fused(place.share, pair[1] - pair[0], pair[0]) * (-2.0 / 3);
+}
+
+/// How far the material that arrives at the face has come.
+template <class AnySite, class Real>
+ISOBIT_INLINE Real displacement_at(const AnySite& site, Real probe) {
+  if (site.is_buried()) return Real{};
+  const Real first = site.speed();
+  Place<Real> place = place_of(probe);
   Window<Real, 4> near = site.template speeds<4>(place.shift, -1);
   const Real third =
       near[1] +
       integral_below(Window<Real, 3>{{near[1] - near[0], near[2] - near[1], near[3] - near[2]}}, place.share);
   return fused(splat<Real>(0.75), third - first, first);
+}
+
+/// All the stages of a face's cut at once.
+template <class Remap, class AnySite>
+ISOBIT_INLINE auto cut_at(const Remap& remap, const AnySite& site) {
+  if constexpr (Remap::kTraces) {
+    return remap.cut(site, displacement_at(site, probe_at(site)));
+  } else {
+    return remap.cut(site);
+  }
 }
 
 /// A face is traced to a surface that leans with the shear, so where a field varies across the line, more or
@@ -114,7 +131,8 @@ ISOBIT_OUT_OF_LINE Entry entry_of(const Sweep& sweep, const Traffic& traffic, Li
   // The time to cover a depth outside, where the speed goes on linearly.
   const auto time_for = [&](double depth) { return depth / (speed - depth * (speeds[1] - speeds[0]) / 2); };
   const double time = time_for(inward * (displacement - (face - end_face)));
-  const double share = lesser(greater(time / time_for(inward * displacement_at(end)), 0.0), 1.0);
+  const double share =
+      lesser(greater(time / time_for(inward * displacement_at(end, probe_at(end))), 0.0), 1.0);
 
   const Profile profile = at_grid ? traffic.ends[side][site.line_index()] : traffic.masked;
   const double* areas = sweep.lines.areas;
