@@ -39,8 +39,8 @@ class Oracle {
       const auto [column, shift_x] = std::div(cell[0], dynamics_.block[0]);
       const auto [band, shift_y] = std::div(cell[1], dynamics_.block[1]);
       if (shift_x != stage.shift(0, band) || shift_y != stage.shift(1, column)) continue;
-      const PhiloxWords words = stage.process_words(column, band / 4);
-      apply(cell, std::array{words.a, words.b, words.c, words.d}[band % 4], stage.dice(column, band));
+      const PhiloxWords words = stage.trial(column, band);
+apply(cell, words.a, dice_of(words));
     }
   }
 

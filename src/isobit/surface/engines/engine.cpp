@@ -4,10 +4,21 @@
 #include "isobit/surface/engines/planner.hpp"
 
 namespace isobit::surface {
+namespace {
+
+// A trial costs the serial engine half as much again as it costs a tile, as long as its table stays in the cache.
+bool halos_cost_too_much(const System& system, int threads) {
+  if (system.dynamics.mode != Mode::kAsynchronous || whole_lattice_sites(system) > 1 << 20) return false;
+  const auto cells = static_cast<double>(system.model.lattice.cell_count());
+  return plan_for_threads(system, threads, {}).cells_per_thread(threads) + (threads > 1 ? 5000 : 0) > 1.5 * cells;
+}
+
+}  // namespace
 
 std::string serial_reason(const System& system) {
   if (system.dynamics.mode != Mode::kAsynchronous) return "";
-  return system.program.serial_reason;
+  if (!has_room_for_tiles(system)) return "its steps reach too far for tiles";
+return system.program.serial_reason;
 }
 
 double whole_lattice_sites(const System& system) {
@@ -32,11 +43,9 @@ std::unique_ptr<Engine> make_engine(const System& system, const Device& device, 
   }
   const Lattice& lattice = system.model.lattice;
   if (states.size() == 0) states = Buffer<State>(device, Layout(lattice).bytes());
-  // On a small lattice, halos would cost more than threads gain.
-  const std::int64_t small = device.threads() == 1 ? 200 * 200 : 100 * 100;
-  const bool is_small =
-      system.dynamics.mode == Mode::kAsynchronous && lattice.cell_count() <= small && schedule.core[0] == 0;
-  if (is_small || !serial_reason(system).empty()) return make_serial_engine(system, std::move(states), now);
+  if (!serial_reason(system).empty() || (schedule.core[0] == 0 && halos_cost_too_much(system, device.threads()))) {
+    return make_serial_engine(system, std::move(states), now);
+  }
   return make_thread_engine(system, device, std::move(states), now, schedule);
 }
 

@@ -3,13 +3,15 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <stdexcept>
+
 
 #include "isobit/surface/engines/room.hpp"
 #include "isobit/surface/tiles/claim_queue.hpp"
 
 namespace isobit::surface {
 namespace {
+
+constexpr double kLargestTile = 9e8;
 
 struct Option {
   Tiling tiling;
@@ -31,6 +33,13 @@ Cell halo_for(const System& system, const Schedule& schedule, int reaches) {
   }
   halo[0] = rounded_up(halo[0], kWordBytes);
   return halo;
+}
+
+// Enough for a core that is not dwarfed by its halo.
+double roomy_tile_bytes(const System& system, const Cell& halo) {
+  double bytes = system.model.lattice.sites_per_cell();
+  for (int axis = 0; axis < 3; ++axis) bytes *= 4.0 * halo[axis] + 2 * std::max(1 << system.dynamics.patch_bits[axis], axis < system.model.lattice.axes ? kWordBytes : 0);
+  return bytes;
 }
 
 // Cores of whole patches, in steps that grow with the size.
@@ -59,7 +68,7 @@ std::optional<Option> cheapest(const System& system, const Schedule& schedule, c
     for (const int height : heights) {
       for (const int width : widths) {
         const double cells = (width + 2.0 * halo[0]) * (height + 2 * halo[1]) * (depth + 2 * halo[2]);
-        if (cells * lattice.sites_per_cell() > most_bytes && best) break;
+        if (cells * lattice.sites_per_cell() > most_bytes && schedule.core[0] == 0) break;
         Option option{make_tiling(lattice, system.program, system.dynamics, {width, height, depth}, halo)};
         if (price(option) && (!best || option.cost < best->cost)) best = option;
       }
@@ -103,9 +112,9 @@ class GpuPricer {
     for (int slots : {1, 2, 3, 4, 6, 8}) {
       if (schedule_.slots_per_round > 0) slots = schedule_.slots_per_round;
       const std::optional<Option> priced =
-          claims ? price_claims(option, trials, slots) : price_stages(option, trials, slots);
+          claims ? price_claims(option, trials, slots) : price_stages(option, trials);
       if (priced && (!best || priced->cost < best->cost)) best = priced;
-      if (!priced) break;
+      if (!priced || !claims) break;
     }
     if (best) option = *best;
     return best.has_value();
@@ -145,11 +154,10 @@ class GpuPricer {
                   2400 * rounds);
   }
 
-  std::optional<Option> price_stages(Option option, double trials, int groups_each) const {
+  std::optional<Option> price_stages(Option option, double trials) const {
     option.team = std::clamp(rounded_up(static_cast<int>(trials / 4), 32), 128, 640);
-    const double turns = std::ceil(0.3 * trials / (groups_each * option.team));
-    return priced(option, groups_each, 1.9 * trials, 1400 * turns + 400 * trials / option.team);
-  }
+    return priced(option, 1, 1.4 * trials, 1600 + 350 * trials / option.team);
+}
 
   const System& system_;
   const GpuShape& gpu_;
@@ -170,7 +178,18 @@ EngineFigures TilePlan::figures(const Pilot& pilot, std::int64_t rescues) const 
           rescues};
 }
 
-Schedule TilePlan::widened() const { return {.halo = job.tiling.halo + job.tiling.halo}; }
+Schedule TilePlan::widened() const { Schedule wider;
+  for (int axis = 0; axis < 3; ++axis) wider.halo[axis] = job.tiling.halo[axis] + pieces(job.tiling.halo[axis], 2);
+  return wider; }
+
+double TilePlan::cells_per_thread(int threads) const {
+  return static_cast<double>(pieces<std::int64_t>(job.tiling.tiles(), threads)) * cells_of(job.tiling);
+}
+
+bool has_room_for_tiles(const System& system) {
+  // Halos may yet have to grow.
+  return roomy_tile_bytes(system, halo_for(system, {}, 16)) < kLargestTile;
+}
 
 TilePlan plan_for_threads(const System& system, int threads, const Schedule& schedule) {
   constexpr double kCacheBytes = 512 << 10;
@@ -178,7 +197,7 @@ TilePlan plan_for_threads(const System& system, int threads, const Schedule& sch
   const int table_bytes = team > 1 ? compact_table_bytes(system) : 0;
   const Cell claim_bits = claim_bits_for(system);
   const Cell halo = halo_for(system, schedule, system.model.lattice.axes == 3 ? 6 : 8);
-  const auto best = cheapest(system, schedule, halo, 8 * kCacheBytes, [&](Option& option) {
+  const auto best = roomy_tile_bytes(system, halo) > kLargestTile ? std::nullopt : cheapest(system, schedule, halo, std::max(8 * kCacheBytes, roomy_tile_bytes(system, halo)), [&](Option& option) {
     const auto room = lay_out_room(system, option.tiling, team, std::max(schedule.slots_per_round, 1),
                                    claim_bits, table_bytes);
     if (!room) return false;
@@ -187,7 +206,7 @@ TilePlan plan_for_threads(const System& system, int threads, const Schedule& sch
     option = {option.tiling, *room, team, turns * (cells_of(option.tiling) * misses + 1000)};
     return true;
   });
-  if (!best) throw std::invalid_argument("no tile fits the schedule");
+  if (!best) throw RunError("no tile is wide enough for the steps of this mechanism");
   return plan_of(system, *best, schedule);
 }
 

@@ -31,10 +31,14 @@ struct TilePlan {
     return {.now = now, .span = static_cast<float>(window_slots), .longest = job.room.most_slots};
   }
   EngineFigures figures(const Pilot& pilot, std::int64_t rescues) const;
-  /// The same tiles with twice the halo, as the way out when a single slot fails.
+  /// How many cells the busiest thread works on, halos included.
+double cells_per_thread(int threads) const;
+/// A halo half as wide again, as the way out when a single slot fails.
   Schedule widened() const;
 };
 
+/// False if the mechanism's steps reach so far that a tile would not fit in memory.
+bool has_room_for_tiles(const System& system);
 TilePlan plan_for_threads(const System& system, int threads, const Schedule& schedule);
 /// None if no tile fits.
 std::optional<TilePlan> plan_for_gpu(const System& system, const GpuShape& gpu, const Schedule& schedule);

@@ -31,15 +31,13 @@ bool add_claims(const System& system, const Tiling& tiling, int team, Room& room
          std::max(tiling.extent(0), tiling.extent(1)) <= PackedPatch::kLongestTile;
 }
 
-bool add_blocks(const System& system, const Tiling& tiling, int team, Room& room) {
-  constexpr int kRows = Stage::kRowsPerGroup;
-  const int columns = room.most_columns = most_spans(tiling, 0, system.dynamics.block[0]);
-  const int groups = room.most_groups = most_spans(tiling, 1, kRows * system.dynamics.block[1]);
-  room.groups_at_once = std::min(columns * groups, team == 1 ? 256 : team * room.slots_per_round);
-  room.events = take(room, (kRows * room.groups_at_once + 1) * sizeof(std::uint32_t));
-  room.columns = take(room, BlockBands::bytes(columns, 1));
-  room.groups = take(room, BlockBands::bytes(groups, kRows));
-  return columns <= 1 << BlockLine::kColumnBits && groups * kRows <= 1 << BlockLine::kRowBits &&
+bool add_blocks(const System& system, const Tiling& tiling, Room& room) {
+  room.most_columns = most_spans(tiling, 0, system.dynamics.block[0]);
+  room.most_rows = pieces(most_spans(tiling, 1, system.dynamics.block[1]), BlockLine::kRowsAtOnce) * BlockLine::kRowsAtOnce;
+  room.blocks = take(room, (room.most_columns * room.most_rows + 1) * sizeof(std::uint16_t));
+  room.columns = take(room, BlockBands::bytes(room.most_columns));
+  room.rows = take(room, BlockBands::bytes(room.most_rows));
+  return room.most_columns <= 1 << BlockLine::kColumnBits && room.most_rows <= 1 << BlockLine::kRowBits &&
          std::max(tiling.extent(0), tiling.extent(1)) <= BlockLine::kLongestTile;
 }
 
@@ -86,7 +84,7 @@ std::optional<Room> lay_out_room(const System& system, const Tiling& tiling, int
   constexpr int kCountsOnGpu = 2048;
   if (team > 1) room.most_slots = std::clamp(kCountsOnGpu / static_cast<int>(counters), 2, kMostWindowSlots);
   room.counts = take(room, room.most_slots * counters * sizeof(std::uint32_t));
-  if (system.dynamics.has_blocks() && !add_blocks(system, tiling, team, room)) return {};
+  if (system.dynamics.has_blocks() && !add_blocks(system, tiling, room)) return {};
   room.sites = take(room, tiling.bytes);
   const bool sorts = system.dynamics.mode == Mode::kAsynchronous && team == 1;
   if (sorts || system.dynamics.mode == Mode::kSynchronous) room.second_sites = take(room, tiling.bytes);

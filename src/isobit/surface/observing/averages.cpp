@@ -47,7 +47,7 @@ Estimate Averages::rate(const std::vector<int>& weights) const {
 
 void Averages::report(const Ledger& ledger, Value& summary) const {
   const Model& model = system_.model;
-  double fewest_samples = kBins;
+  auto fewest_samples = static_cast<double>(marks_.size() - 1);
   const auto entry = [&](const Estimate& mean, double factor = 1) {
     fewest_samples = std::min(fewest_samples, mean.samples);
     Value table;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "isobit/io/value.hpp"
@@ -12,7 +13,8 @@ namespace isobit::surface {
 /// them.
 class Averages {
  public:
-  static constexpr int kBins = 50;
+  /// How many bins it takes for so many sweeps. Bins much shorter than a sweep would tell nothing new.
+  static int bins_for(double sweeps) { return static_cast<int>(std::clamp(2 * sweeps, 4.0, 50.0)); }
 
   explicit Averages(const System& system) : system_(system) {}
 

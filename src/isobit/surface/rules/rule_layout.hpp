@@ -101,6 +101,9 @@ struct RuleIndex {
   int followers = 0;
   /// The state of sites beyond a closed edge, one more than any species.
   unsigned wall = 0;
+  /// Bit s is clear if no process can start at a cell whose first site is in state s. The last bit is for all
+  /// higher states, and is set.
+  std::uint32_t starts = 1U << 31;
   bool has_odds = false;
 };
 

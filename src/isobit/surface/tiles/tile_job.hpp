@@ -26,9 +26,9 @@ struct Room {
   /// Events by slot and counter.
   int counts = 0;
   int claims = 0;
-  int events = 0;
+  int blocks = 0;
   int columns = 0;
-  int groups = 0;
+  int rows = 0;
   int sites = 0;
   /// A second byte for each site: its next state in the synchronous mode, or SortedTrials' stamp.
   int second_sites = 0;
@@ -42,10 +42,9 @@ struct Room {
   int claim_count = 0;
   /// How many slots' trials join the queue at once.
   int slots_per_round = 1;
-  /// How many groups of blocks are tried before their events are carried out.
-  int groups_at_once = 0;
+  
   int most_columns = 0;
-  int most_groups = 0;
+  int most_rows = 0;
 };
 
 /// All that the tiles of a run have in common.

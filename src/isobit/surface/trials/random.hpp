@@ -12,8 +12,7 @@ enum class Purpose : std::uint8_t {
   kTrial,
   kStage,
   kBand,
-  kStageProcesses,
-  kStageDice,
+  kBlock,
   kCell,
   kStart
 };

@@ -14,8 +14,7 @@ ISOBIT_INLINE Dice dice_of(const PhiloxWords& words) { return Dice{words.d} << 3
 /// Template 13 has blocks of 13 x 1 cells, and the others have squares.
 class Stage {
  public:
-  /// Blocks of this many rows share a draw of their processes.
-  static constexpr int kRowsPerGroup = 4;
+  
 
   ISOBIT_INLINE Stage(const Dynamics& dynamics, std::uint64_t number)
       : dynamics_(dynamics), number_(number) {}
@@ -30,13 +29,8 @@ class Stage {
     return within_block(axis == 0 ? subset.a : subset.b);
   }
 
-  /// The words that pick the processes of a group's rows, in order.
-  ISOBIT_INLINE PhiloxWords process_words(int column, int group) const {
-    return draw(Purpose::kStageProcesses, column, group);
-  }
-  ISOBIT_INLINE Dice dice(int column, int row) const {
-    return dice_of(draw(Purpose::kStageDice, column, row));
-  }
+  /// A block's trial: `a` picks the process.
+ISOBIT_INLINE PhiloxWords trial(int column, int row) const { return draw(Purpose::kBlock, column, row); }
 
  private:
   ISOBIT_INLINE bool is_extended() const { return dynamics_.mode == Mode::kExtendedBlock; }
