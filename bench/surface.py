@@ -73,8 +73,7 @@ def on_one_core() -> None:
 def on_threads() -> None:
     cores = len(os.sched_getaffinity(0))
     one, many = (
-        timed("ZGB exact", "zgb", [8000, 8000], 3, "output.interval=3", threads=count)
-        for count in (1, cores)
+        timed("ZGB exact", "zgb", [8000, 8000], 3, "output.interval=3", threads=count) for count in (1, cores)
     )
     print_row([f"{cores} threads over one", f"{many / one:.1f} x"])
 

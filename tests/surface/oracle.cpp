@@ -40,7 +40,7 @@ class Oracle {
       const auto [band, shift_y] = std::div(cell[1], dynamics_.block[1]);
       if (shift_x != stage.shift(0, band) || shift_y != stage.shift(1, column)) continue;
       const PhiloxWords words = stage.trial(column, band);
-apply(cell, words.a, dice_of(words));
+      apply(cell, words.a, dice_of(words));
     }
   }
 

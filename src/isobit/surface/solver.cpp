@@ -85,7 +85,9 @@ class SurfaceSolver : public Solver {
         ledger_(surface.system(), std::move(first.census)),
         sample_times_(every(surface.output.interval, surface)),
         snapshot_times_(every(surface.output.snapshot_interval, surface)),
-        bin_times_(parts_of_averaged_time(0, Averages::bins_for((surface.time - surface.average_from) * surface.program.trial_rate), surface)),
+        bin_times_(parts_of_averaged_time(
+            0, Averages::bins_for((surface.time - surface.average_from) * surface.program.trial_rate),
+            surface)),
         pair_times_(parts_of_averaged_time(
             1, surface.output.pair_shells > 0 ? surface.output.pair_samples : 0, surface)),
         check_times_(checks(surface.dynamics, end_)),

@@ -6,11 +6,13 @@
 namespace isobit::surface {
 namespace {
 
-// A trial costs the serial engine half as much again as it costs a tile, as long as its table stays in the cache.
+// A trial costs the serial engine half as much again as it costs a tile, as long as its table stays in the
+// cache.
 bool halos_cost_too_much(const System& system, int threads) {
   if (system.dynamics.mode != Mode::kAsynchronous || whole_lattice_sites(system) > 1 << 20) return false;
   const auto cells = static_cast<double>(system.model.lattice.cell_count());
-  return plan_for_threads(system, threads, {}).cells_per_thread(threads) + (threads > 1 ? 5000 : 0) > 1.5 * cells;
+  return plan_for_threads(system, threads, {}).cells_per_thread(threads) + (threads > 1 ? 5000 : 0) >
+         1.5 * cells;
 }
 
 }  // namespace
@@ -18,7 +20,7 @@ bool halos_cost_too_much(const System& system, int threads) {
 std::string serial_reason(const System& system) {
   if (system.dynamics.mode != Mode::kAsynchronous) return "";
   if (!has_room_for_tiles(system)) return "its steps reach too far for tiles";
-return system.program.serial_reason;
+  return system.program.serial_reason;
 }
 
 double whole_lattice_sites(const System& system) {
@@ -43,7 +45,8 @@ std::unique_ptr<Engine> make_engine(const System& system, const Device& device, 
   }
   const Lattice& lattice = system.model.lattice;
   if (states.size() == 0) states = Buffer<State>(device, Layout(lattice).bytes());
-  if (!serial_reason(system).empty() || (schedule.core[0] == 0 && halos_cost_too_much(system, device.threads()))) {
+  if (!serial_reason(system).empty() ||
+      (schedule.core[0] == 0 && halos_cost_too_much(system, device.threads()))) {
     return make_serial_engine(system, std::move(states), now);
   }
   return make_thread_engine(system, device, std::move(states), now, schedule);

@@ -90,8 +90,9 @@ class GpuEngine : public Engine {
     pilot_.keep_window(stops.data());
     Buffer<State>& lattice = lattices_[pilot_.current];
     lattice.upload({host->sites().row(0), lattice.size()});
+    ++rescues_;
     // Where that is no rare accident, wider halos cost less.
-    if (++rescues_ % 4 != 0 || 100 * rescues_ < pilot_.windows) return;
+    if (rescues_ % 4 != 0 || 100 * rescues_ < pilot_.windows) return;
     if (std::optional<TilePlan> wider = plan_for_gpu(system_, gpu_shape(system_), plan_.widened())) {
       plan_ = *std::move(wider);
       tables_ = Buffer<std::byte>(device_, std::span<const std::byte>(plan_.tables.bytes));

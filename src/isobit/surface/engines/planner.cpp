@@ -4,7 +4,6 @@
 #include <cmath>
 #include <functional>
 
-
 #include "isobit/surface/engines/room.hpp"
 #include "isobit/surface/tiles/claim_queue.hpp"
 
@@ -38,7 +37,9 @@ Cell halo_for(const System& system, const Schedule& schedule, int reaches) {
 // Enough for a core that is not dwarfed by its halo.
 double roomy_tile_bytes(const System& system, const Cell& halo) {
   double bytes = system.model.lattice.sites_per_cell();
-  for (int axis = 0; axis < 3; ++axis) bytes *= 4.0 * halo[axis] + 2 * std::max(1 << system.dynamics.patch_bits[axis], axis < system.model.lattice.axes ? kWordBytes : 0);
+  for (int axis = 0; axis < 3; ++axis)
+    bytes *= 4.0 * halo[axis] + 2 * std::max(1 << system.dynamics.patch_bits[axis],
+                                             axis < system.model.lattice.axes ? kWordBytes : 0);
   return bytes;
 }
 
@@ -149,7 +150,8 @@ class GpuPricer {
     option.team = std::min(most_team, rounded_up(static_cast<int>(wanted), 32));
     // Trials that wait for each other set a least number of rounds, however many slots join at once.
     const double chained = std::min(1.0, 4 * clashes_per_slot_);
-    const double rounds = std::max(1.0, 2 * needed / option.team - 1) * (chained + (1 - chained) / slots);
+    const double rounds = std::max(1.0, 2 * (trials + waiting + 2 * std::sqrt(trials)) / option.team - 1) *
+                          (chained + (1 - chained) / slots);
     return priced(option, slots, (3 * trials + 3 * waiting) / slots + 0.6 * option.team * rounds,
                   2400 * rounds);
   }
@@ -157,7 +159,7 @@ class GpuPricer {
   std::optional<Option> price_stages(Option option, double trials) const {
     option.team = std::clamp(rounded_up(static_cast<int>(trials / 4), 32), 128, 640);
     return priced(option, 1, 1.4 * trials, 1600 + 350 * trials / option.team);
-}
+  }
 
   const System& system_;
   const GpuShape& gpu_;
@@ -178,9 +180,12 @@ EngineFigures TilePlan::figures(const Pilot& pilot, std::int64_t rescues) const 
           rescues};
 }
 
-Schedule TilePlan::widened() const { Schedule wider;
-  for (int axis = 0; axis < 3; ++axis) wider.halo[axis] = job.tiling.halo[axis] + pieces(job.tiling.halo[axis], 2);
-  return wider; }
+Schedule TilePlan::widened() const {
+  Schedule wider;
+  for (int axis = 0; axis < 3; ++axis)
+    wider.halo[axis] = job.tiling.halo[axis] + pieces(job.tiling.halo[axis], 2);
+  return wider;
+}
 
 double TilePlan::cells_per_thread(int threads) const {
   return static_cast<double>(pieces<std::int64_t>(job.tiling.tiles(), threads)) * cells_of(job.tiling);
@@ -197,15 +202,22 @@ TilePlan plan_for_threads(const System& system, int threads, const Schedule& sch
   const int table_bytes = team > 1 ? compact_table_bytes(system) : 0;
   const Cell claim_bits = claim_bits_for(system);
   const Cell halo = halo_for(system, schedule, system.model.lattice.axes == 3 ? 6 : 8);
-  const auto best = roomy_tile_bytes(system, halo) > kLargestTile ? std::nullopt : cheapest(system, schedule, halo, std::max(8 * kCacheBytes, roomy_tile_bytes(system, halo)), [&](Option& option) {
-    const auto room = lay_out_room(system, option.tiling, team, std::max(schedule.slots_per_round, 1),
-                                   claim_bits, table_bytes);
-    if (!room) return false;
-    const double misses = 1 + 0.1 * std::max(0.0, room->bytes / kCacheBytes - 1);
-    const auto turns = static_cast<double>(pieces<std::int64_t>(option.tiling.tiles(), threads));
-    option = {option.tiling, *room, team, turns * (cells_of(option.tiling) * misses + 1000)};
-    return true;
-  });
+  const auto best =
+      roomy_tile_bytes(system, halo) > kLargestTile
+          ? std::nullopt
+          : cheapest(system, schedule, halo, std::max(8 * kCacheBytes, roomy_tile_bytes(system, halo)),
+                     [&](Option& option) {
+                       const auto room =
+                           lay_out_room(system, option.tiling, team, std::max(schedule.slots_per_round, 1),
+                                        claim_bits, table_bytes);
+                       if (!room) return false;
+                       const double misses = 1 + 0.1 * std::max(0.0, room->bytes / kCacheBytes - 1);
+                       const auto turns =
+                           static_cast<double>(pieces<std::int64_t>(option.tiling.tiles(), threads));
+                       option = {option.tiling, *room, team,
+                                 turns * (cells_of(option.tiling) * misses + 1000)};
+                       return true;
+                     });
   if (!best) throw RunError("no tile is wide enough for the steps of this mechanism");
   return plan_of(system, *best, schedule);
 }

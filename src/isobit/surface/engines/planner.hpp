@@ -32,8 +32,8 @@ struct TilePlan {
   }
   EngineFigures figures(const Pilot& pilot, std::int64_t rescues) const;
   /// How many cells the busiest thread works on, halos included.
-double cells_per_thread(int threads) const;
-/// A halo half as wide again, as the way out when a single slot fails.
+  double cells_per_thread(int threads) const;
+  /// A halo half as wide again, as the way out when a single slot fails.
   Schedule widened() const;
 };
 

@@ -33,7 +33,8 @@ bool add_claims(const System& system, const Tiling& tiling, int team, Room& room
 
 bool add_blocks(const System& system, const Tiling& tiling, Room& room) {
   room.most_columns = most_spans(tiling, 0, system.dynamics.block[0]);
-  room.most_rows = pieces(most_spans(tiling, 1, system.dynamics.block[1]), BlockLine::kRowsAtOnce) * BlockLine::kRowsAtOnce;
+  room.most_rows = pieces(most_spans(tiling, 1, system.dynamics.block[1]), BlockLine::kRowsAtOnce) *
+                   BlockLine::kRowsAtOnce;
   room.blocks = take(room, (room.most_columns * room.most_rows + 1) * sizeof(std::uint16_t));
   room.columns = take(room, BlockBands::bytes(room.most_columns));
   room.rows = take(room, BlockBands::bytes(room.most_rows));

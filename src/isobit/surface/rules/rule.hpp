@@ -66,7 +66,9 @@ class Rules {
   ISOBIT_INLINE Reach reach(int process) const { return table<Reach>(index_.reaches)[process]; }
 
   /// 0 if no trial can do anything at a cell whose first site is in this state, and otherwise 1.
-  ISOBIT_INLINE std::uint32_t may_start(unsigned state) const { return index_.starts >> (state < 31 ? state : 31) & 1; }
+  ISOBIT_INLINE std::uint32_t may_start(unsigned state) const {
+    return index_.starts >> (state < 31 ? state : 31) & 1;
+  }
 
   /// False if a trial surely does nothing. This looks at two sites at most, and most trials end here.
   template <class Sites>

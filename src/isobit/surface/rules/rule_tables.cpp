@@ -141,8 +141,9 @@ RuleTables::RuleTables(const Program& program, int species, const Cell& strides)
   for (const Process& process : program.processes) {
     index.followers = std::max(index.followers, static_cast<int>(process.followers.size()));
     const auto first_site = std::ranges::find(process.change.terms, Place{}, &Term::place);
-index.starts |= first_site == process.change.terms.end() ? ~0U : 1U << std::min<int>(first_site->before, 31);
-index.has_odds = index.has_odds || !process.influences.empty() ||
+    index.starts |=
+        first_site == process.change.terms.end() ? ~0U : 1U << std::min<int>(first_site->before, 31);
+    index.has_odds = index.has_odds || !process.influences.empty() ||
                      process.scale * rate_factor(process.law, process.boltzmann) < 1;
   }
   if (std::ranges::all_of(program.processes, is_plain)) {

@@ -28,15 +28,17 @@ struct BlockBands {
   int* numbers;
   int* origins;
 
-  static constexpr int bytes(int bands) { return bands * static_cast<int>(2 * sizeof(BlockLine) + 2 * sizeof(int)); }
+  static constexpr int bytes(int bands) {
+    return bands * static_cast<int>(2 * sizeof(BlockLine) + 2 * sizeof(int));
+  }
   ISOBIT_INLINE BlockBands(std::byte* memory, int bands, int slot)
       : lines(reinterpret_cast<BlockLine*>(memory) + (slot & 1) * bands),
         numbers(reinterpret_cast<int*>(memory + 2 * bands * sizeof(BlockLine))),
         origins(numbers + bands) {}
 };
 
-/// The block modes on a tile. The trials of a stage cannot meet, so they need no order. A first pass gathers the
-/// blocks whose cell is in a state from which anything can start, and only those draw their trials.
+/// The block modes on a tile. The trials of a stage cannot meet, so they need no order. A first pass gathers
+/// the blocks whose cell is in a state from which anything can start, and only those draw their trials.
 template <int kShape>
 class BlockStages {
  public:
@@ -54,7 +56,8 @@ class BlockStages {
       team.each([&](int rank, Worker& worker) {
         if (rank == 0) turns[~slot & 1].queued = 0;
         ISOBIT_KEEP_LOOP
-        for (int item = rank; item < items; item += team.size()) gather(work, grid, slot, item, &turns[slot & 1].queued, worker);
+        for (int item = rank; item < items; item += team.size())
+          gather(work, grid, slot, item, &turns[slot & 1].queued, worker);
       });
       team.each([&](int rank, Worker& worker) {
         const int count = turns[slot & 1].queued;
@@ -82,7 +85,9 @@ class BlockStages {
     std::uint32_t last_xy;
   };
 
-  ISOBIT_INLINE static std::uint32_t biased(int x, int y) { return packed(x + BlockLine::kBias, y + BlockLine::kBias); }
+  ISOBIT_INLINE static std::uint32_t biased(int x, int y) {
+    return packed(x + BlockLine::kBias, y + BlockLine::kBias);
+  }
   ISOBIT_INLINE static BlockBands columns_of(const TileWork& work, int slot) {
     return {work.memory + work.job.room.columns, work.job.room.most_columns, slot};
   }
@@ -98,7 +103,8 @@ class BlockStages {
   ISOBIT_INLINE static Grid prepare(Team& team, const TileWork& work) {
     const Spans columns(work.job.tiling, work.tile, 0, work.job.dynamics.block[0]);
     const Spans rows(work.job.tiling, work.tile, 1, work.job.dynamics.block[1]);
-    const Grid grid{columns.count(), pieces(rows.count(), kRows) * kRows, 1.0F / static_cast<float>(columns.count()),
+    const Grid grid{columns.count(), pieces(rows.count(), kRows) * kRows,
+                    1.0F / static_cast<float>(columns.count()),
                     biased(larger(0, columns[0].origin), larger(0, rows[0].origin)),
                     biased(columns[columns.count() - 1].end - 1, rows[rows.count() - 1].end - 1)};
     team.each([&](int rank, Worker& /*worker*/) {
@@ -127,11 +133,13 @@ class BlockStages {
       const int x = is_row ? shift : bands.origins[index];
       const int y = is_row ? bands.origins[index] : shift;
       const int offset = x * tiling.strides[0] + y * tiling.strides[1];
-      bands.lines[index] = is_row ? BlockLine{biased(x, y), tiling.origin + offset} : BlockLine{packed(x, y), offset};
+      bands.lines[index] =
+          is_row ? BlockLine{biased(x, y), tiling.origin + offset} : BlockLine{packed(x, y), offset};
     }
   }
 
-  ISOBIT_INLINE static void gather(const TileWork& work, const Grid& grid, int slot, int item, int* queued, Worker& worker) {
+  ISOBIT_INLINE static void gather(const TileWork& work, const Grid& grid, int slot, int item, int* queued,
+                                   Worker& worker) {
     // Exact for numbers this small, and far quicker than a division.
     const auto group = static_cast<int>((static_cast<float>(item) + 0.5F) * grid.per_column);
     const int column = item - group * grid.columns;
@@ -145,7 +153,8 @@ class BlockStages {
       wanted[row] = inside ? work.rules.may_start(work.sites()[line.offset + across.offset]) : 0;
       count += wanted[row];
     }
-    std::uint16_t* queue = work.array<std::uint16_t>(work.job.room.blocks) + team_add(queued, static_cast<int>(count));
+    std::uint16_t* queue =
+        work.array<std::uint16_t>(work.job.room.blocks) + team_add(queued, static_cast<int>(count));
     for (int row = 0; row < kRows; ++row) {
 #ifdef __CUDA_ARCH__
       // On the host a branch would be mispredicted, and a store too many does no harm.
@@ -163,7 +172,8 @@ class BlockStages {
     const unsigned row = block >> BlockLine::kColumnBits;
     const BlockLine across = columns.lines[column];
     const BlockLine line = rows.lines[row];
-    const PhiloxWords words = Stage(work.job.dynamics, work.window.slot(slot)).trial(columns.numbers[column], rows.numbers[row]);
+    const PhiloxWords words =
+        Stage(work.job.dynamics, work.window.slot(slot)).trial(columns.numbers[column], rows.numbers[row]);
     const PlainSites around{work.sites() + line.offset + across.offset};
     const int process = work.rules.pick_process(words.a);
     if (!work.rules.may_fit(around, process)) return;

@@ -37,8 +37,10 @@ class ClaimRounds {
       const Board::Turn turn = work.board().turns[round.turn()];
       round.waiting = turn.queued & 0xFFFF;
       round.events = turn.queued >> 16;
+      round.admits = slots_left > 0 && round.waiting + turn.announced <= team.size();
+      // If the team is too small for that, some members finish an event and draw as well.
       round.first_new = (larger(round.waiting, round.events) + 31) & ~31;
-      round.admits = slots_left > 0 && round.first_new + turn.announced <= team.size();
+      if (round.admits) round.first_new = smaller(round.first_new, team.size() - turn.announced);
       round.end = round.first_new + (round.admits ? turn.announced : 0);
       if (!round.admits && turn.queued == 0) break;
       slots_left -= round.admits ? work.job.room.slots_per_round : 0;

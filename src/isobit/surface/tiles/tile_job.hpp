@@ -42,7 +42,7 @@ struct Room {
   int claim_count = 0;
   /// How many slots' trials join the queue at once.
   int slots_per_round = 1;
-  
+
   int most_columns = 0;
   int most_rows = 0;
 };

@@ -14,8 +14,6 @@ ISOBIT_INLINE Dice dice_of(const PhiloxWords& words) { return Dice{words.d} << 3
 /// Template 13 has blocks of 13 x 1 cells, and the others have squares.
 class Stage {
  public:
-  
-
   ISOBIT_INLINE Stage(const Dynamics& dynamics, std::uint64_t number)
       : dynamics_(dynamics), number_(number) {}
 
@@ -30,7 +28,7 @@ class Stage {
   }
 
   /// A block's trial: `a` picks the process.
-ISOBIT_INLINE PhiloxWords trial(int column, int row) const { return draw(Purpose::kBlock, column, row); }
+  ISOBIT_INLINE PhiloxWords trial(int column, int row) const { return draw(Purpose::kBlock, column, row); }
 
  private:
   ISOBIT_INLINE bool is_extended() const { return dynamics_.mode == Mode::kExtendedBlock; }
