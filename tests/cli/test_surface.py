@@ -144,7 +144,10 @@ def test_the_synchronous_mode_updates_all_cells_from_the_old_state(tmp_path):
         start.coverage.A = 0.5
         reaction = [{ equation = "A* + A* -> A* + *", rate = 1, offsets = [0, 1], symmetry = "none" }]
         run = { time = 1, mode = "synchronous" }""")
-    assert run(case)["coverage"]["A"] == pytest.approx(0.25, abs=0.004)
+    summary = run(case)
+    assert summary["coverage"]["A"] == pytest.approx(0.25, abs=0.004)
+    # The averaged half of the run is shorter than its one step.
+    assert summary["reactions"]["A* + A* -> A* + *"]["rate"]["value"] == summary["events"] / 100000
 
 
 @pytest.mark.parametrize(

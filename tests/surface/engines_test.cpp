@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -146,6 +147,33 @@ void check_full_queues(const Device& device) {
   EXPECT_GT(engine->figures().rescues, 0);
 }
 
+// Forty species, each of which lands, hops, leaves and repels the next: tables too large for a GPU's own
+// memory.
+SurfaceCase many_species(const std::string& mode) {
+  std::string text =
+      "solver = 'surface'\nconditions.kT = 1\nlattice = {kind = 'triangular', size = [75, 45]}\n";
+  text += fmt::format("run = {{time = 100, mode = '{}'}}\n", mode);
+  for (int species = 0; species < 40; ++species) {
+    text += fmt::format(
+        "[[reaction]]\nequation = '* <-> S{0}*'\nrate = 0.1\nreverse_rate = 0.02\n"
+        "[[reaction]]\nequation = 'S{0}* + * -> * + S{0}*'\nrate = 0.02\n"
+        "[[interaction]]\nspecies = ['S{0}', 'S{1}']\nenergy = 0.1\n",
+        species, (species + 1) % 40);
+  }
+  return read_surface_case(test::case_from_text(text));
+}
+
+void check_many_species(const Device& device) {
+  for (const char* mode : {"asynchronous", "extended-block"}) {
+    const SurfaceCase surface = many_species(mode);
+    const std::array stops{surface.dynamics.tick_at(1)};
+    const Trace expected = oracle_of(surface, stops[0]);
+    EXPECT_EQ(std::ranges::max(expected.states), 40);
+    EXPECT_TRUE(trace_of(surface, *start(surface, device, {{32, 32}, {}, 0, 128}), stops) == expected)
+        << mode;
+  }
+}
+
 // In a lattice this small, each trial meets its own images in a tile at the very same time.
 void check_ties(const Device& device) {
   const SurfaceCase surface = read_surface_case(test::case_from_file(kZgb, {"lattice.size=[7,5]"}));
@@ -170,6 +198,7 @@ std::vector<std::vector<std::string>> zgb_settings() {
 TEST(SurfaceEngines, RandomMechanismsFollowTheDefinition) { check_asynchronous_mode(false); }
 TEST(SurfaceEngines, RandomMechanismsFollowTheApproximateModes) { check_approximate_modes(false); }
 TEST(SurfaceEngines, FullQueuesLoseNothing) { check_full_queues(Device::cpu(2)); }
+TEST(SurfaceEngines, RunManySpecies) { check_many_species(Device::cpu()); }
 TEST(SurfaceEngines, ImagesOfATrialTie) { check_ties(Device::cpu()); }
 
 TEST(SurfaceEngines, OneFingerprintOnAnyNumberOfThreads) {
@@ -195,6 +224,7 @@ using SurfaceOnGpu = test::GpuTest;
 TEST_F(SurfaceOnGpu, RandomMechanismsFollowTheDefinition) { check_asynchronous_mode(true); }
 TEST_F(SurfaceOnGpu, RandomMechanismsFollowTheApproximateModes) { check_approximate_modes(true); }
 TEST_F(SurfaceOnGpu, FullQueuesLoseNothing) { check_full_queues(Device::gpu()); }
+TEST_F(SurfaceOnGpu, RunsManySpecies) { check_many_species(Device::gpu()); }
 TEST_F(SurfaceOnGpu, ImagesOfATrialTie) { check_ties(Device::gpu()); }
 
 TEST_F(SurfaceOnGpu, HasTheFingerprintOfTheCpu) {

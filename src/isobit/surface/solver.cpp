@@ -56,11 +56,16 @@ Timetable every(double interval, const SurfaceCase& surface) {
 
 // The ends of equal parts of the averaged time.
 Timetable parts_of_averaged_time(int first, int parts, const SurfaceCase& surface) {
+  const Dynamics& dynamics = surface.dynamics;
+  const Tick end = dynamics.tick_at(surface.time);
+  // However short that time is, rates need a stage to be measured over.
+  const Tick latest = end - (dynamics.mode == Mode::kAsynchronous ? 1 : kTicksPerSlot);
   Timetable table;
-  for (int part = first; part <= parts; ++part) {
-    const double time = surface.average_from + (surface.time - surface.average_from) * part / parts;
-    table.add(surface.dynamics.tick_at(part == parts ? surface.time : time));
+  for (int part = first; part < parts; ++part) {
+    table.add(std::min(latest, dynamics.tick_at(surface.average_from +
+                                                (surface.time - surface.average_from) * part / parts)));
   }
+  if (parts > 0) table.add(end);
   return table;
 }
 
@@ -163,8 +168,8 @@ class SurfaceSolver : public Solver {
     const double trials = device_.is_gpu() ? 1e10 : 1e7 * device_.threads();
     const double slots = trials / static_cast<double>(surface_.model.lattice.cell_count()) *
                          surface_.dynamics.slots_per_sweep();
-    const auto piece =
-        static_cast<std::uint64_t>(std::clamp(slots, 2.0 * surface_.dynamics.slots_per_sweep(), 0x1p18));
+    const auto piece = static_cast<std::uint64_t>(
+        std::clamp(slots, std::min(4 * surface_.dynamics.slots_per_sweep(), 128.0), 0x1p18));
     Tick tick = ledger_.now();
     Tick last =
         halted_ ? end_ : check_times_.next(tick, std::min(end_, (slot_of(tick) + piece) << kTimeBits));
@@ -244,7 +249,7 @@ Plan plan_of(const SurfaceCase& surface, const Dynamics& dynamics) {
   const bool is_serial = !serial_reason(system).empty();
   const double slots = surface.time / dynamics.slot_time;
   return {.device_bytes = is_serial ? bytes + sizeof(int) * whole_lattice_sites(system) : 2 * bytes,
-          .host_bytes = bytes,
+          .host_bytes = bytes + settling_bytes(system, surface.start),
           .size_location = surface.size_location,
           .size_advice = "use a smaller lattice.size",
           .core_seconds = trials_of(surface) / 3e7,

@@ -115,6 +115,19 @@ bool may_settle(const System& system, const Census& census) {
 
 }  // namespace
 
+double settling_bytes(const System& system, const Start& start) {
+  const Model& model = system.model;
+  double per_cell = 0;
+  for (const Change& instant : system.program.instants) {
+    double chance = 1;
+    for (const Term& term : instant.terms) {
+      if (term.before != kEmpty) chance *= start.coverages[model.census_index(term.place.site, term.before)];
+    }
+    per_cell += chance;
+  }
+  return 2 * sizeof(Spot) * per_cell * static_cast<double>(model.lattice.cell_count());
+}
+
 FirstState first_state(const System& system, const Start& start, const Device& device) {
   const Model& model = system.model;
   const auto types = static_cast<int>(model.lattice.site_types.size());

@@ -23,6 +23,9 @@ struct FirstState {
   Census census;
 };
 
+/// About how much memory it takes to run the instant reactions that given coverages allow.
+double settling_bytes(const System& system, const Start& start);
+
 /// The lattice at time 0, after any instant reactions that the start allows.
 FirstState first_state(const System& system, const Start& start, const Device& device);
 
