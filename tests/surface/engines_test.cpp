@@ -54,7 +54,7 @@ Schedule random_schedule(Chooser& random, int axes, bool has_team) {
   Schedule schedule{.window_slots = random.between(1, kMostWindowSlots)};
   for (int axis = 0; axis < axes; ++axis) {
     schedule.core[axis] = axes == 1 ? random.between(40, 900) : random.between(5, axes == 2 ? 70 : 16);
-    schedule.halo[axis] = random.between(axes == 3 ? 2 : 3, axes == 3 ? 5 : 12);
+    schedule.halo[axis] = random.between(2, axes == 3 ? 5 : 8);
   }
   if (has_team) {
     schedule.team = 32 * random.between(2, 8);
@@ -87,7 +87,8 @@ struct Variety {
 };
 
 void compare_with_oracle(const SurfaceCase& surface, Chooser& random, bool on_gpu, Variety& variety) {
-  const double sweep = 1 / surface.program.trial_rate;
+  // It takes more synchronous steps for anything to cross a halo.
+  const double sweep = (surface.dynamics.mode == Mode::kSynchronous ? 6 : 1) / surface.program.trial_rate;
   const Tick end = surface.dynamics.tick_at(sweep * random.between(10, 40) / 10);
   const std::array<Tick, 2> stops{surface.dynamics.tick_at(sweep * random.between(0, 9) / 10), end};
   const Trace expected = oracle_of(surface, end);
@@ -120,21 +121,21 @@ Variety compare_random_cases(Mode mode, int count, bool on_gpu) {
   }
   EXPECT_GT(variety.events, 200 * count);
   EXPECT_GT(variety.with_influences, 0);
-  EXPECT_GT(variety.windows_redone, 0);
+  EXPECT_GT(variety.windows_redone, 0) << kModeNames[static_cast<int>(mode)];
   return variety;
 }
 
 void check_asynchronous_mode(bool on_gpu) {
   const Variety variety = compare_random_cases(Mode::kAsynchronous, 100, on_gpu);
   EXPECT_GT(variety.with_followers, 5);
-  EXPECT_GT(variety.with_chains, 0);
+  EXPECT_GT(variety.with_chains, 3);
   EXPECT_GT(variety.rescues, 0);
   EXPECT_EQ(variety.serial > 0, !on_gpu);
 }
 
 void check_approximate_modes(bool on_gpu) {
-  EXPECT_GT(compare_random_cases(Mode::kBlock, 25, on_gpu).with_followers, 0);
-  EXPECT_GT(compare_random_cases(Mode::kExtendedBlock, 25, on_gpu).with_followers, 0);
+  EXPECT_GT(compare_random_cases(Mode::kBlock, 50, on_gpu).with_followers, 0);
+  EXPECT_GT(compare_random_cases(Mode::kExtendedBlock, 50, on_gpu).with_followers, 0);
   compare_random_cases(Mode::kSynchronous, 20, on_gpu);
 }
 

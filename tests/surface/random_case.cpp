@@ -33,6 +33,14 @@ class CaseWriter {
     for (int count = random_.between(2, 5); count > 0; --count) text += reaction(false);
     for (int count = mode_ == Mode::kSynchronous ? 0 : random_.between(-1, 2); count > 0; --count)
       text += reaction(true);
+    if (mode_ != Mode::kSynchronous && random_.one_in(4)) {
+      // A chain with an end: X turns into Y beside something, and Y reacts on.
+      text += fmt::format(
+          "[[reaction]]\nequation = '{0} -> X*'\nrate = 0.3\n"
+          "[[reaction]]\nequation = 'X* + {1} -> Y* + W*'\nrate = 'instant'\n"
+          "[[reaction]]\nequation = 'Y* -> W*'\nrate = 'instant'\n",
+          name(random_.between(0, species_)), "S1*");
+    }
     for (int count = random_.between(-2, 2); count > 0; --count) {
       text += fmt::format("[[interaction]]\nspecies = ['{}', '{}']\nshell = {}\nenergy = {}\n",
                           name(random_.between(1, species_)), name(random_.between(0, species_)),
