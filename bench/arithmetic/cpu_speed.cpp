@@ -82,10 +82,14 @@ void time_sums(const char* data, int exponent) {
                 sink = total.value();
               }),
               nanoseconds([&] { sink = isobit::sum(x); }));
-  const double exact = nanoseconds([&] { sink = isobit::dot(x, x); });
   std::printf("dot-%s %.2f %.2f %.2f\n", data,
-              nanoseconds([&] { sink = std::inner_product(x.begin(), x.end(), x.begin(), 0.0); }), exact,
-              exact);
+              nanoseconds([&] { sink = std::inner_product(x.begin(), x.end(), x.begin(), 0.0); }),
+              nanoseconds([&] {
+                isobit::ExactDot total;
+                for (const double term : x) total.add_product(term, term);
+                sink = total.value();
+              }),
+              nanoseconds([&] { sink = isobit::dot(x, x); }));
 }
 
 }  // namespace

@@ -7,93 +7,29 @@ Any change to the output changes results, and so belongs in the changelog.
 
 import struct
 import subprocess
-from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import mpmath as mp
+from coefficients import (
+    HALF,
+    Function,
+    constants,
+    evaluator,
+    fit,
+    float_table,
+    literal,
+    lookup,
+    multiple,
+    pair_constant,
+    pair_table,
+    polynomial,
+    split,
+    split_float,
+)
 
-mp.mp.prec = 300
 OUTPUT = Path(__file__).resolve().parents[2] / "src/isobit/arithmetic/generated"
-Function = Callable[[mp.mpf], mp.mpf]
 LN2 = mp.log(2)
-HALF = mp.mpf(1) / 2
-
-
-def literal(value: mp.mpf) -> str:
-    digits, exponent = float(value).hex().split("p")
-    return f"{digits.rstrip('0').rstrip('.')}p{exponent}" if value else "0.0"
-
-
-def multiple(value: mp.mpf, exponent: int) -> mp.mpf:
-    """The nearest multiple of 2^exponent."""
-    return mp.ldexp(mp.nint(mp.ldexp(value, -exponent)), exponent)
-
-
-def split(value: mp.mpf) -> tuple[mp.mpf, mp.mpf]:
-    return mp.mpf(float(value)), value - float(value)
-
-
-def constants(**values: mp.mpf) -> str:
-    return "\n".join(f"inline constexpr double {name} = {literal(v)};" for name, v in values.items())
-
-
-def pair_constant(name: str, value: mp.mpf) -> str:
-    return constants(**dict(zip((f"{name}Hi", f"{name}Lo"), split(value), strict=True)))
-
-
-def lookup(name: str, comment: str, kind: str, entries: Iterable[str]) -> str:
-    # A static local is the one kind of table that a header can give to both host and device.
-    return (
-        f"/// {comment}\nISOBIT_INLINE const {kind}* {name}() {{\n"
-        f"alignas(128) static constexpr {kind} kTable[] = {{{', '.join(entries)}}};\nreturn kTable;\n}}"
-    )
-
-
-def pair_table(name: str, comment: str, pairs: Iterable[tuple[mp.mpf, mp.mpf]]) -> str:
-    return lookup(name, comment, "Pair", (f"{{{literal(hi)}, {literal(lo)}}}" for hi, lo in pairs))
-
-
-def fit(
-    f: Function,
-    weight: Function,
-    interval: tuple[mp.mpf, mp.mpf],
-    terms: int,
-    unrounded: int = 0,
-    short: int = 0,
-) -> tuple[list[mp.mpf], int]:
-    """Coefficients that make weight * (polynomial - f) small, and the bits of accuracy reached.
-
-    Least squares at Chebyshev nodes comes close to the minimax polynomial. The coefficients are rounded one
-    by one, and the others fitted again to make up for it. The first `unrounded` stay as they are. The last
-    `short` get 21 bits, which fit inside a GPU's instruction; any other costs two instructions to load.
-    """
-    low, high = interval
-    count = 8 * terms
-    nodes = [(low + high + (high - low) * mp.cospi((i + HALF) / count)) / 2 for i in range(count)]
-    rest = mp.matrix([weight(x) * f(x) for x in nodes])
-    found = [mp.mpf(0)] * terms
-    order = [*reversed(range(terms - short, terms)), *range(terms - short)]
-    for done, n in enumerate(order):
-        matrix = mp.matrix([[weight(x) * x**power for power in order[done:]] for x in nodes])
-        best = mp.lu_solve(matrix.T * matrix, matrix.T * rest)[0]
-        with mp.workprec(21 if done < short else mp.mp.prec if n < unrounded else 53):
-            found[n] = +best
-        rest -= found[n] * matrix[:, 0]
-    return found, int(-mp.log(mp.norm(rest, mp.inf), 2))
-
-
-def evaluator(name: str, comment: str, coefficients: Iterable[mp.mpf]) -> str:
-    return (
-        f"/// {comment}\nISOBIT_INLINE double {name}(double t) {{\n"
-        f"return polynomial(t, {', '.join(map(literal, coefficients))});\n}}"
-    )
-
-
-def polynomial(
-    name: str, meaning: str, f: Function, weight: Function, interval: tuple[mp.mpf, mp.mpf], terms: int
-) -> str:
-    coefficients, bits = fit(f, weight, interval, terms)
-    return evaluator(name, f"{meaning}; the function that it serves gets {bits} bits.", coefficients)
+ATAN_GRID = [0] + [mp.ldexp(16 + j % 16, j // 16 - 11) for j in range(14 * 16 + 1)]
 
 
 def odd_rest(f: Function) -> Function:
@@ -186,7 +122,6 @@ def trigonometric() -> list[str]:
 
 
 def inverse_trigonometric() -> list[str]:
-    grid = [0] + [mp.ldexp(16 + j % 16, j // 16 - 11) for j in range(14 * 16 + 1)]
     (first, second, *others), bits = fit(
         odd_rest(mp.asin), abs, (mp.mpf(0), HALF**2), 15, unrounded=2, short=3
     )
@@ -205,7 +140,7 @@ def inverse_trigonometric() -> list[str]:
         pair_table(
             "atan_table",
             "atan of 0, then of each number from 2^-7 to 2^7 that has five significant bits",
-            (split(mp.atan(c)) for c in grid),
+            (split(mp.atan(c)) for c in ATAN_GRID),
         ),
     ]
 
@@ -259,9 +194,6 @@ def single_precision() -> list[str]:
         ),
         relative("sin_ratio", f"sin{odd}, r <= pi/2", over_root(mp.sin), 0, (half * mp.pi) ** 2, 6),
         relative(
-            "octant_sin_ratio", f"sin{odd}, r <= pi/4", over_root(mp.sin), 0, (half * mp.pi / 2) ** 2, 5
-        ),
-        relative(
             "octant_cos",
             "cos(r) at t = r^2, r <= pi/4",
             lambda t: mp.cos(mp.sqrt(t)),
@@ -273,6 +205,28 @@ def single_precision() -> list[str]:
         relative("atan_ratio", f"atan{odd}, r <= 1", over_root(mp.atan), 0, 1, 12),
         relative("erf_ratio", "erf(r) / r at t = r^2 - 8", lambda t: over_root(mp.erf)(t + 8), -8, 8, 19),
     ]
+
+
+def float_exponential() -> list[str]:
+    def lowered_power(j: int) -> tuple[mp.mpf, mp.mpf]:
+        hi, lo = split_float(mp.mpf(2) ** (mp.mpf(j) / 64))
+        (bits,) = struct.unpack("I", struct.pack("f", hi))
+        return struct.unpack("f", struct.pack("I", bits - (j << 17)))[0], lo / hi
+
+    return [
+        float_table(
+            "float_exp_table",
+            "2^(j/64) = hi (1 + lo), with j << 17 taken from the bits of hi",
+            map(lowered_power, range(64)),
+        ),
+        float_table(
+            "float_tanh_table", "tanh(j/16)", (split_float(mp.tanh(mp.mpf(j) / 16)) for j in range(147))
+        ),
+    ]
+
+
+def float_arctangent() -> list[str]:
+    return [float_table("float_atan_table", "As atan_table", (split_float(mp.atan(c)) for c in ATAN_GRID))]
 
 
 def write(name: str, parts: list[str]) -> None:
@@ -291,5 +245,7 @@ if __name__ == "__main__":
         inverse_trigonometric,
         error_function,
         single_precision,
+        float_exponential,
+        float_arctangent,
     ):
         write(family.__name__, family())

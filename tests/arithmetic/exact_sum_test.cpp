@@ -123,6 +123,18 @@ TEST(ExactDot, MatchesMpfr) {
   }
 }
 
+TEST(ExactDot, LosesNoBitOfAnyProductOfArrays) {
+  for (const auto& [lowest, highest] : {std::pair{0, 0}, {-30, 30}, {-450, -440}, {-500, -440}, {500, 511}}) {
+    Doubles x = random_terms(3000, lowest, highest, 1);
+    const Doubles y = random_terms(3000, lowest, highest, 2);
+    x[5] = 0;
+    ExactDot total;
+    total.add_products(x.data(), y.data(), x.size());
+    for (std::size_t i = 0; i < x.size(); ++i) total.add_product(-x[i], y[i]);
+    EXPECT_EQ(bits(total.value()), 0U) << lowest;
+  }
+}
+
 TEST(ExactDot, KeepsProductsThatNoDoubleHolds) {
   EXPECT_EQ(dot(Doubles{kLargest, 3, kLargest}, Doubles{kLargest, 5, -kLargest}), 15);
   EXPECT_EQ(dot(Doubles{kSmallest, kSmallest}, Doubles{0.5, kSmallest}), kSmallest);

@@ -13,7 +13,11 @@ namespace {
 
 // Of the results for all 2^32 arguments. A CPU takes minutes to find them, so both sides are held to this
 // list.
-constexpr std::uint64_t kDigests[kUnaryCount] = {0};
+constexpr std::uint64_t kDigests[kUnaryCount] = {
+    0x1146281E6BE9E168, 0x0BB2DD7D3AE08D70, 0x113BDAC625ED6C7B, 0x83066213A0F3A206, 0xBE7F908AEEFF6BAF,
+    0x9E67B50D7FBE0EA4, 0xE7EC6F3B3581739C, 0xD7457A321A1F237C, 0x03AAB9EF69D834E0, 0xE76CA1D6E9ED0DC5,
+    0xBAD641498C1F8CDF, 0x9FA60919540727E7, 0x43D25B0369CC7359, 0xDAA75291912EB954, 0x12AC76B08E5F88C1,
+    0x8A3F2920ABB84AE1, 0x5AC97F6F930199DE, 0xC6FF9FE68F9085AB};
 
 class FloatSweepOnCpu : public testing::TestWithParam<int> {};
 

@@ -126,9 +126,13 @@ inline void check_sum_step(cudaError_t status) {
 static __device__ DeviceTotal device_total;
 static std::mutex device_total_mutex;
 
-template <class T, int Factors, int Threads = 128 / Factors, int Batch = 16 / Factors>
-static ExactAccumulator<Factors> accumulate_on_device(const Terms<T, Factors>& terms, cudaStream_t stream,
-                                                      int blocks_per_multiprocessor = 4) {
+template <class T, int Factors>
+static ExactAccumulator<Factors> accumulate_on_device(const Terms<T, Factors>& terms, cudaStream_t stream) {
+  // The fastest on an H200. More blocks would take from the cache the room that loads in flight need.
+  constexpr int kThreads = 128 / Factors;
+  constexpr int kBatch = 32 / Factors;
+  constexpr int kBlocksPerMultiprocessor = Factors == 1 ? 3 : 4;
+
   ExactAccumulator<Factors> result;
   if (terms.count <= 0) return result;
   int device = 0;
@@ -136,16 +140,16 @@ static ExactAccumulator<Factors> accumulate_on_device(const Terms<T, Factors>& t
   check_sum_step(cudaGetDevice(&device));
   check_sum_step(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
   const auto blocks = static_cast<unsigned>(
-      std::min<std::int64_t>({(terms.count - 1) / (Threads * Batch) + 1,
-                              multiprocessors * blocks_per_multiprocessor, kMostSumBlocks}));
+      std::min<std::int64_t>({(terms.count - 1) / (kThreads * kBatch) + 1,
+                              multiprocessors * kBlocksPerMultiprocessor, kMostSumBlocks}));
 
   const std::scoped_lock lock(device_total_mutex);
   void* on_device = nullptr;
   DeviceTotal total{};
   check_sum_step(cudaGetSymbolAddress(&on_device, device_total));
   check_sum_step(cudaMemsetAsync(on_device, 0, sizeof(total), stream));
-  add_terms<T, Factors, Threads, Batch>
-      <<<blocks, Threads, 0, stream>>>(terms, static_cast<DeviceTotal*>(on_device));
+  add_terms<T, Factors, kThreads, kBatch>
+      <<<blocks, kThreads, 0, stream>>>(terms, static_cast<DeviceTotal*>(on_device));
   check_sum_step(cudaGetLastError());
   check_sum_step(cudaMemcpyAsync(&total, on_device, sizeof(total), cudaMemcpyDeviceToHost, stream));
   check_sum_step(cudaStreamSynchronize(stream));

@@ -11,6 +11,7 @@
 #include "isobit/arithmetic/detail/logarithm.hpp"
 #include "isobit/arithmetic/detail/power.hpp"
 #include "isobit/arithmetic/detail/roots.hpp"
+#include "isobit/arithmetic/detail/single_native.hpp"
 #include "isobit/arithmetic/detail/single_precision.hpp"
 #include "isobit/arithmetic/detail/trigonometric.hpp"
 

@@ -49,8 +49,14 @@ class ExactAccumulator {
   template <class T>
   void add(const T* values, std::size_t count) {
     for (std::size_t first = 0; first < count; first += detail::kSliceTerms) {
-      const std::size_t size = count - first < detail::kSliceTerms ? count - first : detail::kSliceTerms;
-      detail::add_in_slices(*this, values + first, static_cast<int>(size));
+      detail::add_in_slices(*this, values + first, detail::slice_size(count - first));
+    }
+  }
+
+  template <class X, class Y>
+  void add_products(const X* x, const Y* y, std::size_t count) {
+    for (std::size_t first = 0; first < count; first += detail::kSliceTerms) {
+      detail::add_products_in_slices(*this, x + first, y + first, detail::slice_size(count - first));
     }
   }
 
@@ -114,7 +120,7 @@ template <class RangeX, class RangeY>
 auto dot(const RangeX& x, const RangeY& y) {
   if (std::size(x) != std::size(y)) throw std::invalid_argument("isobit::dot needs ranges of equal length");
   ExactDot total;
-  for (std::size_t i = 0; i < std::size(x); ++i) total.add_product(std::data(x)[i], std::data(y)[i]);
+  total.add_products(std::data(x), std::data(y), std::size(x));
   return total.value<std::common_type_t<detail::ElementOf<RangeX>, detail::ElementOf<RangeY>>>();
 }
 

@@ -42,7 +42,7 @@ ISOBIT_INLINE std::uint64_t digest_of_functions() {
 /// Null if isobit's arithmetic gives its promised bits here; otherwise the cause and the cure.
 ///
 /// "Here" is the calling thread, on the host or in a kernel, with the flags of the calling file. That is why
-/// each file gets its own copy. It takes some ten microseconds.
+/// each file gets its own copy. It takes a few microseconds.
 [[maybe_unused]] static ISOBIT_HD const char* self_check() {
   using detail::bits;
   using detail::hidden;

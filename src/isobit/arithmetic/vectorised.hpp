@@ -23,7 +23,7 @@ ISOBIT_INLINE bool try_block(T* __restrict__ values, Pointers... arguments) {
   decltype(bits(T{})) valid = 0;
   for (std::size_t i = 0; i < kVectorBlock; ++i) {
     using Path = std::conditional_t<std::is_same_v<T, float>, Single<Function>, Function>;
-    Attempt attempt = Path::usual(arguments[i]...);
+    auto attempt = Path::usual(arguments[i]...);
     values[i] = static_cast<T>(attempt.value);
     valid += attempt.valid ? 1 : 0;
   }

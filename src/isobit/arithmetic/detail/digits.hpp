@@ -20,9 +20,7 @@ struct Unpacked {
   unsigned position;
 };
 
-ISOBIT_INLINE std::uint32_t high_magnitude(double x) {
-  return static_cast<std::uint32_t>(bits(x) >> 32) & 0x7FFFFFFF;
-}
+ISOBIT_INLINE std::uint32_t high_magnitude(double x) { return high_word(x) & 0x7FFFFFFF; }
 ISOBIT_INLINE bool is_finite(double x) { return high_magnitude(x) < 0x7FF00000; }
 
 /// 0 for a finite term.

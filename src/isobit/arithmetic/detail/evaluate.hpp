@@ -18,12 +18,14 @@
 
 namespace isobit::detail {
 
-struct Attempt {
-  double value;
+template <class T>
+struct AttemptIn {
+  T value;
   bool valid;
 };
+using Attempt = AttemptIn<double>;
 
-/// Holds the `usual` of a function for floats, which it computes in doubles.
+/// Holds the `usual` of a function for floats, which it may compute in doubles.
 template <class Function>
 struct Single;
 
@@ -45,7 +47,7 @@ ISOBIT_RARE float evaluate_widened(Floats... x) {
 
 template <class Function, class... Rest>
 ISOBIT_INLINE float evaluate_inline(float x, Rest... rest) {
-  Attempt attempt = Single<Function>::usual(x, rest...);
+  auto attempt = Single<Function>::usual(x, rest...);
   return __builtin_expect(attempt.valid, 1) ? narrow(attempt.value) : evaluate_widened<Function>(x, rest...);
 }
 

@@ -24,9 +24,9 @@ struct ExpArgument {
 };
 
 ISOBIT_INLINE ExpArgument reduce_exp(double x, double x_lo = 0) {
-  const double shifted = fma(x, kExpStepsPerUnit, kRounder);
+  const double shifted = fma(x, stored<kExpStepsPerUnit>(), kRounder);
   const double n = shifted - kRounder;
-  return {bits(shifted), fma(n, -kExpStepHi, x), fma(n, -kExpStepLo, x_lo)};
+  return {bits(shifted), fma(n, -stored<kExpStepHi>(), x), fma(n, -stored<kExpStepLo>(), x_lo)};
 }
 
 /// The exponential, rounded from 61 bits.
@@ -67,7 +67,7 @@ struct Exp2 {
   static ISOBIT_INLINE ExpArgument reduce(double x) {
     const double shifted = fma(x, 128, kRounder);
     const double r = fma(shifted - kRounder, -0x1p-7, x);
-    return {bits(shifted), mul(r, kLn2Hi), mul(r, kLn2Lo)};
+    return {bits(shifted), mul(r, stored<kLn2Hi>()), mul(r, stored<kLn2Lo>())};
   }
   static ISOBIT_INLINE Attempt usual(double x) { return {exp_rounded(reduce(x)), magnitude(x) < 1021}; }
   static ISOBIT_RARE double rare(double x) {

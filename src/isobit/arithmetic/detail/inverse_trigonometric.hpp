@@ -8,8 +8,8 @@ namespace isobit::detail {
 /// quarter_turns pi/2 + factor * angle, where the first term is zero or the larger and the products are
 /// exact.
 ISOBIT_INLINE double turned(double quarter_turns, double factor, const Pair& angle) {
-  Pair sum = ordered_sum(mul(quarter_turns, kHalfPiHi), mul(factor, angle.hi));
-  return sum.hi + fma(factor, angle.lo, fma(quarter_turns, kHalfPiLo, sum.lo));
+  Pair sum = ordered_sum(mul(quarter_turns, stored<kHalfPiHi>()), mul(factor, angle.hi));
+  return sum.hi + fma(factor, angle.lo, fma(quarter_turns, stored<kHalfPiLo>(), sum.lo));
 }
 
 /// atan(x) = atan(c) + atan((x - c) / (1 + x c)) with c from a table, for 0 <= x < 2^900. Not normalised.
@@ -71,9 +71,10 @@ ISOBIT_INLINE Pair folded_asin(double x, bool outer) {
   Pair r{choose(outer, root.hi, magnitude(x)), choose(outer, root.lo, 0)};
 
   // The series adds up to 5 %, so its first two terms need more than a double.
-  Pair inner = ordered_fma(t.hi, asin_rest(t.hi), kAsinSecondHi);
-  Pair series = ordered_fma(t.hi, inner.hi, kAsinFirstHi);
-  const double series_lo = fma(t.hi, inner.lo + kAsinSecondLo, fma(t.lo, inner.hi, series.lo + kAsinFirstLo));
+  Pair inner = ordered_fma(t.hi, asin_rest(t.hi), stored<kAsinSecondHi>());
+  Pair series = ordered_fma(t.hi, inner.hi, stored<kAsinFirstHi>());
+  const double series_lo =
+      fma(t.hi, inner.lo + stored<kAsinSecondLo>(), fma(t.lo, inner.hi, series.lo + stored<kAsinFirstLo>()));
   Pair cube = product(r, t);
   Pair sum = ordered_fma(cube.hi, series.hi, r.hi);
   return {sum.hi, fma(cube.hi, series_lo, fma(cube.lo, series.hi, sum.lo + r.lo))};

@@ -15,6 +15,14 @@
 // Marks the handling of rare arguments, which stays out of the caller's loop.
 #define ISOBIT_RARE ISOBIT_HD inline __attribute__((noinline))
 
+// Declares a local array of doubles. A GPU spends two instructions on a literal double each time it is used,
+// but loads one from constant memory once for a whole loop.
+#ifdef __CUDA_ARCH__
+#define ISOBIT_COEFFICIENTS static __constant__ double
+#else
+#define ISOBIT_COEFFICIENTS constexpr double
+#endif
+
 namespace isobit::detail {
 
 inline constexpr std::uint64_t kSignBit = std::uint64_t{1} << 63;
@@ -49,13 +57,20 @@ ISOBIT_INLINE double power_of_two(int exponent) {
 ISOBIT_INLINE double fma(double a, double b, double c) { return __fma_rn(a, b, c); }
 ISOBIT_INLINE double mul(double a, double b) { return __fma_rn(a, b, 0.0); }
 ISOBIT_INLINE double add(double a, double b) { return __dadd_rn(a, b); }
-ISOBIT_INLINE float add(float a, float b) { return __fadd_rn(a, b); }
 ISOBIT_INLINE double reciprocal(double x) { return __drcp_rn(x); }
 ISOBIT_INLINE double square_root(double x) { return __dsqrt_rn(x); }
 ISOBIT_INLINE double magnitude(double x) { return ::fabs(x); }
 ISOBIT_INLINE float magnitude(float x) { return ::fabsf(x); }
 ISOBIT_INLINE double with_sign(double x, double sign) { return ::copysign(x, sign); }
 ISOBIT_INLINE double choose(bool first, double a, double b) { return first ? a : b; }
+
+ISOBIT_INLINE std::uint32_t high_word(double x) { return __double2hiint(x); }
+ISOBIT_INLINE double from_high_word(std::uint32_t word) {
+  return __hiloint2double(static_cast<int>(word), 0);
+}
+ISOBIT_INLINE double add_to_high_word(double x, std::uint64_t n) {
+  return __hiloint2double(static_cast<int>(high_word(x) + static_cast<unsigned>(n)), __double2loint(x));
+}
 
 // Casts would flush subnormal floats under --ftz=true and --use_fast_math.
 ISOBIT_INLINE double widen(float x) {
@@ -74,7 +89,6 @@ ISOBIT_INLINE double fma(double a, double b, double c) { return __builtin_fma(a,
 ISOBIT_INLINE double mul(double a, double b) { return __builtin_fma(a, b, 0.0); }
 /// A sum for the caller's own argument, which may be a product: nvcc would fuse even one that has other uses.
 ISOBIT_INLINE double add(double a, double b) { return a + b; }
-ISOBIT_INLINE float add(float a, float b) { return a + b; }
 ISOBIT_INLINE double reciprocal(double x) { return 1 / x; }
 ISOBIT_INLINE double square_root(double x) { return __builtin_sqrt(x); }
 ISOBIT_INLINE double magnitude(double x) { return __builtin_fabs(x); }
@@ -84,11 +98,26 @@ ISOBIT_INLINE double with_sign(double x, double sign) { return __builtin_copysig
 ISOBIT_INLINE double choose(bool first, double a, double b) {
   return from_bits(bits(b) ^ ((bits(a) ^ bits(b)) & -static_cast<std::uint64_t>(first)));
 }
+/// The upper 32 bits, where the exponent starts at bit 20. Each side gets the type that its vectors hold.
+ISOBIT_INLINE std::uint64_t high_word(double x) { return bits(x) >> 32; }
+ISOBIT_INLINE double from_high_word(std::uint64_t word) { return from_bits(word << 32); }
+ISOBIT_INLINE double add_to_high_word(double x, std::uint64_t n) { return from_bits(bits(x) + (n << 32)); }
 ISOBIT_INLINE double widen(float x) { return x; }
 ISOBIT_INLINE float narrow(double x) { return static_cast<float>(x); }
 #endif
 
 ISOBIT_INLINE double widen(double x) { return x; }
+ISOBIT_INLINE float narrow(float x) { return x; }
+
+/// The way to read ISOBIT_COEFFICIENTS. Read directly, nvcc would make them literals again.
+ISOBIT_INLINE const double* unfolded(const double* coefficients) { return coefficients; }
+
+/// The constant, as one of ISOBIT_COEFFICIENTS.
+template <const double& Constant>
+ISOBIT_INLINE double stored() {
+  ISOBIT_COEFFICIENTS kStored[] = {Constant};
+  return unfolded(kStored)[0];
+}
 
 /// narrow() for a value that may be a NaN.
 ISOBIT_INLINE float narrow_any(double x) { return is_nan(x) ? reinterpret<float>(0x7FC00000U) : narrow(x); }

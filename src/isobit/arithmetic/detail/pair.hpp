@@ -9,6 +9,10 @@ struct alignas(16) Pair {
   double hi, lo;
 };
 
+struct alignas(8) FloatPair {
+  float hi, lo;
+};
+
 /// A table's entry: one load on a GPU, and on a CPU two that can be vectorised.
 ISOBIT_INLINE Pair entry(const Pair* table, std::uint64_t index) {
 #ifdef __CUDA_ARCH__

@@ -18,15 +18,22 @@ struct RoughCbrt {
 
 /// For a positive normal x. Each step sums a binomial series in the last one's miss.
 ISOBIT_INLINE RoughCbrt rough_cbrt(double x) {
+  ISOBIT_COEFFICIENTS kInverseRoot[] = {1.0 / 3, 2.0 / 9, 14.0 / 81};
+  ISOBIT_COEFFICIENTS kRoot[] = {2.0 / 3, 5.0 / 9, 40.0 / 81};
   // The bits of a number are nearly linear in its logarithm, so a third of them gives x^(-1/3) within 4 %.
-  const std::uint64_t third = ((bits(x) >> 32) * 0x55555556) >> 32;
-  const double guess = from_bits((0x553EF100 - third) << 32);
+  const auto third = static_cast<decltype(high_word(x))>((std::uint64_t{high_word(x)} * 0x55555556) >> 32);
+  const double guess = from_high_word(0x553EF100 - third);
   const double first_miss = fma(-mul(x, guess), mul(guess, guess), 1);
-  const double inverse = fma(mul(guess, first_miss), horner(first_miss, 1.0 / 3, 2.0 / 9, 14.0 / 81), guess);
+  const double inverse =
+      fma(mul(guess, first_miss),
+          horner(first_miss, unfolded(kInverseRoot)[0], unfolded(kInverseRoot)[1], unfolded(kInverseRoot)[2]),
+          guess);
   const double inverse_square = mul(inverse, inverse);
   const double root = mul(x, inverse_square);
   const double miss = fma(-root, inverse, 1);
-  return {fma(mul(root, miss), horner(miss, 2.0 / 3, 5.0 / 9, 40.0 / 81), root), inverse_square};
+  return {
+      fma(mul(root, miss), horner(miss, unfolded(kRoot)[0], unfolded(kRoot)[1], unfolded(kRoot)[2]), root),
+      inverse_square};
 }
 
 struct Cbrt {

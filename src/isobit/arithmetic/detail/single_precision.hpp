@@ -1,8 +1,9 @@
 #pragma once
 
-// The functions for floats: computed in doubles to 31 bits or more, without tables, and rounded once.
+// Most functions for floats: computed in doubles to 31 bits or more, and rounded once.
 
 #include "isobit/arithmetic/detail/error_function.hpp"
+#include "isobit/arithmetic/detail/float_operations.hpp"
 #include "isobit/arithmetic/detail/hyperbolic.hpp"
 #include "isobit/arithmetic/detail/inverse_trigonometric.hpp"
 #include "isobit/arithmetic/detail/power.hpp"
@@ -11,13 +12,19 @@
 
 namespace isobit::detail {
 
+inline constexpr double kLog10Of2 = kLn2Hi * kLog10EHi;
+inline constexpr double kPi = 2 * kHalfPiHi;
+inline constexpr double kInversePi = kTrigStepsPerUnit / 64;
+inline constexpr double kTwiceInversePi = kTrigStepsPerUnit / 32;
+inline constexpr double kLambertLast = 1.0 / 21;
+
 /// A number as a whole part, in the low bits of `whole`, and a fraction between -1/2 and 1/2.
 struct Parts {
   std::uint64_t whole;
   double fraction;
 
   /// x 2^whole, which must be a normal number.
-  ISOBIT_INLINE double scale(double x) const { return from_bits(bits(x) + (whole << 52)); }
+  ISOBIT_INLINE double scale(double x) const { return add_to_high_word(x, whole << 20); }
   /// Two to this power.
   ISOBIT_INLINE double exp2() const { return scale(fma(fraction, exp2m1_ratio(fraction), 1)); }
   ISOBIT_INLINE double exp2m1() const {
@@ -32,7 +39,7 @@ ISOBIT_INLINE Parts parts_of_product(double x, double factor) {
 
 /// 1/x to 38 bits, without the branch that a division has on a GPU.
 ISOBIT_INLINE double single_reciprocal(double x) {
-  double inverse = from_bits(0x7FDE620000000000 - (bits(x) >> 32 << 32));
+  double inverse = from_high_word(0x7FDE6200 - high_word(x));
   for (int step = 0; step < 2; ++step) {
     const double miss = fma(-x, inverse, 1);
     inverse = fma(fma(miss, miss, miss), inverse, inverse);
@@ -41,33 +48,18 @@ ISOBIT_INLINE double single_reciprocal(double x) {
 }
 
 template <>
-struct Single<Exp> {
-  static ISOBIT_INLINE Attempt usual(float x) {
-    return {parts_of_product(widen(x), kLog2EHi).exp2(), magnitude(x) < 700};
-  }
-};
-
-template <>
-struct Single<Exp2> {
-  static ISOBIT_INLINE Attempt usual(float x) {
-    const float shifted = add(x, 0x1.8p23F);
-    return {Parts{bits(shifted), widen(add(x, 0x1.8p23F - shifted))}.exp2(), magnitude(x) < 1000};
-  }
-};
-
-template <>
 struct Single<Expm1> {
   static ISOBIT_INLINE Attempt usual(float x) {
-    return {with_sign(parts_of_product(widen(x), kLog2EHi).exp2m1(), widen(x)), magnitude(x) < 700};
+    return {with_sign(parts_of_product(widen(x), stored<kLog2EHi>()).exp2m1(), widen(x)), magnitude(x) < 700};
   }
 };
 
 /// (exp(x) + sign exp(-x)) / 2.
 template <int Sign>
 ISOBIT_INLINE double single_exp_mean(double x) {
-  Parts parts = parts_of_product(x, kLog2EHi);
+  Parts parts = parts_of_product(x, stored<kLog2EHi>());
   const double up = parts.scale(0.5);
-  const double down = from_bits(bits(0.5 * Sign) - (parts.whole << 52));
+  const double down = add_to_high_word(0.5 * Sign, -(parts.whole << 20));
   const double square = mul(parts.fraction, parts.fraction);
   return fma(up + down, cosh2_even(square), mul(mul(up - down, parts.fraction), sinh2_ratio(square)));
 }
@@ -84,14 +76,6 @@ struct Single<Cosh> {
   static ISOBIT_INLINE Attempt usual(float x) { return {single_exp_mean<1>(widen(x)), magnitude(x) < 700}; }
 };
 
-template <>
-struct Single<Tanh> {
-  static ISOBIT_INLINE Attempt usual(float x) {
-    const double e = parts_of_product(magnitude(widen(x)), 2 * kLog2EHi).exp2m1();
-    return {with_sign(mul(e, single_reciprocal(e + 2)), widen(x)), magnitude(x) < 300};
-  }
-};
-
 ISOBIT_INLINE double single_log2(double x) {
   Binade parts = binade(x);
   return fma(parts.z - 1, log2p1_ratio(parts.z - 1), parts.exponent);
@@ -105,14 +89,14 @@ struct Single<Log2> {
 template <>
 struct Single<Log> {
   static ISOBIT_INLINE Attempt usual(float x) {
-    return {mul(single_log2(widen(x)), kLn2Hi), is_positive_finite(x)};
+    return {mul(single_log2(widen(x)), stored<kLn2Hi>()), is_positive_finite(x)};
   }
 };
 
 template <>
 struct Single<Log10> {
   static ISOBIT_INLINE Attempt usual(float x) {
-    return {mul(single_log2(widen(x)), kLn2Hi * kLog10EHi), is_positive_finite(x)};
+    return {mul(single_log2(widen(x)), stored<kLog10Of2>()), is_positive_finite(x)};
   }
 };
 
@@ -120,7 +104,7 @@ template <>
 struct Single<Log1p> {
   static ISOBIT_INLINE Attempt usual(float x) {
     const double wide = widen(x);
-    return {choose(magnitude(wide) < 0x1p-29, wide, mul(single_log2(wide + 1), kLn2Hi)),
+    return {choose(magnitude(wide) < 0x1p-29, wide, mul(single_log2(wide + 1), stored<kLn2Hi>())),
             is_positive_normal(wide + 1)};
   }
 };
@@ -131,19 +115,11 @@ struct Single<Pow> {
     const auto size = reinterpret<float>(bits(x) & 0x7FFFFFFF);
     LogArgument reduced = reduce_log(binade(widen(size)));
     const double log = fma(reduced.r, log1p_ratio(reduced.r), rounded(reduced.base));
-    const double exponent = mul(log, mul(widen(y), kLog2EHi));
+    const double exponent = mul(log, mul(widen(y), stored<kLog2EHi>()));
     Parity of_y = parity_if_small(widen(y));
-    return {flipped(parts_of_product(log, mul(widen(y), kLog2EHi)).exp2(),
+    return {flipped(parts_of_product(log, mul(widen(y), stored<kLog2EHi>())).exp2(),
                     (std::uint64_t{bits(x)} << 32) & of_y.odd_as_sign),
             all(is_positive_finite(size), magnitude(exponent) < 1000, !all(bits(x) >> 31 != 0, !of_y.whole))};
-  }
-};
-
-template <>
-struct Single<Cbrt> {
-  static ISOBIT_INLINE Attempt usual(float x) {
-    const double size = magnitude(widen(x));
-    return {with_sign(rough_cbrt(size).root, widen(x)), is_positive_normal(size)};
   }
 };
 
@@ -161,14 +137,15 @@ inline constexpr float kModerateSingleAngle = 0x1p40F;
 /// x - n pi/2 times Multiple.
 template <int Multiple>
 ISOBIT_INLINE double less_quarter_turns(double x, double n) {
-  return fma(n, -Multiple * kHalfPiLo, fma(n, -Multiple * kHalfPiHi, x));
+  ISOBIT_COEFFICIENTS kTurn[] = {Multiple * kHalfPiHi, Multiple * kHalfPiLo};
+  return fma(n, -unfolded(kTurn)[1], fma(n, -unfolded(kTurn)[0], x));
 }
 
 template <>
 struct Single<Sin> {
   static ISOBIT_INLINE Attempt usual(float x) {
     const double size = magnitude(widen(x));
-    const double shifted = fma(size, kTrigStepsPerUnit / 64, kRounder);
+    const double shifted = fma(size, stored<kInversePi>(), kRounder);
     const double r = less_quarter_turns<2>(size, shifted - kRounder);
     return {flipped(mul(r, sin_ratio(mul(r, r))), bits(widen(x)) ^ (bits(shifted) << 63)),
             magnitude(x) < kModerateSingleAngle};
@@ -179,7 +156,7 @@ template <>
 struct Single<Cos> {
   static ISOBIT_INLINE Attempt usual(float x) {
     const double size = magnitude(widen(x));
-    const double shifted = fma(size, kTrigStepsPerUnit / 64, 0.5) + kRounder;
+    const double shifted = fma(size, stored<kInversePi>(), 0.5) + kRounder;
     const double r = less_quarter_turns<2>(size, shifted - kRounder - 0.5);
     return {flipped(mul(r, sin_ratio(mul(r, r))), bits(shifted) << 63), magnitude(x) < kModerateSingleAngle};
   }
@@ -189,64 +166,38 @@ template <>
 struct Single<Tan> {
   static ISOBIT_INLINE Attempt usual(float x) {
     const double size = magnitude(widen(x));
-    const double shifted = fma(size, kTrigStepsPerUnit / 32, kRounder);
+    const double shifted = fma(size, stored<kTwiceInversePi>(), kRounder);
     const double r = less_quarter_turns<1>(size, shifted - kRounder);
-    const double sine = mul(r, octant_sin_ratio(mul(r, r)));
-    const double cosine = octant_cos(mul(r, r));
+    const double square = mul(r, r);
+    // Lambert's continued fraction, cut after six terms, gives both up to a common factor.
+    const double sine = mul(r, fma(square - 60, square, 495));
+    const double cosine = horner(square, 495, -225, 10, -stored<kLambertLast>());
     const bool odd = (bits(shifted) & 1) != 0;
-    const double ratio = mul(choose(odd, cosine, sine), reciprocal(choose(odd, sine, cosine)));
+    const double ratio = mul(choose(odd, cosine, sine), single_reciprocal(choose(odd, sine, cosine)));
     return {flipped(ratio, bits(widen(x)) ^ (bits(shifted) << 63)), magnitude(x) < kModerateSingleAngle};
   }
 };
 
-/// To 34 bits, by multiplications alone: sqrt may set errno, which keeps g++ from vectorising.
-ISOBIT_INLINE double rough_square_root(double x) {
-  const double guess = from_bits((0x5FE6EB50 - (bits(x) >> 33)) << 32);
-  const double miss = fma(-mul(x, guess), guess, 1);
-  const double inverse = fma(mul(guess, miss), horner(miss, 1.0 / 2, 3.0 / 8, 5.0 / 16), guess);
-  const double root = mul(x, inverse);
-  return fma(mul(root, 0.5), fma(-root, inverse, 1), root);
-}
-
-/// As folded_asin.
-ISOBIT_INLINE double single_folded_asin(double x, bool outer) {
-  const double rest = fma(magnitude(x), -0.5, 0.5);
-  const double r = choose(outer, rough_square_root(rest), magnitude(x));
-  return mul(r, asin_ratio(mul(r, r)));
-}
-
+/// Folds as folded_asin does.
 template <>
 struct Single<Asin> {
   static ISOBIT_INLINE Attempt usual(float x) {
     const bool outer = magnitude(x) > 0.5F;
-    const double angle = single_folded_asin(widen(x), outer);
-    return {with_sign(choose(outer, fma(angle, -2, kHalfPiHi), angle), widen(x)), magnitude(x) <= 1};
+    FloatPair root = f32::square_root(f32::fma(f32::size_of(x), -0.5F, 0.5F));
+    const double r =
+        widen(f32::choose(outer, root.hi, f32::size_of(x))) + widen(f32::choose(outer, root.lo, 0));
+    const double size =
+        fma(mul(r, choose(outer, -2, 1)), asin_ratio(mul(r, r)), choose(outer, stored<kHalfPiHi>(), 0));
+    return {flipped(size, std::uint64_t{bits(x)} << 32), magnitude(x) <= 1};
   }
 };
 
+/// Near 1, this takes away the same pi/2 that asin added, so nothing cancels but that.
 template <>
 struct Single<Acos> {
   static ISOBIT_INLINE Attempt usual(float x) {
-    const bool outer = magnitude(x) > 0.5F;
-    const double angle = with_sign(single_folded_asin(widen(x), outer), widen(x));
-    return {choose(outer, fma(angle, 2, choose(widen(x) < 0, 2 * kHalfPiHi, 0)), kHalfPiHi - angle),
-            magnitude(x) <= 1};
-  }
-};
-
-/// atan(slope) for a slope up to 1, or if `steep` its complement.
-ISOBIT_INLINE double single_atan(double slope, bool steep) {
-  return fma(flipped(slope, static_cast<std::uint64_t>(steep) << 63), atan_ratio(mul(slope, slope)),
-             choose(steep, kHalfPiHi, 0));
-}
-
-template <>
-struct Single<Atan> {
-  static ISOBIT_INLINE Attempt usual(float x) {
-    const double size = magnitude(widen(x));
-    const bool steep = magnitude(x) > 1;
-    return {with_sign(single_atan(choose(steep, single_reciprocal(size), size), steep), widen(x)),
-            magnitude(x) < 0x1p127F};
+    Attempt sine = Single<Asin>::usual(x);
+    return {stored<kHalfPiHi>() - sine.value, sine.valid};
   }
 };
 
@@ -256,9 +207,9 @@ struct Single<Atan2> {
     const double rise = magnitude(widen(y));
     const double run = magnitude(widen(x));
     const bool steep = rise > run;
-    const double angle =
-        single_atan(mul(choose(steep, run, rise), single_reciprocal(choose(steep, rise, run))), steep);
-    return {with_sign(choose(sign_bit(widen(x)), 2 * kHalfPiHi - angle, angle), widen(y)),
+    const double slope = mul(choose(steep, -run, rise), single_reciprocal(choose(steep, rise, run)));
+    const double angle = fma(slope, atan_ratio(mul(slope, slope)), choose(steep, stored<kHalfPiHi>(), 0));
+    return {with_sign(choose(sign_bit(widen(x)), stored<kPi>() - angle, angle), widen(y)),
             is_positive_normal(rise + run)};
   }
 };

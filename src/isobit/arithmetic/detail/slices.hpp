@@ -3,6 +3,8 @@
 // The CPU's fast way to add many terms exactly (after Rump, Ogita and Oishi 2008): rounding all of them to
 // one grid gives slices that plain vector additions add without error, and leaves exact remainders.
 
+#include <cstddef>
+
 #include "isobit/arithmetic/detail/operations.hpp"
 
 namespace isobit::detail {
@@ -12,6 +14,8 @@ inline constexpr int kSliceTerms = 1024;
 inline constexpr int kSliceBits = 42;
 /// Terms that need more slices than this are faster to add one by one.
 inline constexpr int kMostSlices = 6;
+
+inline int slice_size(std::size_t rest) { return rest < kSliceTerms ? static_cast<int>(rest) : kSliceTerms; }
 
 /// The biased exponents of the largest term, and of the smallest that is not zero (or one less).
 struct ExponentRange {
@@ -71,6 +75,29 @@ void add_in_slices(Accumulator& total, const T* values, int count) {
   } else {
     add_slices<kMostSlices>(total, values, count, top);
   }
+}
+
+/// For up to kSliceTerms products. Each is the exact sum of two doubles, unless it is near the ends of the
+/// range.
+template <class Accumulator, class X, class Y>
+void add_products_in_slices(Accumulator& total, const X* x, const Y* y, int count) {
+  double products[kSliceTerms];
+  double errors[kSliceTerms];
+  std::int64_t exact = 0;
+  for (int i = 0; i < count; ++i) {
+    const double a = widen(x[i]);
+    const double b = widen(y[i]);
+    products[i] = mul(a, b);
+    errors[i] = fma(a, b, -products[i]);
+    exact += within(magnitude(products[i]), 0x1p-900, infinity()) ? 1 : 0;
+    exact += all(products[i] == 0, !all(a != 0, b != 0)) ? 1 : 0;
+  }
+  if (exact < count) {
+    for (int i = 0; i < count; ++i) total.add_product(widen(x[i]), widen(y[i]));
+    return;
+  }
+  add_in_slices(total, products, count);
+  add_in_slices(total, errors, count);
 }
 
 }  // namespace isobit::detail

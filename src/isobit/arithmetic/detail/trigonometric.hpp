@@ -16,10 +16,10 @@ inline constexpr double kModerateAngle = 0x1p19;
 
 /// Cody and Waite's reduction, with pi/64 in three parts.
 ISOBIT_INLINE Angle reduce_moderate_angle(double x) {
-  const double shifted = fma(x, kTrigStepsPerUnit, kRounder);
+  const double shifted = fma(x, stored<kTrigStepsPerUnit>(), kRounder);
   const double n = shifted - kRounder;
-  Pair r = ordered_fma(n, -kTrigStep2, fma(n, -kTrigStep1, x));
-  return {bits(shifted), r.hi, fma(n, -kTrigStep3, r.lo)};
+  Pair r = ordered_fma(n, -stored<kTrigStep2>(), fma(n, -stored<kTrigStep1>(), x));
+  return {bits(shifted), r.hi, fma(n, -stored<kTrigStep3>(), r.lo)};
 }
 
 /// Payne and Hanek's reduction: only 192 bits of 1/(2 pi) bear on the fraction of a turn. For x >= 1.

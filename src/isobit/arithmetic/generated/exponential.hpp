@@ -14,14 +14,18 @@ inline constexpr double kExpStepLo = 0x1.abc9e3b39803fp-63;
 
 /// (exp(t) - 1 - t) / t^2; the function that it serves gets 65 bits.
 ISOBIT_INLINE double exp_rest(double t) {
-  return polynomial(t, 0x1.ffffffffffdaap-2, 0x1.5555555555488p-3, 0x1.55555d0c65d15p-5,
-                    0x1.111115cb03ddbp-7);
+  ISOBIT_COEFFICIENTS kStored[] = {0x1.ffffffffffdaap-2, 0x1.5555555555488p-3, 0x1.55555d0c65d15p-5,
+                                   0x1.111115cb03ddbp-7};
+  const double* c = unfolded(kStored);
+  return polynomial(t, c[0], c[1], c[2], c[3]);
 }
 
 /// (exp(t) - 1 - t) / t^2; the function that it serves gets 68 bits.
 ISOBIT_INLINE double expm1_rest(double t) {
-  return polynomial(t, 0x1p-1, 0x1.55555555554abp-3, 0x1.55555555554efp-5, 0x1.111115787047ep-7,
-                    0x1.6c16c62481f08p-10);
+  ISOBIT_COEFFICIENTS kStored[] = {0x1.55555555554abp-3, 0x1.55555555554efp-5, 0x1.111115787047ep-7,
+                                   0x1.6c16c62481f08p-10};
+  const double* c = unfolded(kStored);
+  return polynomial(t, 0x1p-1, c[0], c[1], c[2], c[3]);
 }
 
 /// 2^(j/128) = hi (1 + lo)

@@ -16,15 +16,21 @@ inline constexpr double kAsinSecondLo = 0x1.394e3ec9ccf05p-58;
 
 /// asin(r)/r = 1 + first t + second t^2 + this t^3 at t = r^2, to 67 bits.
 ISOBIT_INLINE double asin_rest(double t) {
-  return polynomial(t, 0x1.6db6db6dc15c7p-5, 0x1.f1c71c6bd73d5p-6, 0x1.6e8ba3e85d7ffp-6, 0x1.1c4ea8f8e8776p-6,
-                    0x1.c99dcab87aca7p-7, 0x1.7a4e7c047f18bp-7, 0x1.420f2146043f6p-7, 0x1.0342e882df36ap-7,
-                    0x1.40e32b2c1b3acp-7, -0x1.62cbabeb2db24p-9, 0x1.d8cedp-6, -0x1.03518p-5, 0x1.1daa8p-5);
+  ISOBIT_COEFFICIENTS kStored[] = {0x1.6db6db6dc15c7p-5,  0x1.f1c71c6bd73d5p-6, 0x1.6e8ba3e85d7ffp-6,
+                                   0x1.1c4ea8f8e8776p-6,  0x1.c99dcab87aca7p-7, 0x1.7a4e7c047f18bp-7,
+                                   0x1.420f2146043f6p-7,  0x1.0342e882df36ap-7, 0x1.40e32b2c1b3acp-7,
+                                   -0x1.62cbabeb2db24p-9, 0x1.1daa8p-5};
+  const double* c = unfolded(kStored);
+  return polynomial(t, c[0], c[1], c[2], c[3], c[4], c[5], c[6], c[7], c[8], c[9], 0x1.d8cedp-6,
+                    -0x1.03518p-5, c[10]);
 }
 
 /// (atan(r) - r) / r^3 at t = r^2; the function that it serves gets 72 bits.
 ISOBIT_INLINE double atan_rest(double t) {
-  return polynomial(t, -0x1.5555555555555p-2, 0x1.9999999992758p-3, -0x1.249247ba06263p-3,
-                    0x1.c6e4dd4dc4617p-4);
+  ISOBIT_COEFFICIENTS kStored[] = {-0x1.5555555555555p-2, 0x1.9999999992758p-3, -0x1.249247ba06263p-3,
+                                   0x1.c6e4dd4dc4617p-4};
+  const double* c = unfolded(kStored);
+  return polynomial(t, c[0], c[1], c[2], c[3]);
 }
 
 /// atan of 0, then of each number from 2^-7 to 2^7 that has five significant bits

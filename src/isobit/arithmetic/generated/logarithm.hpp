@@ -16,14 +16,19 @@ inline constexpr double kLog10ELo = 0x1.95355baaafad3p-57;
 
 /// (log(1 + t) - t) / t^2; the function that it serves gets 70 bits.
 ISOBIT_INLINE double log_rest(double t) {
-  return polynomial(t, -0x1p-1, 0x1.555555555555dp-2, -0x1.000000000000ap-2, 0x1.999999965a65ep-3,
-                    -0x1.55555551cde66p-3, 0x1.24956269df607p-3, -0x1.000302af57c28p-3);
+  ISOBIT_COEFFICIENTS kStored[] = {0x1.555555555555dp-2,  -0x1.000000000000ap-2, 0x1.999999965a65ep-3,
+                                   -0x1.55555551cde66p-3, 0x1.24956269df607p-3,  -0x1.000302af57c28p-3};
+  const double* c = unfolded(kStored);
+  return polynomial(t, -0x1p-1, c[0], c[1], c[2], c[3], c[4], c[5]);
 }
 
 /// (log(1 + t) - t + t^2/2) / t^3; the function that it serves gets 74 bits.
 ISOBIT_INLINE double log_cubic_rest(double t) {
-  return polynomial(t, 0x1.5555555555555p-2, -0x1.000000000000ap-2, 0x1.99999999b7a2dp-3,
-                    -0x1.55555551cde66p-3, 0x1.24922f8e5b06ap-3, -0x1.000302af57c28p-3, 0x1.d4b56761eabc4p-4);
+  ISOBIT_COEFFICIENTS kStored[] = {0x1.5555555555555p-2,  -0x1.000000000000ap-2, 0x1.99999999b7a2dp-3,
+                                   -0x1.55555551cde66p-3, 0x1.24922f8e5b06ap-3,  -0x1.000302af57c28p-3,
+                                   0x1.d4b56761eabc4p-4};
+  const double* c = unfolded(kStored);
+  return polynomial(t, c[0], c[1], c[2], c[3], c[4], c[5], c[6]);
 }
 
 /// Near 1/z, and so short that z * it - 1 is exact

@@ -12,12 +12,16 @@ inline constexpr double kTrigStep3 = -0x1.d747f23e32ed7p-88;
 
 /// (sin(r) - r) / r^3 at t = r^2; the function that it serves gets 67 bits.
 ISOBIT_INLINE double sin_rest(double t) {
-  return polynomial(t, -0x1.5555555555551p-3, 0x1.111111106c748p-7, -0x1.a01841582babbp-13);
+  ISOBIT_COEFFICIENTS kStored[] = {-0x1.5555555555551p-3, 0x1.111111106c748p-7, -0x1.a01841582babbp-13};
+  const double* c = unfolded(kStored);
+  return polynomial(t, c[0], c[1], c[2]);
 }
 
 /// (cos(r) - 1) / r^2 at t = r^2; the function that it serves gets 64 bits.
 ISOBIT_INLINE double cos_rest(double t) {
-  return polynomial(t, -0x1.fffffffffffedp-2, 0x1.55555553e7846p-5, -0x1.6c14cb88391adp-10);
+  ISOBIT_COEFFICIENTS kStored[] = {-0x1.fffffffffffedp-2, 0x1.55555553e7846p-5, -0x1.6c14cb88391adp-10};
+  const double* c = unfolded(kStored);
+  return polynomial(t, c[0], c[1], c[2]);
 }
 
 /// sin(j pi/64)
