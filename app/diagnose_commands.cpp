@@ -49,7 +49,7 @@ int run_explain(const DiagnoseArguments& given) {
   ExplainOptions options{
       {given.left, given.right}, given.compare_options(), given.headers, given.timeout, given.keep};
   options.on_experiment = [&given](const Experiment& experiment) {
-    if (!given.json) fmt::print("{:<44} {}\n", experiment.action, experiment.outcome);
+    if (!given.json) fmt::print("{:<42} {}\n", experiment.action, experiment.outcome);
     std::fflush(stdout);
   };
   const Explanation explanation = explain(options);

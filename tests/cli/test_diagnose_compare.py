@@ -56,6 +56,16 @@ def test_statistics_match_numpy(saved, dtype, orders):
     assert found["histogram"] == {k: np.sum((ulps >= lo) & (ulps <= hi)) for k, (lo, hi) in edges.items()}
 
 
+def test_arrays_in_other_chunks(tmp_path):
+    values = np.zeros((50, 70, 90))
+    for name, chunks in (("a.h5", (50, 9, 7)), ("b.h5", (3, 20, 11))):
+        with h5py.File(tmp_path / name, "w") as file:
+            file.create_dataset("u", data=values, chunks=chunks, compression="gzip")
+        values[49, 0, 0] = values[1, 69, 89] = 1
+    found = compare(tmp_path / "a.h5", tmp_path / "b.h5")["arrays"]["u"]
+    assert (found["count"], found["differing"], found["first"]["index"]) == (values.size, 2, [1, 69, 89])
+
+
 def test_the_report_has_all_the_digits(saved):
     text = call("compare", *saved([[1, 0.1]], [[1, np.nextafter(0.1, 1)]])).stdout
     for part in ("[0, 1], 1 ulp", "0.10000000000000001", "0.10000000000000002", "0x1.999999999999bp-4"):

@@ -47,6 +47,7 @@ def test_a_table_differs_by_column_and_line(compare):
     assert found["layout"]["mismatch"] == "2 rows against 3"
     assert found.keys() == {"mass", "name", "layout", "text"}
     assert compare(TABLE, TABLE.replace("mass", "heat"), ".csv").keys() == {"mass", "heat"}
+    assert compare(TABLE, TABLE.replace("name\n", "name\ns,kg,\n"), ".csv").keys() == {"text"}
     assert compare("1,2\n3,4\n", "1,2\n3,4,5\n", ".csv").keys() == {"column 3"}
     assert compare("1,,2\n", "1,2,\n", ".csv").keys() == {"column 2", "column 3"}
 

@@ -2,19 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <map>
 
 #include "isobit/diagnose/compare/file_pair.hpp"
+#include "isobit/diagnose/compare/pieces.hpp"
 #include "isobit/diagnose/compare/text_reader.hpp"
 
 namespace isobit::diagnose {
 namespace {
 
 using Kind = ElementType::Kind;
-
-// Small enough for both sides' pieces to stay in the cache.
-constexpr std::int64_t kPiece = 1 << 15;
 
 // Holds any 64-bit integer exactly, on x86-64 and on aarch64.
 long double exact_value(const Elements& elements, std::size_t i) {
@@ -28,14 +25,12 @@ void add_run(Tally& tally, const Elements& left, const Elements& right, std::siz
              std::int64_t position) {
   const auto* a = std::get_if<std::vector<double>>(&left);
   const auto* b = std::get_if<std::vector<double>>(&right);
-  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the bits are what is compared
-  if (a != nullptr && b != nullptr && std::memcmp(&(*a)[first], &(*b)[first], count * sizeof(double)) == 0) {
-    return tally.add_equal(std::span(*a).subspan(first, count));
+  if (a != nullptr && b != nullptr) {
+    return tally.add_reals(position, std::span(*a).subspan(first, count),
+                           std::span(*b).subspan(first, count));
   }
   for (std::size_t i = first; i < first + count; ++i, ++position) {
-    if (a != nullptr && b != nullptr) {
-      tally.add_reals(position, 0, (*a)[i], (*b)[i]);
-    } else if (const auto* texts = std::get_if<std::vector<std::string>>(&left)) {
+    if (const auto* texts = std::get_if<std::vector<std::string>>(&left)) {
       tally.add_texts(position, 0, (*texts)[i], std::get<std::vector<std::string>>(right)[i]);
     } else {
       const long double x = exact_value(left, i);
@@ -51,23 +46,6 @@ void add_run(Tally& tally, const Elements& left, const Elements& right, std::siz
       }
     }
   }
-}
-
-// Whole rows where both sides store rows; otherwise near a cube, so that each side is read in long runs.
-Shape piece_shape(const Shape& shape, bool any_column_major) {
-  Shape piece(shape.size(), 1);
-  std::int64_t room = kPiece;
-  for (std::size_t axis = shape.size(); axis-- > 0 && !any_column_major;) {
-    piece[axis] = std::min(shape[axis], room);
-    room = std::max<std::int64_t>(room / shape[axis], 1);
-  }
-  for (int round = 0, doublings = 0; round < 20 && any_column_major; ++round) {
-    for (std::size_t axis = 0; axis < shape.size() && doublings < 20; ++axis) {
-      if (piece[axis] < shape[axis]) ++doublings;
-      piece[axis] = std::min(2 * piece[axis], shape[axis]);
-    }
-  }
-  return piece;
 }
 
 // Moves an index on by `step` along the fastest of the first `axes` axes that has room.
@@ -88,7 +66,7 @@ struct Side {
 void add_values(Tally& tally, const Side& left, const Side& right, const Shape& shape) {
   if (std::ranges::count(shape, 0) > 0) return;
   const std::size_t rank = shape.size();
-  const Shape piece = piece_shape(shape, left.array.column_major || right.array.column_major);
+  const Shape piece = piece_shape(shape, left.array, right.array);
   const Shape ones(rank, 1);
   Shape corner(rank);
   do {

@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "isobit/diagnose/compare/file_pair.hpp"
+#include "isobit/diagnose/compare/pieces.hpp"
 
 namespace isobit::diagnose {
 namespace {
@@ -11,7 +12,6 @@ namespace {
 // Calls `visit(position, left, right)` on what both files hold, a piece at a time, while it returns true.
 template <class T, class Visit>
 void for_each_piece(const FilePair& pair, std::int64_t count, const Visit& visit) {
-  constexpr std::int64_t kPiece = 1 << 15;
   std::ifstream left(pair.left, std::ios::binary);
   std::ifstream right(pair.right, std::ios::binary);
   const auto read = [](std::ifstream& file, const std::filesystem::path& path, std::int64_t size) {

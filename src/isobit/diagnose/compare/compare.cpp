@@ -60,7 +60,7 @@ void compare_files(const FilePair& pair) {
   const Content right = content_of(pair.right, pair.options);
   if ((left == Content::kBinary) != (right == Content::kBinary)) {
     throw InputError({(left == Content::kBinary ? pair.left : pair.right).string()},
-                     "is binary and of no known format, unlike the other side");
+                     "is binary or has control characters, and is of no known format, unlike the other side");
   }
   if (left == Content::kArrays && right == Content::kArrays) {
     compare_array_files(pair, *open_array_file(pair.left), *open_array_file(pair.right));

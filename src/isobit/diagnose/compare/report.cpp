@@ -28,9 +28,14 @@ std::string number_text(double value) {
   return std::isinf(value) ? fmt::format("{}", value) : fmt::format("{:<24.17g} {:a}", value, value);
 }
 
+std::string printable(std::string text) {
+  std::ranges::replace_if(text, [](unsigned char c) { return c < ' '; }, '?');
+  return text;
+}
+
 std::string sample_text(const ArrayComparison& array, const std::string& role, const Sample& sample) {
   const auto side = [](const std::string& text, double value) {
-    return text.empty() ? number_text(value) : text;
+    return text.empty() ? number_text(value) : printable(text);
   };
   const std::string distance =
       std::isinf(sample.ulps) || !sample.left_text.empty()

@@ -7,7 +7,7 @@ namespace {
 
 using Row = std::vector<Token>;
 
-// A CSV file as its header, the titles above that, and its rows.
+// A CSV file as its header, the titles and units around that, and its rows.
 class Table {
  public:
   explicit Table(const std::filesystem::path& path) : reader_(path) {
@@ -21,7 +21,9 @@ class Table {
     const auto header = std::max_element(
         ahead_.begin(), data, [](const auto& a, const auto& b) { return a.second.size() < b.second.size(); });
     if (header == data) return;
-    for (auto title = ahead_.begin(); title != header; ++title) {
+    const auto body = data == ahead_.end() ? header + 1 : data;
+    for (auto title = ahead_.begin(); title != body; ++title) {
+      if (title == header) continue;
       for (const Token& cell : title->second) titles.text += (titles.text.empty() ? "" : " ") + cell.text;
     }
     for (const Token& cell : header->second) {
@@ -30,7 +32,7 @@ class Table {
           is_usable ? cell.text
                     : fmt::format("{}{}", cell.text.empty() ? "column " : cell.text + " ", names.size() + 1));
     }
-    ahead_.erase(ahead_.begin(), header + 1);
+    ahead_.erase(ahead_.begin(), body);
   }
 
   bool next() {

@@ -33,18 +33,27 @@ void Tally::note_scale(double value) {
   }
 }
 
-void Tally::add_equal(std::span<const double> values) {
-  count += std::ssize(values);
-  for (const double value : values) {
-    if (std::abs(value) <= scale) continue;
-    note_scale(value);
-    shared_nans += std::isnan(value) ? 1 : 0;
+void Tally::add_reals(std::int64_t position, std::span<const double> left, std::span<const double> right) {
+  // Nearly all pairs are equal and set no new scale, which a vectorised loop can tell for many at once.
+  constexpr std::size_t kGroup = 16;
+  for (std::size_t start = 0; start < left.size(); start += kGroup) {
+    const std::size_t end = std::min(start + kGroup, left.size());
+    std::uint64_t notable = end - start < kGroup ? 1 : 0;
+    for (std::size_t i = start; i < start + kGroup && end - start == kGroup; ++i) {
+      notable |= (bits(left[i]) ^ bits(right[i])) | (std::abs(left[i]) <= scale ? 0 : 1);
+    }
+    if (notable == 0) count += kGroup;
+    for (std::size_t i = start; i < end && notable != 0; ++i) add_reals(position + i, 0, left[i], right[i]);
   }
 }
 
 void Tally::add_reals(std::int64_t position, int column, double left, double right) {
-  if (bits(left) == bits(right)) return add_equal({&left, 1});
   note_scale(left);
+  if (bits(left) == bits(right)) {
+    ++count;
+    shared_nans += std::isnan(left) ? 1 : 0;
+    return;
+  }
   note_scale(right);
   Sample sample{position, column, left, right};
   if (std::isnan(left) && std::isnan(right)) {

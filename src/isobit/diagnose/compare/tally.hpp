@@ -43,7 +43,8 @@ class Tally {
   explicit Tally(const Tolerance& tolerance, int bytes = 8, std::vector<double> fills = {})
       : tolerance_(tolerance), bytes_(bytes), fills_(std::move(fills)) {}
 
-  void add_equal(std::span<const double> values);
+  /// Pairs at consecutive positions.
+  void add_reals(std::int64_t position, std::span<const double> left, std::span<const double> right);
   void add_reals(std::int64_t position, int column, double left, double right);
   /// Integers that differ. No number of ulps excuses that.
   void add_integers(Sample sample, double distance);

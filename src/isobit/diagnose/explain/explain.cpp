@@ -120,7 +120,7 @@ class Investigation {
     if (cure.count() > 1 && try_out(fmt::format("only {}", change(last).action), with({}, last)))
       return with({}, last);
     for (int index = last; index-- > 0 && cure.count() > 2;) {
-      if (cure[index] && try_out(fmt::format("need not {}?", change(index).action), with(cure, index, false)))
+      if (cure[index] && try_out(fmt::format("without: {}", change(index).action), with(cure, index, false)))
         cure.reset(index);
     }
     return cure;

@@ -48,7 +48,9 @@ struct ArrayInfo {
   std::vector<std::string> dimensions;  ///< a name for each axis, empty where the file gives none
   ElementType type;
   std::vector<Attribute> attributes;
-  bool column_major = false;  ///< how it is stored, which affects only the speed of reading
+  // How it is stored, which affects only the speed of reading.
+  bool column_major = false;
+  Shape chunk;  ///< what is compressed together; none if the array is in one piece
 
   std::int64_t size() const;
   /// Null if absent.

@@ -157,6 +157,9 @@ class Hdf5File : public ArrayFile {
     ArrayInfo array{name, Shape(lengths.begin(), lengths.begin() + rank),
                     dimension_names(dataset, name, rank)};
     if (H5Sget_simple_extent_type(space) == H5S_NULL) array.shape = {0};
+    if (H5Pget_chunk(Hdf5Handle(H5Dget_create_plist(dataset)), rank, lengths.data()) > 0) {
+      array.chunk.assign(lengths.begin(), lengths.begin() + rank);
+    }
     array.attributes = attributes_of(dataset);
     add_members(array, {name, {}, Hdf5Handle(H5Dget_type(dataset))});
   }

@@ -180,6 +180,10 @@ class NetcdfFile : public ArrayFile {
       array.shape.push_back(static_cast<std::int64_t>(length));
       array.dimensions.emplace_back(name.data());
     }
+    int storage = NC_CONTIGUOUS;
+    std::vector<std::size_t> chunk(rank);
+    check(NETCDF(nc_inq_var_chunking)(group, variable, &storage, chunk.data()));
+    if (storage == NC_CHUNKED) array.chunk.assign(chunk.begin(), chunk.end());
     add_array(array);
     sources_.push_back({group, variable, type});
     classic_bytes_ += name_bytes(array.name) + (rank + 2) * count_bytes_ + 4 + offset_bytes_ +
