@@ -1,0 +1,90 @@
+"""Prints the errors and the speed of the arithmetic library, and the speed of `isobit compare`.
+
+Usage: python bench/arithmetic.py [accuracy] [cpu] [gpu] [compare]
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import h5py
+import numpy as np
+from harness import BUILD, call, has_gpu, print_row
+from numpy.typing import NDArray
+
+WIDTHS = (24, 12, 12, 12, 12)
+
+
+def lines_of(name: str, *arguments: str) -> list[list[str]]:
+    """The words that a program of bench/arithmetic/ prints. It is built if the build folder is at hand."""
+    if (BUILD / "CMakeCache.txt").exists():
+        subprocess.run(["cmake", "--build", BUILD, "--target", name], check=True, stdout=subprocess.DEVNULL)
+    output = subprocess.check_output([BUILD / "bench/arithmetic" / name, *arguments], text=True)
+    return [line.split() for line in output.splitlines()]
+
+
+def ratio(numerator: str, denominator: str) -> str:
+    return f"{float(numerator) / float(denominator):.2f} x"
+
+
+def accuracy() -> None:
+    print_row(["largest error, ulp", "double", "float", "(a million arguments each)"], WIDTHS)
+    for name, double, _, _, single, _, _ in lines_of("arithmetic_accuracy", "1000000"):
+        print_row([name, double, single], WIDTHS)
+
+
+def cpu() -> None:
+    print_row(["CPU, one core", "plain, ns", "isobit", "over arrays"], WIDTHS)
+    for name, plain, single, array in lines_of("arithmetic_cpu_speed"):
+        print_row([name, plain, ratio(single, plain), ratio(array, plain)], WIDTHS)
+
+
+def gpu() -> None:
+    if not has_gpu():
+        print("GPU: skipped")
+        return
+    card, *lines = lines_of("arithmetic_gpu_speed")
+    print_row([" ".join(card), "array, ps", "isobit", "loop, ps", "isobit"], WIDTHS)
+    for name, array, our_array, loop, our_loop in (line for line in lines if len(line) == 5):
+        print_row([name, array, ratio(our_array, array), loop, ratio(our_loop, loop)], WIDTHS)
+    print_row(["bandwidth", "CUB, GB/s", "exact sum", "exact dot"], WIDTHS)
+    for name, cub, total, dot in (line for line in lines if len(line) == 4):
+        print_row([name, cub, ratio(total, cub), ratio(dot, cub)], WIDTHS)
+
+
+def save(path: Path, values: NDArray[np.float64]) -> None:
+    if path.suffix == ".npy":
+        np.save(path, values)
+    elif path.suffix == ".h5":
+        with h5py.File(path, "w") as file:
+            file.create_dataset("u", data=values, chunks=True)
+    else:
+        np.savetxt(path, values.reshape(-1, 8), "%.17g", "," if path.suffix == ".csv" else " ")
+
+
+def children_seconds() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
+
+
+def compare() -> None:
+    print_row(["compare, 1 % differing", "MB a side", "CPU seconds"], WIDTHS)
+    random = np.random.default_rng(1)
+    for suffix, size in ((".npy", 256), (".h5", 256), (".csv", 128), (".txt", 128)):
+        values = random.normal(size=(size, size, size))
+        with tempfile.TemporaryDirectory() as folder:
+            left, right = Path(folder, "a" + suffix), Path(folder, "b" + suffix)
+            save(left, values)
+            save(right, np.where(random.random(values.shape) < 0.01, np.nextafter(values, 9), values))
+            start = children_seconds()
+            if call("compare", left, right, "--ulps", 1).returncode != 0:
+                raise RuntimeError(f"the {suffix} files do not pass")
+            print_row([suffix, left.stat().st_size // 10**6, f"{children_seconds() - start:.2f}"], WIDTHS)
+
+
+if __name__ == "__main__":
+    for part in (accuracy, cpu, gpu, compare):
+        if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
+            part()
