@@ -11,11 +11,11 @@ std::vector<std::string_view> lines_of(std::string_view text) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   std::vector<std::string_view> lines;
   while (!text.empty()) {
-    const std::size_t end = std::min(text.find('\n'), text.size());
-    std::string_view line = text.substr(0, end);
-    while (line.ends_with('\r')) line.remove_suffix(1);
-    lines.push_back(line);
-    text.remove_prefix(std::min(end + 1, text.size()));
+    const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
+    lines.push_back(text.substr(0, end));
+    // One line ends with a line feed after up to two returns, or else with one return.
+    const std::size_t feed = std::min(text.substr(0, end + 3).find_first_not_of('\r', end), text.size());
+    text.remove_prefix(std::min((feed < text.size() && text[feed] == '\n' ? feed : end) + 1, text.size()));
   }
   return lines;
 }

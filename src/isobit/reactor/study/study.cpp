@@ -173,7 +173,7 @@ void Study::compare(std::deque<Comparison> rest, const Figures& before) {
   if (rest.empty()) return refine_or_go_on();
   const Comparison comparison = rest.front();
   rest.pop_front();
-  const Method method{.nodal = comparison.nodal, .tolerance = 5e-5, .max_iterations = 150};
+  const Method method{.nodal = comparison.nodal, .tolerance = 1e-4, .max_iterations = 150};
   const Flux& shown = findings_.shown();
   const Flux nothing;
   solve(shown.mesh->model(), comparison.division, method, task_.source.has_value(),

@@ -1,7 +1,8 @@
 #include "isobit/reactor/study/tally.hpp"
 
+#include <algorithm>
+
 #include "isobit/compute/launch.hpp"
-#include "isobit/reactor/mesh/catalogue.hpp"
 #include "isobit/reactor/solve/field_kernels.hpp"
 #include "isobit/reactor/solve/finite_differences.hpp"
 #include "isobit/reactor/solve/transfer.hpp"
@@ -11,14 +12,16 @@ namespace {
 
 // A patch is the cells of one kind in one region of the plane, so its rates follow from its summed flux.
 Buckets find_patches(const Mesh& mesh) {
-  Catalogue<std::pair<int, int>> patches;
-  std::vector<int> numbers;
-  numbers.reserve(mesh.plane().size());
-  int count = 0;
-  for (int cell = 0; cell < mesh.plane().size(); ++cell) {
-    numbers.push_back(patches.number({mesh.region(cell, 0), mesh.plane_kinds()[cell]}, [&] { ++count; }));
+  const auto key = [&](int cell) { return std::int64_t{mesh.region(cell, 0)} * mesh.plane_kind_count() + mesh.plane_kinds()[cell]; };
+  std::vector<int> cells = Buckets(mesh.plane_kinds(), mesh.plane_kind_count()).members;
+  std::ranges::stable_sort(cells, {}, [&](int cell) { return mesh.region(cell, 0); });
+  std::vector<int> numbers(cells.size());
+  int number = 0;
+  for (std::size_t index = 1; index < cells.size(); ++index) {
+    if (key(cells[index]) != key(cells[index - 1])) ++number;
+    numbers[cells[index]] = number;
   }
-  return {numbers, count};
+  return {numbers, number + 1};
 }
 
 std::vector<double> patch_sums(const Device& device, const Flux& flux, const Buckets& patches) {
@@ -47,18 +50,16 @@ std::vector<double> escape_rates(const Mesh& mesh) {
   return rates;
 }
 
-Totals add_rates(const Material& material, double cell_volume, int cells, const double* sums,
-                 const Flux& flux, Tally& tally) {
-  const double volume = cell_volume * cells;
+// `integrals` is the flux times the volume, by group.
+Totals add_rates(const Material& material, double volume, const double* integrals, double source_scale, Tally& tally) {
   Totals totals{volume, material.heats() ? volume : 0};
   for (int g = 0; g < material.groups(); ++g) {
-    const double integral = cell_volume * sums[g];
-    totals.flux += integral;
-    totals.heat += integral * material.heat[g];
-    tally.production += integral * material.nu_fission[g];
-    tally.absorption += integral * material.absorption[g];
-    tally.leakage += integral * material.diffusion[g] * material.buckling[g];
-    tally.source += volume * material.source[g] * flux.source_scale;
+    totals.flux += integrals[g];
+    totals.heat += integrals[g] * material.heat[g];
+    tally.production += integrals[g] * material.nu_fission[g];
+    tally.absorption += integrals[g] * material.absorption[g];
+    tally.leakage += integrals[g] * material.diffusion[g] * material.buckling[g];
+    tally.source += volume * material.source[g] * source_scale;
   }
   return totals;
 }
@@ -92,19 +93,33 @@ Tally tally(const Device& device, const Flux& flux) {
                .regions = std::vector<Totals>(model.geometry.materials.size()),
                .layers = std::vector<Totals>(mesh.layers().size()),
                .leakage = flux.nodal_escape};
+  const int groups = model.groups;
+  std::vector<int> samples(patches.starts.size() - 1);
+  std::vector<double> areas(samples.size());
+  for (std::size_t patch = 0; patch < samples.size(); ++patch) {
+    samples[patch] = patches.members[patches.starts[patch]];
+    areas[patch] = mesh.area(samples[patch]);
+  }
+  std::vector<double> integrals(groups);
   const double* values = sums.data();
   for (int layer = 0; layer < mesh.layers().size(); ++layer) {
-    for (std::size_t patch = 0; patch + 1 < patches.starts.size(); ++patch, values += model.groups) {
-      const int cell = patches.members[patches.starts[patch]];
-      const int material = mesh.material(cell, layer);
-      if (material == kNone) continue;
-      const Totals totals =
-          add_rates(mesh.materials()[material], mesh.area(cell) * mesh.layers().widths[layer],
-                    patches.starts[patch + 1] - patches.starts[patch], values, flux, result);
-      result.regions[mesh.region(cell, layer)] += totals;
-      result.layers[layer] += totals;
-      if (!escapes.empty())
-        result.leakage += dot(&escapes[mesh.kind(cell, layer) * model.groups], values, model.groups);
+    // The patches of a region follow each other, and are added up before its rates are taken.
+    double volume = 0;
+    for (std::size_t patch = 0; patch < samples.size(); ++patch, values += groups) {
+      const int cell = samples[patch];
+      const double each = areas[patch] * mesh.layers().widths[layer];
+      volume += each * (patches.starts[patch + 1] - patches.starts[patch]);
+      for (int g = 0; g < groups; ++g) integrals[g] += each * values[g];
+      if (!escapes.empty()) result.leakage += dot(&escapes[mesh.kind(cell, layer) * groups], values, groups);
+      const int region = mesh.region(cell, layer);
+      if (patch + 1 < samples.size() && mesh.region(samples[patch + 1], layer) == region) continue;
+      if (const int material = mesh.material(cell, layer); material != kNone) {
+        const Totals totals = add_rates(mesh.materials()[material], volume, integrals.data(), flux.source_scale, result);
+        result.regions[region] += totals;
+        result.layers[layer] += totals;
+      }
+      volume = 0;
+      std::ranges::fill(integrals, 0);
     }
   }
   for (const Totals& layer : result.layers) result.core += layer;
