@@ -1,4 +1,4 @@
-"""Times the reactor solver and its peers: bench/reactor.py [--komodo PROGRAM] [--gpu-only]"""
+"""Times the reactor solver and its peers: bench/reactor.py [--komodo PROGRAM] [--only PART...]"""
 
 import argparse
 import json
@@ -9,15 +9,17 @@ import subprocess
 import tempfile
 import time
 import tomllib
+from collections.abc import Callable
 from pathlib import Path
 
 import reactor_models
 import reactor_scipy
-from harness import BUILD, EXAMPLES, PROGRAM, Summary, call, has_gpu, median_run, print_row, run
+from harness import BUILD, EXAMPLES, PROGRAM, Summary, has_gpu, median_run, print_row, run
 
 IAEA = EXAMPLES / "reactor/iaea_3d.toml"
 HEXAGONAL = EXAMPLES / "reactor/hexagonal.toml"
 DIFFERENCES = "run.method=finite-difference"
+FINE = [DIFFERENCES, "geometry.mesh=1"]
 
 
 def time_case(
@@ -58,19 +60,18 @@ def komodo_deck(widths: list[float], kernel: str) -> str:
     lines.append("1 2 1 2 1 1")
     if kernel == "FDM":
         # The fastest of the inner counts and extrapolation intervals that were tried.
-        lines += ["%ITER", "5000 KOMODO_ITER 40 20 80".replace("KOMODO_ITER", "10 1.e-5 1.e-5 15")]
+        lines += ["%ITER", "5000 5 1.e-5 1.e-5 8 40 20 80"]
     return "\n".join(lines) + "\n"
 
 
 def measure_process(command: list[object], repeats: int) -> tuple[float, int, str]:
-    """The median seconds, the most bytes held, and what was printed."""
+    """The median processor seconds, the most bytes held (at least this script's own), and what was printed."""
     times = []
     for _ in range(repeats):
         with tempfile.TemporaryFile("w+") as output:
-            start = time.perf_counter()
             process = subprocess.Popen(list(map(str, command)), stdout=output)
             usage = os.wait4(process.pid, 0)[2]
-            times.append(time.perf_counter() - start)
+            times.append(usage.ru_utime + usage.ru_stime)
             output.seek(0)
             printed = output.read()
     return statistics.median(times), 1024 * usage.ru_maxrss, printed
@@ -98,19 +99,28 @@ def against_komodo(folder: Path, komodo: Path | None) -> None:
             folder / kernel,
             "--overwrite",
         ]
-        ours, held, printed = measure_process(command, max(repeats, 5))
+        ours, _, printed = measure_process(command, max(repeats, 5))
         summary = json.loads(printed)
-        remark = f"k_eff {summary['k_eff']:.6f}, {held / summary['unknowns']:.0f} B an unknown"
-        print_row([f"IAEA-3D deck, {label}, one core", f"{ours:.4f} s process", remark])
+        print_row(
+            [f"IAEA-3D deck, {label}, one core", f"{ours:.4f} s process", f"k_eff {summary['k_eff']:.6f}"]
+        )
         if komodo:
-            theirs, held, printed = measure_process([komodo, deck], repeats)
-            k_eff = re.findall(r"K-EFF\) =\s*(\S+)", printed)
-            remark = f"k_eff {''.join(k_eff)}, {held / summary['unknowns']:.0f} B an unknown"
-            remark += f", {theirs / ours:.1f} times our time"
-            print_row(["  KOMODO", f"{theirs:.4f} s process", remark])
+            theirs, _, printed = measure_process([komodo.resolve(), deck], repeats)
+            k_eff = "".join(re.findall(r"K-EFF\) =\s*(\S+)", printed))
+            print_row(
+                ["  KOMODO", f"{theirs:.4f} s process", f"k_eff {k_eff}, {theirs / ours:.1f} times our time"]
+            )
 
 
 def against_scipy(mesh: float) -> None:
+    """A direct factorisation of a finer mesh takes many minutes."""
+    time_case(
+        f"IAEA-3D, differences, {mesh} cm, no error estimate",
+        IAEA,
+        DIFFERENCES,
+        f"geometry.mesh={mesh}",
+        "run.estimate_error=false",
+    )
     case = tomllib.loads(IAEA.read_text())
     case["geometry"]["mesh"] = mesh
     system = reactor_scipy.build(case)
@@ -160,35 +170,66 @@ def other_cores(folder: Path, device: str) -> None:
     )
 
 
+def on_the_gpu(folder: Path) -> None:
+    if not has_gpu():
+        print_row(["GPU", "skipped", "no GPU can be used"])
+        return
+    sor_sweep(1, "gpu")
+    time_case("IAEA-3D, differences, 1 cm", IAEA, *FINE, device="gpu")
+    time_case("  without the error estimate", IAEA, *FINE, "run.estimate_error=false", device="gpu")
+    time_case("  by SOR", IAEA, *FINE, "run.iteration=sor", device="gpu", repeats=1)
+    other_cores(folder, "gpu")
+
+
+def memory(folder: Path) -> None:
+    for threads in (1, len(os.sched_getaffinity(0))):
+        command = [
+            PROGRAM,
+            "run",
+            IAEA,
+            "--json",
+            "--device",
+            "cpu",
+            "--threads",
+            threads,
+            "-o",
+            folder / "fine",
+        ]
+        _, held, printed = measure_process([*command, "--overwrite", *(f"--set={key}" for key in FINE)], 1)
+        summary = json.loads(printed)
+        figure = f"{summary['seconds']['solve']:.3f} s solve"
+        print_row(
+            [
+                f"IAEA-3D, differences, 1 cm, {threads} threads",
+                figure,
+                f"{held / summary['unknowns']:.1f} B an unknown",
+            ]
+        )
+
+
+def iterations(mesh: float) -> None:
+    settings = [DIFFERENCES, f"geometry.mesh={mesh}", "run.estimate_error=false"]
+    time_case(f"IAEA-3D, differences, {mesh} cm, no error estimate", IAEA, *settings)
+    time_case("  by SOR", IAEA, *settings, "run.iteration=sor", repeats=1)
+    sor_sweep(mesh, "cpu")
+
+
 def main() -> None:
+    parts: dict[str, Callable[[Path], object]] = {
+        "gpu": on_the_gpu,
+        "komodo": lambda folder: against_komodo(folder, arguments.komodo),
+        "sor": lambda _: iterations(2.5),
+        "scipy": lambda _: against_scipy(7),
+        "memory": memory,
+        "cores": lambda folder: other_cores(folder, "cpu"),
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--komodo", type=Path, help="a KOMODO program to time as well")
-    parser.add_argument("--gpu-only", action="store_true")
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     arguments = parser.parse_args()
-    fine = [DIFFERENCES, "geometry.mesh=1"]
-    plan = json.loads(
-        call("check", IAEA, "--json", "--device", "cpu", *(f"--set={key}" for key in fine)).stdout
-    )
-    print_row(
-        ["memory, IAEA-3D, differences, 1 cm", f"{plan['memory_bytes'] / plan['unknowns']:.1f} B an unknown"]
-    )
     with tempfile.TemporaryDirectory() as scratch:
-        if has_gpu():
-            sor_sweep(1, "gpu")
-            time_case("IAEA-3D, differences, 1 cm", IAEA, *fine, device="gpu")
-            time_case("  by SOR", IAEA, *fine, "run.iteration=sor", device="gpu", repeats=1)
-            other_cores(Path(scratch), "gpu")
-        if arguments.gpu_only:
-            return
-        against_komodo(Path(scratch), arguments.komodo)
-        for mesh in (5, 2.5):
-            time_case(f"IAEA-3D, differences, {mesh} cm", IAEA, DIFFERENCES, f"geometry.mesh={mesh}")
-            time_case("  by SOR", IAEA, DIFFERENCES, f"geometry.mesh={mesh}", "run.iteration=sor", repeats=1)
-            if mesh == 5:
-                against_scipy(mesh)
-        sor_sweep(2.5, "cpu")
-        time_case("IAEA-3D, differences, 1 cm", IAEA, *fine, threads=None, repeats=1)
-        other_cores(Path(scratch), "cpu")
+        for name in arguments.only:
+            parts[name](Path(scratch))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Writes src/isobit/reactor/nodal/triangle_modes.hpp: the modes of an equilateral triangle with mirror sides."""
+"""Writes src/isobit/reactor/nodal/triangle_modes.hpp. Any change to it changes results."""
 
 import subprocess
 from pathlib import Path
@@ -18,10 +18,10 @@ HEADER = """#pragma once
 // Written by scripts/generate/triangle_modes.py.
 namespace isobit::reactor {{
 
-/// An eigenvalue of -div grad on polynomials of degree {degree} in a triangle of inradius 1, with no flow through its
-/// sides. The rest are products of two averages of its modes, whose mean square is 1, summed over those modes:
-/// a[s] along side s, b[s] the same weighted from -1 to 1 anticlockwise, and c[s] over the triangle weighted with
-/// the distance towards side s.
+/// An eigenvalue of -div grad on polynomials of degree {degree} in a triangle of inradius 1, with no flow
+/// through its sides. The rest are products of two averages of its modes, whose mean square is 1, summed over
+/// those modes: a[s] along side s, b[s] the same weighted from -1 to 1 anticlockwise, and c[s] over the
+/// triangle weighted with the distance towards side s.
 struct TriangleMode {{
   double eigenvalue;
   double a0_a0, a0_a1, a0_b1, a0_c0;
@@ -55,10 +55,12 @@ def main() -> None:
     a = [modes.T @ monomials(side) @ weights for side in sides]
     b = [modes.T @ monomials(side) @ (weights * along) for side in sides]
     c = [modes.T @ monomials(points) @ (areas * (points @ normal)) for normal in normals]
-    products = np.array([a[0] * other for other in (a[0], a[1], b[1], c[0])] + [b[0] * other for other in (b[0], b[1], a[1], c[1])])
+    products = np.concatenate([a[0] * [a[0], a[1], b[1], c[0]], b[0] * [b[0], b[1], a[1], c[1]]])
     starts = 1 + np.flatnonzero(np.diff(eigenvalues) > 1e-6)
     table = np.column_stack([eigenvalues[starts], np.add.reduceat(products, starts, axis=1).T])
-    rows = ",\n".join("{" + ", ".join(f"{round(value, 11) + 0.0:.11g}" for value in row) + "}" for row in table)
+    rows = ",\n".join(
+        "{" + ", ".join(f"{round(value, 11) + 0.0:.11g}" for value in row) + "}" for row in table
+    )
     TARGET.write_text(HEADER.format(degree=DEGREE, count=len(table), rows=rows))
     subprocess.run(["clang-format-22", "-i", TARGET], check=True)
 

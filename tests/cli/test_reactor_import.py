@@ -59,7 +59,12 @@ def test_decks_as_people_save_them_and_converted_give_the_same_bits(tmp_path, te
     fingerprint = run(saved(tmp_path, text))["fingerprint"]
     converted = call("convert", tmp_path / "deck.inp").stdout
     assert run(saved(tmp_path, converted, "case.toml"))["fingerprint"] == fingerprint
-    for variant in ("\ufeff" + text.replace("\n", "\r\n"), text.replace("\n", "\r"), text.rstrip(), text.replace("E-", "D-")):
+    for variant in (
+        "\ufeff" + text.replace("\n", "\r\n"),
+        text.replace("\n", "\r"),
+        text.rstrip(),
+        text.replace("E-", "D-"),
+    ):
         assert run(saved(tmp_path, variant))["fingerprint"] == fingerprint
 
 

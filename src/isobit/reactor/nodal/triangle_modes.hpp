@@ -5,10 +5,10 @@
 // Written by scripts/generate/triangle_modes.py.
 namespace isobit::reactor {
 
-/// An eigenvalue of -div grad on polynomials of degree 5 in a triangle of inradius 1, with no flow through
-/// its sides. The rest are products of two averages of its modes, whose mean square is 1, summed over those
-/// modes: a[s] along side s, b[s] the same weighted from -1 to 1 anticlockwise, and c[s] over the triangle
-/// weighted with the distance towards side s.
+/// An eigenvalue of -div grad on polynomials of degree 5 in a triangle of inradius 1, with no flow
+/// through its sides. The rest are products of two averages of its modes, whose mean square is 1, summed over
+/// those modes: a[s] along side s, b[s] the same weighted from -1 to 1 anticlockwise, and c[s] over the
+/// triangle weighted with the distance towards side s.
 struct TriangleMode {
   double eigenvalue;
   double a0_a0, a0_a1, a0_b1, a0_c0;

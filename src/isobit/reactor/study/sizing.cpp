@@ -123,7 +123,9 @@ Plan plan_of(const Task& task) {
   const double solves = 1.3 + worths + (task.search ? 4 : 0) + (task.source ? 1 : 0) + (task.adjoint ? 1 : 0);
   const double effort = (task.method.nodal ? 4 : 1) * (task.method.sor ? 10 : 1) * (1 + model.groups / 10.0);
   plan.core_seconds = 3e-7 * unknowns * solves * effort;
-  plan.gpu_seconds = plan.core_seconds / 60 + 0.05 * solves + 3e-7 * plane_cells(model, division);
+  // One thread takes all groups of a cell, so the small levels wait on many groups.
+  plan.gpu_seconds =
+      plan.core_seconds / 60 + 0.01 * model.groups * solves + 3e-7 * plane_cells(model, division);
   return plan;
 }
 

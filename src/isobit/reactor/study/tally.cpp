@@ -1,6 +1,7 @@
 #include "isobit/reactor/study/tally.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "isobit/compute/launch.hpp"
 #include "isobit/reactor/solve/field_kernels.hpp"
@@ -12,9 +13,12 @@ namespace {
 
 // A patch is the cells of one kind in one region of the plane, so its rates follow from its summed flux.
 Buckets find_patches(const Mesh& mesh) {
-  const auto key = [&](int cell) { return std::int64_t{mesh.region(cell, 0)} * mesh.plane_kind_count() + mesh.plane_kinds()[cell]; };
-  std::vector<int> cells = Buckets(mesh.plane_kinds(), mesh.plane_kind_count()).members;
-  std::ranges::stable_sort(cells, {}, [&](int cell) { return mesh.region(cell, 0); });
+  const auto key = [&](int cell) {
+    return std::int64_t{mesh.region(cell, 0)} * mesh.plane_kind_count() + mesh.plane_kinds()[cell];
+  };
+  std::vector<int> cells(mesh.plane().size());
+  std::iota(cells.begin(), cells.end(), 0);
+  std::ranges::sort(cells, {}, key);
   std::vector<int> numbers(cells.size());
   int number = 0;
   for (std::size_t index = 1; index < cells.size(); ++index) {
@@ -51,7 +55,8 @@ std::vector<double> escape_rates(const Mesh& mesh) {
 }
 
 // `integrals` is the flux times the volume, by group.
-Totals add_rates(const Material& material, double volume, const double* integrals, double source_scale, Tally& tally) {
+Totals add_rates(const Material& material, double volume, const double* integrals, double source_scale,
+                 Tally& tally) {
   Totals totals{volume, material.heats() ? volume : 0};
   for (int g = 0; g < material.groups(); ++g) {
     totals.flux += integrals[g];
@@ -114,7 +119,8 @@ Tally tally(const Device& device, const Flux& flux) {
       const int region = mesh.region(cell, layer);
       if (patch + 1 < samples.size() && mesh.region(samples[patch + 1], layer) == region) continue;
       if (const int material = mesh.material(cell, layer); material != kNone) {
-        const Totals totals = add_rates(mesh.materials()[material], volume, integrals.data(), flux.source_scale, result);
+        const Totals totals =
+            add_rates(mesh.materials()[material], volume, integrals.data(), flux.source_scale, result);
         result.regions[region] += totals;
         result.layers[layer] += totals;
       }
