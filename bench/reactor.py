@@ -65,7 +65,7 @@ def komodo_deck(widths: list[float], kernel: str) -> str:
 
 
 def measure_process(command: list[object], repeats: int) -> tuple[float, int, str]:
-    """The median processor seconds, the most bytes held (at least this script's own), and what was printed."""
+    """The median processor seconds, the most bytes held (never below this script's), and the output."""
     times = []
     for _ in range(repeats):
         with tempfile.TemporaryFile("w+") as output:

@@ -46,7 +46,7 @@ def wide() -> str:
 
 
 def twins() -> str:
-    """Two cores that differ by 5 pcm with 70 cm of water between them; the dominance ratio is 0.9999."""
+    """Two cores that differ by 12 pcm with 70 cm of water between them; the dominance ratio is 0.9999."""
     return core('kind = "xy"\nx = [20, 100, 70, 100, 20]\ny = [100, 20]', ["W W W W W", "W F W G W"])
 
 
