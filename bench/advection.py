@@ -92,7 +92,7 @@ def draw(programs: dict[str, Curves], path: Path) -> None:
             panel.loglog(*zip(*curves[stop], strict=True), "o-", label=name)
         panel.set(title=title, xlabel="seconds on one core", ylabel="L1 error of the swirl")
         panel.grid(alpha=0.3)
-    panels[0].legend()
+    panels[0].legend(loc="lower left")
     figure.savefig(path, dpi=110)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import xarray
 from advection_swirl import PERIOD, l1_error, steady_duration, trace
-from harness import EXAMPLES, call, run
+from harness import EXAMPLES, ROOT, call, run
 
 SWIRL = EXAMPLES / "advection/swirl.toml"
 
@@ -68,3 +68,10 @@ def test_a_fault_names_its_line(tmp_path, old, new, status, words):
 @pytest.mark.gpu
 def test_the_swirl_has_one_fingerprint_on_cpu_and_gpu():
     assert run(SWIRL, device="gpu")["fingerprint"] == run(SWIRL)["fingerprint"]
+
+
+def test_the_manual_s_case_runs(tmp_path):
+    manual = (ROOT / "docs/advection.md").read_text()
+    (tmp_path / "case.toml").write_text(manual.split("```toml\n")[1].split("```")[0])
+    smoke = run(tmp_path / "case.toml", "grid.size=[40, 20]")["tracers"]["smoke"]
+    assert smoke["budget"]["inflow"] == pytest.approx(0.6, rel=1e-3)

@@ -11,8 +11,8 @@
 namespace isobit::advection {
 namespace {
 
-// The error that the transverse term removes is about 5 / Courant^2 of the splitting error. Files and walls
-// of steps have a larger error of their own.
+// Beside the splitting error, the one that the transverse term removes falls as 1 / Courant^2. Files and
+// walls of steps have a larger error of their own.
 bool wants_transverse(const Terrain& terrain, const StepChoice& steps) {
   constexpr double kMostCourant = 4;
   const Model& model = terrain.model();
