@@ -43,22 +43,23 @@ ISOBIT_INLINE float exp2(float x) {
   return fma(power.hi, fma(r, fma(r, fma(r, kThird, kSecond), kFirst), power.lo), power.hi);
 }
 
-/// tanh(c + r) = T + (1 - T^2) w / (1 + T w), where T = tanh(c) and w = tanh(r). For 0 <= x <= 146/16.
+/// Taylor's series about a listed c, whose terms are polynomials in T = tanh(c). For 0 <= x <= 146/16.
 ISOBIT_INLINE float tanh(float x) {
   const float shifted = add(x, kRounder / 16);
   const float r = sub(x, add(shifted, -kRounder / 16));
   FloatPair base = entry(float_tanh_table(), bits(shifted) & 255);
-  const float slope = sub(1, mul(base.hi, base.hi));
+  const float square = mul(base.hi, base.hi);
+  const float slope = sub(1, square);
   const float slope_lo = less_product(sub(1, slope), base.hi, base.hi);
 
-  // The quotient is r (1 + excess).
-  const float square = mul(r, r);
-  const float w_excess = mul(square, fma(square, 2.0F / 15, -1.0F / 3));
-  const float z = mul(base.hi, fma(r, w_excess, r));
-  const float series = mul(z, fma(z, fma(z, add(z, -1), 1), -1));
-  const float excess = add(series, fma(w_excess, series, w_excess));
+  // tanh(c + r) = T + slope r (1 + excess)
+  const float second = add(square, -1.0F / 3);
+  // The fifth term, -17/45 T r^5 where it matters, is folded into the third with r^2 near its largest.
+  const float third = mul(base.hi, sub(1.0F / 3 - 17.0F / 45 * 0.85F / 1024, second));
+  const float fourth = less_product(2.0F / 15, square, slope);
+  const float excess = mul(r, fma(r, fma(r, fma(r, fourth, third), second), -base.hi));
   FloatPair linear = ordered_fma(slope, r, base.hi);
-  return add(linear.hi, fma(r, fma(slope, excess, slope_lo), fma(base.lo, fma(z, -2, 1), linear.lo)));
+  return add(linear.hi, fma(r, fma(slope, excess, slope_lo), fma(base.lo, fma(excess, 2, 1), linear.lo)));
 }
 
 /// As atan_pair, for 0 <= x < 2^100.
