@@ -140,14 +140,8 @@ void require_indexable(const Model& model, const Division& division) {
   }
 }
 
-void require_choosable(const Model& model, const Division& division, const Method& method, int refinements) {
-  constexpr double kMostBytes = 4e9;
-  constexpr int kMostRefinements = 8;
-  if (refinements <= kMostRefinements && solve_bytes(model, division, method) <= kMostBytes) return;
-  throw RunError(
-      fmt::format("no mesh within 4 GB meets the default accuracy; the next to try has {:.3g} unknowns. "
-                  "Set geometry.mesh yourself, and read the summary's error_estimate",
-                  count_cells(model, division) * model.groups));
+bool is_choosable(const Model& model, const Division& division, const Method& method) {
+  return solve_bytes(model, division, method) <= 4e9;
 }
 
 }  // namespace isobit::reactor

@@ -14,8 +14,8 @@ Plan plan_of(const Task& task);
 /// Throws InputError if a layer of this mesh is too large to be indexed.
 void require_indexable(const Model& model, const Division& division);
 
-/// Throws RunError if this mesh is larger than the solver may choose unasked. The limit is the same on every
-/// machine, since it can decide a result.
-void require_choosable(const Model& model, const Division& division, const Method& method, int refinements);
+/// Whether the solver may choose this mesh unasked. The limit is the same on every machine, since it can
+/// decide a result.
+bool is_choosable(const Model& model, const Division& division, const Method& method);
 
 }  // namespace isobit::reactor

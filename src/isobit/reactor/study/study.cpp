@@ -23,6 +23,19 @@ namespace {
                   most.value + search.k_eff, most.x, search.k_eff));
 }
 
+[[noreturn]] void fail_accuracy(const Task& task, const Findings& findings) {
+  const Mesh& mesh = *findings.shown().mesh;
+  const Value last = describe(mesh.model(), mesh.division(), task.method);
+  const std::string errors = findings.error
+                                 ? fmt::format("errors of about {:.0f} pcm and {:.2f} %",
+                                               1e5 * findings.error->k_eff, 100 * findings.error->map)
+                                 : "an unknown error";
+  throw RunError(
+      fmt::format("no mesh within 4 GB meets the default accuracy: cells {:.3g} cm wide leave {}. Set "
+                  "geometry.mesh yourself, and read the summary's error_estimate",
+                  last.at("mesh").items()[0].number(), errors));
+}
+
 int varying_axes(const Model& model) {
   return static_cast<int>(
       std::ranges::count_if(std::array{0, 1, 2}, [&](int axis) { return !is_uniform(model, axis); }));
@@ -210,7 +223,10 @@ void Study::refine(double factor) {
   const double cells = count_cells(model, division_of(model));
   request_.scale *= factor;
   while (count_cells(model, division_of(model)) == cells) request_.scale *= 0.9;
-  require_choosable(model, division_of(model), task_.method, ++refinements_);
+  constexpr int kMostRefinements = 8;
+  if (++refinements_ > kMostRefinements || !is_choosable(model, division_of(model), task_.method)) {
+    fail_accuracy(task_, findings_);
+  }
   solve_state(findings_.search.empty() ? 0 : findings_.search.back().x);
 }
 
