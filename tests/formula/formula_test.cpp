@@ -108,6 +108,7 @@ TEST(Formula, SaysWhatIsWrong) {
                                                        {"0 < x < 1", "do not chain"},
                                                        {"sin(x, y)", "sin takes 1 argument, not 2"},
                                                        {"_pi", "not defined"},
+                                                       {"1 − x", "\"−\" at character 3"},
                                                        {std::string(30000, '1'), "characters at most"}};
   for (const auto& [text, advice] : cases)
     EXPECT_THAT(input_error([&text] { parse(text); }), HasSubstr(advice)) << text;

@@ -39,10 +39,21 @@ double any_function(void* /*function*/, const double* /*arguments*/, int /*count
 double unary_minus(double value) { return -value; }
 double unary_plus(double value) { return value; }
 
+// Formulas pasted from a paper bring dashes and spaces that look right.
+void require_ascii(const std::string& text) {
+  const auto is_wide = [](char character) { return (character & 0x80) != 0; };
+  const auto first = std::ranges::find_if(text, is_wide);
+  if (first == text.end()) return;
+  throw InputError(fmt::format(
+      "\"{}\" at character {} is not plain ASCII; retype it, as -, *, ^2, pi or a space",
+      std::string(first, std::find_if_not(first, text.end(), is_wide)), first - text.begin() + 1));
+}
+
 /// A text in postfix order, with the names that it uses.
 class Postfix {
  public:
   explicit Postfix(std::string text) {
+    require_ascii(text);
     for (std::size_t at = 0; (at = text.find("**", at)) != std::string::npos;) text.replace(at, 2, "^ ");
     parser_.EnableOptimizer(false);
     parser_.ClearConst();
