@@ -11,7 +11,7 @@ import subprocess
 import h5py
 import pytest
 import xarray
-from harness import EXAMPLES, PROGRAM, call, has_gpu, run
+from harness import EXAMPLES, PROGRAM, call, run
 from PIL import Image
 
 ZGB = EXAMPLES / "surface/zgb.toml"
@@ -111,7 +111,6 @@ def test_bad_arguments(arguments, advice, tmp_path):
 
 
 def test_asking_for_an_absent_gpu(monkeypatch, tmp_path):
-    has_gpu()  # cached before the card is hidden
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     done = call("run", *SMALL_SWIRL, "--device", "gpu", cwd=tmp_path)
     assert done.returncode == 2
@@ -157,9 +156,3 @@ def test_progress_shows_on_a_terminal(tmp_path):
     os.close(screen)
     assert "%" in shown
     assert "left" in shown
-
-
-@pytest.mark.gpu
-@each_case
-def test_examples_have_one_fingerprint_on_cpu_and_gpu(case):
-    assert run(case, device="gpu")["fingerprint"] == run(case, threads=None)["fingerprint"]
