@@ -157,3 +157,21 @@ def test_a_group_that_no_neutron_reaches_and_a_detached_region_stay_empty(tmp_pa
     )
     assert summary["k_eff"] == pytest.approx(0.1 / (0.085 + 0.4 * math.pi**2 * (50**-2 + 60**-2)), abs=5e-5)
     assert max(arrays["flux"][..., 0].max(), arrays["flux"][:, 25:].max()) < 1e-20 * arrays["flux"].max()
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_coarse_corrections_that_cancel_are_not_taken_for_convergence(tmp_path, method):
+    graphite = {"diffusion": [1.1, 0.85], "absorption": [1e-5, 3e-4], "scatter": [[0, 0.003], [1e-4, 0]]}
+    materials = {"F": FUEL, "G": FUEL | {"absorption": [0.01, 0.12]}, "W": WATER, "C": graphite}
+    maps = {
+        "a": "F F W W C\nF F F . F\nF F F F .\nF G F F C\nG F G F W",
+        "b": "F G . . W\nF F F C .\nW . F G F\nC W F C G\nF C G C W",
+    }
+    geometry = {"kind": "xyz", "x": [27.8, 17.5, 25.8, 13.7, 18.8], "y": [13.9, 12.4, 19.1, 21.5, 26.1]}
+    geometry |= {"z": [21.0, 45.2], "layers": list(maps), "maps": maps}
+    geometry["cells"] = {"x": [32, 24, 32, 16, 24], "y": [16, 16, 24, 24, 32], "z": [2, 5]}
+    summary = solve(
+        tmp_path, case(geometry, {}, materials), f"run.method={method}", "run.estimate_error=false"
+    )
+    assert abs(summary["balance"]["residual"]) < 1e-6
+    assert summary["iterations"] < 40

@@ -65,6 +65,19 @@ class Generations {
     return flux;
   }
 
+  /// The relative difference of two fluxes, weighted with the losses from each cell and group.
+  double change(const Vector& before, const Vector& after) {
+    double difference = 0;
+    double sum = 0;
+    for (int index = 0; index < std::ssize(after); ++index) {
+      const int g = index % shape_.groups;
+      const double losses = row(index / shape_.groups).block(g)[g];
+      difference += losses * std::fabs(after[index] - before[index]);
+      sum += losses * after[index];
+    }
+    return difference / sum;
+  }
+
  private:
   Row<0> row(int cell) { return {rows_.data() + row_indices_[cell] * shape_.size(), shape_}; }
   // The flux for a birth in each cell, and last for the source.
@@ -153,7 +166,8 @@ bool is_small(const Grid& grid, int groups) {
 
 void solve_directly(Level& level, Goal& goal) {
   Generations generations(level);
-  Vector births = generations.births(level.flux().to_vector());
+  const Vector before = level.flux().to_vector();
+  Vector births = generations.births(before);
   if (goal.has_source) {
     births = driven_births(generations, births);
   } else {
@@ -163,7 +177,9 @@ void solve_directly(Level& level, Goal& goal) {
     const double scale = goal.lambda * goal.production / total(births);
     for (double& born : births) born *= scale;
   }
-  level.flux().upload(generations.flux(births));
+  const Vector after = generations.flux(births);
+  goal.swing = std::max(goal.swing, generations.change(before, after));
+  level.flux().upload(after);
   level.exchange_halos(level.flux());
 }
 

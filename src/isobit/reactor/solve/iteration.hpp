@@ -15,6 +15,9 @@ struct Goal {
   /// Modes whose k_eff differ by less than this share cannot be told apart yet, so their mix changes with
   /// care.
   double resolution = 0;
+  /// The largest relative change that a direct solve made in the latest outer iteration. Changes within one
+  /// iteration can cancel, so the flux has only converged if this is small too.
+  double swing = 0;
 };
 
 /// A way to improve the flux of a level.
@@ -24,6 +27,8 @@ class Iteration {
 
   /// One outer iteration.
   virtual void improve(Goal& goal) = 0;
+  /// Asks for smaller corrections from now on.
+  virtual void hold_back() {}
   /// The passes over all cells and groups of the finest level so far.
   virtual std::int64_t sweeps() const = 0;
 };

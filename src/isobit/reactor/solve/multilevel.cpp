@@ -26,7 +26,14 @@ Multilevel::Multilevel(Level& finest) : finest_(finest) {
   }
 }
 
-void Multilevel::improve(Goal& goal) { cycle(0, goal); }
+void Multilevel::improve(Goal& goal) {
+  goal.swing = 0;
+  cycle(0, goal);
+}
+
+void Multilevel::hold_back() {
+  if (stiffened_ < transfers_.size()) transfers_[transfers_.size() - ++stiffened_].stiffen();
+}
 
 void Multilevel::cycle(std::size_t depth, Goal& goal) {
   if (depth == coarser_.size()) {

@@ -15,6 +15,8 @@ class Multilevel : public Iteration {
   explicit Multilevel(Level& finest);
 
   void improve(Goal& goal) override;
+  /// Stiffens one more level, from the coarsest up.
+  void hold_back() override;
   std::int64_t sweeps() const override { return sweeps_; }
 
  private:
@@ -27,6 +29,7 @@ class Multilevel : public Iteration {
   std::vector<Transfer> transfers_;
   /// By depth: whether the next coarser level is visited twice.
   std::vector<bool> twice_;
+  std::size_t stiffened_ = 0;
   bool knows_lambda_ = false;
   std::int64_t sweeps_ = 0;
 };

@@ -76,6 +76,14 @@ void Transfer::list_links(const Device& device, const Grid& fine, const Coarseni
   plane_ratios_ = Buffer<double>(device, ratios);
 }
 
+void Transfer::stiffen() {
+  for (Buffer<double>* buffer : {&plane_ratios_, &layer_ratios_}) {
+    std::vector<double> ratios = buffer->to_vector();
+    for (double& ratio : ratios) ratio = ratio > 0 ? 1 : 0;
+    buffer->upload(ratios);
+  }
+}
+
 void Transfer::restrict_to(Level& coarse, Level& fine) const {
   const Family family{child_starts_.data(), children_.data(),     layer_starts_.data(), link_starts_.data(),
                       links_.data(),        plane_ratios_.data(), layer_ratios_.data()};

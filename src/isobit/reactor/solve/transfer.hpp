@@ -13,6 +13,9 @@ class Transfer {
   /// Makes the coarse rows from the fine rows and flux, and sets the coarse flux to 1.
   void restrict_to(Level& coarse, Level& fine) const;
   void prolong_to(Level& fine, Level& coarse) const;
+  /// Stops weakening the coarse couplings for the distance between centres. That overshoots where the flow
+  /// between two coarse cells passes through a narrow place at their common side.
+  void stiffen();
 
  private:
   void list_links(const Device& device, const Grid& fine, const Coarsening& coarsening);

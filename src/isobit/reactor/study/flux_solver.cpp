@@ -86,7 +86,7 @@ void FluxSolver::step() {
   const Anderson::Errors errors =
       anderson_->assess(std::fabs(goal_.lambda / lambda - 1), 10 * method_.tolerance);
   // Modes that are held back change less than their error.
-  error_ = std::max(errors.eigenvalue, errors.flux / 10) * (1 + goal_.resolution / 1e-5);
+  error_ = std::max({errors.eigenvalue, errors.flux / 10, goal_.swing / 10}) * (1 + goal_.resolution / 1e-5);
   const char* advice = nodal_ ? "; the nodal method may need a finer geometry.mesh" : "";
   if (!std::isfinite(errors.flux + errors.eigenvalue) || goal_.lambda <= 0) {
     throw NotConverged(
@@ -110,10 +110,12 @@ void FluxSolver::step() {
 // power, and may swing the flux from one to the other. It is then held back until the swings die down.
 void FluxSolver::watch_for_swings() {
   const double change = anderson_->mean_change();
+  if (goal_.swing > 30 * change && goal_.swing > 10 * method_.tolerance) iteration_->hold_back();
   const bool grew = change > 0.9 * last_change_ && change > 0.05;
   last_change_ = change;
   if (!grew || ++swings_ < 2) return;
   swings_ = 0;
+  if (goal_.resolution > 1e-4) iteration_->hold_back();
   goal_.resolution = std::min(std::max(3e-5, 3 * goal_.resolution), 0.01);
 }
 
