@@ -18,11 +18,7 @@ namespace detail {
 template <class Kernel>
 void run_segment(const Kernel kernel, const Segment segment) {  // NOLINT(performance-unnecessary-value-param)
   const int last = segment.first + segment.count;
-#ifdef __clang__
-#pragma clang loop vectorize(assume_safety)
-#elif !defined(__CUDACC__)
-#pragma GCC ivdep
-#endif
+  ISOBIT_INDEPENDENT_ITEMS
   for (int i = segment.first; i < last; ++i) kernel(i, segment.j, segment.k);
 }
 

@@ -62,11 +62,7 @@ TermOf<Kernel> segment_total(const Kernel kernel,  // NOLINT(performance-unneces
   std::array<TermOf<Kernel>, kLanes> lanes{};
   for (int done = 0; done < segment.count; done += kLanes) {
     const int count = std::min(kLanes, segment.count - done);
-#ifdef __clang__
-#pragma clang loop vectorize(assume_safety)
-#elif !defined(__CUDACC__)
-#pragma GCC ivdep
-#endif
+    ISOBIT_INDEPENDENT_ITEMS
     for (int lane = 0; lane < count; ++lane) {
       lanes[lane] = lanes[lane] + kernel(segment.first + done + lane, segment.j, segment.k);
     }

@@ -6,6 +6,14 @@
 #include "isobit/compute/extent.hpp"
 #include "isobit/compute/tasks.hpp"
 
+// Stands before a loop whose items do not read what others write. Clang gets no hint: its `assume_safety`
+// also covers a kernel's local arrays, which all items share once it is inlined, and gives wrong results.
+#if defined(__clang__) || defined(__CUDACC__)
+#define ISOBIT_INDEPENDENT_ITEMS
+#else
+#define ISOBIT_INDEPENDENT_ITEMS _Pragma("GCC ivdep")
+#endif
+
 // Launches and reductions cut rows into segments. A reduction's value depends on these two sizes.
 namespace isobit::detail {
 
