@@ -175,3 +175,18 @@ def test_coarse_corrections_that_cancel_are_not_taken_for_convergence(tmp_path, 
     )
     assert abs(summary["balance"]["residual"]) < 1e-6
     assert summary["iterations"] < 40
+
+
+def test_cells_that_are_nearly_critical_alone_converge(tmp_path):
+    def material(diffusion, absorption, nu_fission=0):
+        return {"diffusion": [diffusion], "absorption": [absorption], "nu_fission": [nu_fission], "chi": [1]}
+
+    materials = {"A": material(0.19, 0.0086, 0.06), "B": material(0.9, 0.0038, 0.187)}
+    materials |= {"C": material(0.76, 0.0029), "D": material(1.68, 0.085), "E": material(0.4, 0.0004)}
+    geometry = {"kind": "xy", "x": [4.4, 5.9, 1.2, 3.6, 27.8, 7.7, 1.4], "y": [1.1, 15.3, 1.6], "mesh": 4.02}
+    geometry["map"] = "A A B C . C D\nA D B D D D C\nD C A E B D D"
+    boundary = {"x_min": "reflective", "x_max": "reflective", "y_min": "zero-flux"}
+    core = case(geometry, boundary, materials, run={"method": "finite-difference"})
+    summary = solve(tmp_path, core)
+    assert summary["k_eff"] == pytest.approx(solve(tmp_path, core, "run.iteration=sor")["k_eff"], rel=2e-6)
+    assert summary["iterations"] < 60

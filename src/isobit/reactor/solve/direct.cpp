@@ -172,10 +172,11 @@ void solve_directly(Level& level, Goal& goal) {
     births = driven_births(generations, births);
   } else {
     Vector mode = births;
-    goal.lambda = 1 / fundamental_mode(generations.next(), mode);
-    solve_shifted(generations.next(), (1 + 1e-10 + goal.resolution) / goal.lambda, births);
-    const double scale = goal.lambda * goal.production / total(births);
+    const double lambda = 1 / fundamental_mode(generations.next(), mode);
+    solve_shifted(generations.next(), (1 + 1e-10 + goal.resolution) / lambda, births);
+    const double scale = lambda * goal.production / total(births);
     for (double& born : births) born *= scale;
+    goal.lambda = lambda + goal.lag * (goal.lambda - lambda);
   }
   const Vector after = generations.flux(births);
   goal.swing = std::max(goal.swing, generations.change(before, after));

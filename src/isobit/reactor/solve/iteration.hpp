@@ -15,6 +15,8 @@ struct Goal {
   /// Modes whose k_eff differ by less than this share cannot be told apart yet, so their mix changes with
   /// care.
   double resolution = 0;
+  /// The share of its change that a direct solve leaves out of lambda.
+  double lag = 0;
   /// The largest relative change that a direct solve made in the latest outer iteration. Changes within one
   /// iteration can cancel, so the flux has only converged if this is small too.
   double swing = 0;

@@ -103,6 +103,7 @@ void FluxSolver::step() {
                     iterations_, error_, method_.tolerance, advice));
   }
   watch_for_swings();
+  watch_for_overshoots((goal_.lambda - lambda) / (goal_.lambda + lambda));
   anderson_->mix(goal_.lambda);
 }
 
@@ -117,6 +118,18 @@ void FluxSolver::watch_for_swings() {
   swings_ = 0;
   if (goal_.resolution > 1e-4) iteration_->hold_back();
   goal_.resolution = std::min(std::max(3e-5, 3 * goal_.resolution), 0.01);
+}
+
+// Where a cell is nearly critical by itself, a high lambda gathers the flux in it, which gives the coarsest
+// level a low lambda, and so on for ever. Lambda is then made to lag until that stops.
+void FluxSolver::watch_for_overshoots(double step) {
+  const bool overshot =
+      step * last_step_ < 0 && std::fabs(step) > std::max(0.5 * std::fabs(last_step_), 1e-3);
+  last_step_ = step;
+  overshoots_ = overshot ? overshoots_ + 1 : 0;
+  if (overshoots_ < 3) return;
+  overshoots_ = 0;
+  goal_.lag = std::min(0.5 + 0.5 * goal_.lag, 0.97);
 }
 
 double FluxSolver::progress() const {

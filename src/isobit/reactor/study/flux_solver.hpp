@@ -33,6 +33,7 @@ class FluxSolver {
  private:
   void start_from(const Flux* start);
   void watch_for_swings();
+  void watch_for_overshoots(double step);
 
   std::shared_ptr<const Mesh> mesh_;
   Method method_;
@@ -46,6 +47,8 @@ class FluxSolver {
   double error_ = 1;
   double last_change_ = 2;
   int swings_ = 0;
+  double last_step_ = 0;
+  int overshoots_ = 0;
   bool converged_ = false;
 };
 
