@@ -5,7 +5,6 @@ import resource
 import subprocess
 
 import h5py
-import netCDF4
 import numpy as np
 import pytest
 from harness import EXAMPLES, PROGRAM, call, run
@@ -148,7 +147,8 @@ def test_hdf5_records_text_and_attributes(tmp_path):
 
 
 def write_netcdf(path, kind, late):
-    with netCDF4.Dataset(path, "w", format=kind) as file:
+    # Imported here, so that the GPU checks can be collected on a machine without it.
+    with pytest.importorskip("netCDF4").Dataset(path, "w", format=kind) as file:
         file.createDimension("time", None)
         file.createDimension("x", 4)
         file.title = "wind"
