@@ -120,7 +120,7 @@ void read_reaction(const Setting& table, Model& model) {
   for (int& count : reaction.gas) count = -count;
   const Setting reverse_rate = table["reverse_rate"];
   add_direction(table, reverse_rate, pattern, reaction, model);
-  const Reaction& forward = model.reactions.end()[-2];
+  const Reaction& forward = model.reactions[model.reactions.size() - 2];
   if (share_a_change(forward, model.reactions.back()))
     text.fail("is its own reverse, so both ways are already counted; write it with ->");
   if (forward.instant && model.reactions.back().instant)
