@@ -120,7 +120,9 @@ void read_reaction(const Setting& table, Model& model) {
   for (int& count : reaction.gas) count = -count;
   const Setting reverse_rate = table["reverse_rate"];
   add_direction(table, reverse_rate, pattern, reaction, model);
-  const Reaction& forward = model.reactions[model.reactions.size() - 2];
+  Reaction& forward = model.reactions[model.reactions.size() - 2];
+  forward.reverse = static_cast<int>(model.reactions.size()) - 1;
+  model.reactions.back().reverse = forward.reverse - 1;
   if (share_a_change(forward, model.reactions.back()))
     text.fail("is its own reverse, so both ways are already counted; write it with ->");
   if (forward.instant && model.reactions.back().instant)
@@ -163,6 +165,13 @@ void read_interaction(const Setting& table, double thermal_energy, Model& model)
   }
   if (model.pair_energies.size() == known)
     table.fail("no two sites of the lattice form this pair; check its site types and shell");
+  Cluster& cluster = model.clusters.emplace_back(Cluster{table.key(), table.location(), {}});
+  for (const PairEnergy& pair : std::span(model.pair_energies).subspan(known)) {
+    const Term own{{{}, pair.site}, pair.state, pair.state};
+    if (own.place < pair.other)
+      cluster.figures.push_back(
+          {{own, {pair.other, pair.other_state, pair.other_state}}, table["energy"].number()});
+  }
 }
 
 }  // namespace
@@ -172,6 +181,8 @@ State add_species(Model& model, const std::string& name, const Setting& where) {
   const int index = index_of(model.species, name, where);
   if (index >= kMostSpecies)
     where.fail(fmt::format("a surface may have {} species at most", kMostSpecies - 1));
+  model.feet.resize(model.species.size(), 1);
+  model.labels.resize(model.species.size(), name + "*");
   return static_cast<State>(index);
 }
 
@@ -201,7 +212,8 @@ Model read_model(const Setting& root) {
     conditions["kT"].fail("cannot stand beside `temperature`; keep one of them");
   for (const Setting& entry : conditions.entries()) entry.positive();
   for (const Setting& interaction : root.get("interaction", Value::array()).items()) {
-    read_interaction(interaction, read_thermal_energy(conditions, interaction), model);
+    model.conditions.thermal_energy = read_thermal_energy(conditions, interaction);
+    read_interaction(interaction, model.conditions.thermal_energy, model);
   }
   return model;
 }

@@ -7,8 +7,13 @@
 
 namespace isobit::surface {
 
-/// Reads `lattice`, `species`, `reaction`, `interaction` and `conditions`.
+/// Reads the lattice and the mechanism.
 Model read_model(const Setting& root);
+
+/// The top-level keys that read_model takes. It also reads `start.molecules`.
+inline constexpr std::array kModelKeys{"lattice",  "species",     "gas",     "chemical_potential",
+                                       "reaction", "interaction", "cluster", "conditions",
+                                       "stiffness"};
 
 /// The state of a species, which is added if it is new. `where` takes the blame for a bad name.
 State add_species(Model& model, const std::string& name, const Setting& where);
