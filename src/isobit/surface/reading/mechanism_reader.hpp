@@ -10,7 +10,7 @@ namespace isobit::surface {
 /// Reads the lattice and the mechanism.
 Model read_model(const Setting& root);
 
-/// The top-level keys that read_model takes. It also reads `start.molecules`.
+/// The top-level keys that read_model takes.
 inline constexpr std::array kModelKeys{"lattice",  "species",     "gas",     "chemical_potential",
                                        "reaction", "interaction", "cluster", "conditions",
                                        "stiffness"};
