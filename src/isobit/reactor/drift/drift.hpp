@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "isobit/compute/field.hpp"
+#include "isobit/reactor/mesh/mesh.hpp"
+
+namespace isobit {
+class Archive;
+}
+
+namespace isobit::reactor {
+
+struct FuelFlow;
+
+/// Carries delayed-neutron precursors with the fuel, through the core and round the outer loop.
+///
+/// Its fields are laid out as `Level::make_field(families)`: [layer][cell of the plane][family]. They hold
+/// the number of precursors in a cell, or those added to it in a second. Halos are neither read nor written.
+class Drift {
+ public:
+  /// With the flow of time 0. `flow` and `mesh` must outlive it. Throws InputError if the flow leaks.
+  Drift(const Device& device, const FuelFlow& flow, const Mesh& mesh, std::span<const double> decay);
+  ~Drift();
+
+  /// Takes the flow, and what returns from the loop, of a time after the last accepted one.
+  void set_time(double time);
+  /// Solves (rate + decay) amounts + net outflow = sources, starting from `amounts`, to a relative error of
+  /// about `tolerance`. The rate is that of an implicit time step, or 0 for the steady state.
+  void solve(const Field<double>& sources, double rate, double tolerance, Field<double>& amounts);
+  /// Sends what left the core in the last solve into the loop. The first call fills the loop with the steady
+  /// state, so it must follow a solve with a rate of 0.
+  void accept();
+  /// Saves or restores what is in the loop.
+  void keep(Archive& archive);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace isobit::reactor
