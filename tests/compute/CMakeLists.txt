@@ -1,1 +1,1 @@
-isobit_tests(compute isobit::compute)
+isobit_tests(compute isobit::compute isobit_test_support)

@@ -10,6 +10,7 @@
 #include "isobit/io/overrides.hpp"
 #include "isobit/io/text_file.hpp"
 #include "isobit/io/toml.hpp"
+#include "support/ranks.hpp"
 
 namespace isobit::test {
 namespace {
@@ -61,6 +62,54 @@ std::string differences(const Outcome& a, const Outcome& b) {
   return text.str() + to_toml(a.report) + "\nagainst\n" + to_toml(b.report);
 }
 
+/// A run in legs, each by new solvers that restore what the last leg saved.
+class Relay {
+ public:
+  Relay() : recorder_(outcome_) {}
+
+  /// Goes on from the last leg for so many pieces, or to the end, and saves. Returns whether it is finished.
+  bool leg(const Problem& problem, const Device& device, int ranks, int pieces) {
+    bool finished = false;
+    std::vector<std::byte> next;
+    each_rank(problem, device, ranks, [&](Solver& solver, Recorder& recorder, const Ranks& team) {
+      for (int piece = 0; piece < pieces && !solver.finished(); ++piece) solver.advance(recorder);
+      Archive archive([&](auto bytes) { next.insert(next.end(), bytes.begin(), bytes.end()); }, team);
+      solver.keep(archive);
+      if (team.is_first()) finished = solver.finished();
+    });
+    saved_ = std::move(next);
+    return finished;
+  }
+
+  Outcome finish(const Problem& problem, const Device& device, int ranks) {
+    each_rank(problem, device, ranks, [&](Solver& solver, Recorder& recorder, const Ranks& team) {
+      while (!solver.finished()) solver.advance(recorder);
+      Value report = solver.report(recorder);
+      if (team.is_first()) outcome_.report = std::move(report);
+    });
+    outcome_.fingerprint = recorder_.finish(outcome_.report);
+    return outcome_;
+  }
+
+ private:
+  void each_rank(const Problem& problem, const Device& device, int ranks,
+                 const std::function<void(Solver&, Recorder&, const Ranks&)>& action) {
+    on_ranks(std::min(ranks, problem.plan().most_ranks), [&](const Ranks& team) {
+      const std::unique_ptr<Solver> solver = problem.start(device.among(team));
+      if (!saved_.empty()) {
+        Archive archive(saved_);
+        solver->keep(archive);
+      }
+      Fingerprint unread;
+      action(*solver, team.is_first() ? recorder_ : unread, team);
+    });
+  }
+
+  Outcome outcome_;
+  MemoryRecorder recorder_;
+  std::vector<std::byte> saved_;
+};
+
 }  // namespace
 
 double Outcome::number(const std::string& key) const {
@@ -106,6 +155,44 @@ void expect_same_bits_on_gpu(CaseReader read_case, const Setting& root) {
   const Outcome cpu = solve(read_case, root, Device::cpu(default_threads()));
   const Outcome gpu = solve(read_case, root, Device::gpu());
   EXPECT_EQ(cpu.fingerprint, gpu.fingerprint) << differences(cpu, gpu);
+}
+
+void expect_same_bits_on_ranks(CaseReader read_case, const Setting& root, const Device& device) {
+  const std::unique_ptr<Problem> problem = read_case(root);
+  ASSERT_GT(problem->plan().most_ranks, 1);
+  const Outcome alone = solve(*problem->start(Device::cpu()));
+  for (const int ranks : {2, 3, 5}) {
+    const Outcome split = Relay().finish(*problem, device, ranks);
+    EXPECT_EQ(alone.fingerprint, split.fingerprint) << ranks << " ranks\n" << differences(alone, split);
+  }
+}
+
+void expect_same_bits_when_resumed(CaseReader read_case, const Setting& root, const Device& device) {
+  const std::unique_ptr<Problem> problem = read_case(root);
+  const Plan plan = problem->plan();
+  ASSERT_TRUE(plan.resumable);
+  const auto device_for = [&](int leg) {
+    return leg % 2 == 0 && (!device.is_gpu() || plan.cpu_only_reason.empty()) ? device : Device::cpu();
+  };
+  Relay relay;
+  int legs = 0;
+  // Later legs are longer, which keeps a run of many pieces quick.
+  while (!relay.leg(*problem, device_for(legs), legs % 3 + 1, legs < 6 ? 1 : 1 << (legs - 5))) ++legs;
+  EXPECT_GT(legs, 0) << "the run took one piece";
+  const Outcome resumed = relay.finish(*problem, Device::cpu(), 1);
+  const Outcome unbroken = solve(*problem->start(Device::cpu()));
+  EXPECT_EQ(unbroken.fingerprint, resumed.fingerprint) << differences(unbroken, resumed);
+}
+
+void expect_same_bits_when_extended(CaseReader read_case, const Setting& shorter, const Setting& longer) {
+  const std::unique_ptr<Problem> first = read_case(shorter);
+  ASSERT_FALSE(first->plan().end_keys.empty());
+  Relay relay;
+  relay.leg(*first, Device::cpu(), 1, std::numeric_limits<int>::max());
+  const std::unique_ptr<Problem> second = read_case(longer);
+  const Outcome extended = relay.finish(*second, Device::cpu(), 2);
+  const Outcome unbroken = solve(*second->start(Device::cpu()));
+  EXPECT_EQ(unbroken.fingerprint, extended.fingerprint) << differences(unbroken, extended);
 }
 
 std::string input_error(const std::function<void()>& action) {

@@ -38,6 +38,18 @@ void expect_same_bits_on_threads(CaseReader read_case, const Setting& root);
 /// Expects the CPU's fingerprint on the GPU.
 void expect_same_bits_on_gpu(CaseReader read_case, const Setting& root);
 
+/// Expects one process's fingerprint on 2, 3 and 5 ranks, or as many as the case can use. Threads act as
+/// ranks.
+void expect_same_bits_on_ranks(CaseReader read_case, const Setting& root,
+                               const Device& device = Device::cpu());
+/// Expects the unbroken fingerprint of a run that is saved after every piece, and restored on `device` and
+/// the CPU by turns, with another number of ranks each time. It must take more than one piece.
+void expect_same_bits_when_resumed(CaseReader read_case, const Setting& root,
+                                   const Device& device = Device::cpu(2));
+/// Expects a finished run of `shorter` to go on to the fingerprint of `longer`, which differs in its end
+/// alone, with what `shorter` leaves open set as it was decided there.
+void expect_same_bits_when_extended(CaseReader read_case, const Setting& shorter, const Setting& longer);
+
 /// The message of the InputError that `action` throws, or "no error".
 std::string input_error(const std::function<void()>& action);
 

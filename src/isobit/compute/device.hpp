@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <string>
 
+#include "isobit/compute/ranks.hpp"
+
 namespace isobit {
 
 /// Whether this build has GPU code. Calls into .cu files stand under `if constexpr (kHasCuda)`.
@@ -17,7 +19,17 @@ class Device {
 
   bool is_gpu() const { return is_gpu_; }
   int threads() const { return threads_; }
-  Device host() const { return cpu(threads_); }
+  Device host() const { return cpu(threads_).among(ranks_); }
+
+  /// The processes that split the run's grids into slabs, each with a device of its own.
+  const Ranks& ranks() const { return ranks_; }
+  Device among(const Ranks& ranks) const {
+    Device shared = *this;
+    shared.ranks_ = ranks;
+    return shared;
+  }
+  /// For what every rank holds whole, such as a coarse grid.
+  Device alone() const { return among({}); }
 
   /// The processor's or the card's model.
   std::string name() const;
@@ -31,6 +43,7 @@ class Device {
 
   bool is_gpu_;
   int threads_;
+  Ranks ranks_;
 };
 
 /// Why no GPU can be used, or nothing if one can. The first call starts the driver, which takes a while.

@@ -1,22 +1,15 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "isobit/compute/buffer.hpp"
+#include "isobit/compute/layer_moves.hpp"
 
 namespace isobit {
-
-/// The layers [first, first + count) that a process holds of the `total` along a grid's slowest axis.
-/// Whatever reaches a result (colours, random numbers, coarse cells) follows the global index.
-struct Slab {
-  int first = 0;
-  int count = 0;
-  int total = 0;
-
-  static Slab whole(int layers) { return {0, layers, layers}; }
-};
 
 /// A slab of a grid's values, with `halo` further layers before and after it.
 template <class T>
@@ -29,6 +22,7 @@ class Field {
         halo_(halo),
         values_(device, (slab.count + std::int64_t{2} * halo) * layer_size) {}
 
+  const Device& device() const { return values_.device(); }
   const Slab& slab() const { return slab_; }
   std::int64_t layer_size() const { return layer_size_; }
   int halo() const { return halo_; }
@@ -53,29 +47,23 @@ class Field {
     return values;
   }
 
-  /// Fills the halos with the layers that they mirror. Past the ends of an axis that is not periodic there
-  /// are none, and those halos are left as they are. A halo may be deeper than the grid.
+  /// Fills the halos with the layers that they mirror, on all of the device's ranks at once. Past the ends of
+  /// an axis that is not periodic there are none, and those halos are left as they are. A halo may be deeper
+  /// than a slab, or than the grid.
   void exchange_halos(bool periodic) {
-    assert(slab_.count == slab_.total);
-    if (!periodic) return;
-    const int period = slab_.total;
-    for (int done = 0; done < halo_; done += period) {
-      const int count = halo_ - done < period ? halo_ - done : period;
-      copy_layers(-done - count, period - count, count);
-      copy_layers(period + done, 0, count);
-    }
+    std::optional<LayerMoves>& moves = halo_moves_[periodic ? 1 : 0];
+    if (!moves)
+      moves.emplace(device().ranks(), slab_, slab_.first - halo_, slab_.count + 2 * halo_, periodic);
+    moves->run(device(), data(), values_.data(), layer_size_ * sizeof(T));
   }
 
  private:
-  void copy_layers(int to, int from, int count) {
-    copy_bytes(values_.device(), data() + to * layer_size_, data() + from * layer_size_,
-               count * layer_size_ * sizeof(T));
-  }
-
   Slab slab_;
   std::int64_t layer_size_ = 0;
   int halo_ = 0;
   Buffer<T> values_;
+  /// Without and with wrapping round.
+  std::array<std::optional<LayerMoves>, 2> halo_moves_;
 };
 
 }  // namespace isobit

@@ -32,7 +32,8 @@ struct Smallest {
 template <class Kernel>
 using TermOf = std::invoke_result_t<const Kernel&, int, int, int>;
 
-/// Defined in reduce.cuh. A module's .cu file instantiates it for each of its reductions:
+/// Defined in reduce.cuh. It leaves the totals of the segments at the start of gpu::scratch.
+/// A module's .cu file instantiates it for each of its reductions:
 ///
 ///     template auto reduce_on_gpu(const Extent&, const reactor::Source&) -> TermOf<reactor::Source>;
 template <class Kernel>
@@ -74,12 +75,18 @@ TermOf<Kernel> segment_total(const Kernel kernel,  // NOLINT(performance-unneces
 }
 
 template <class Kernel>
-TermOf<Kernel> reduce_on_cpu(int threads, const Extent& extent, const Kernel& kernel) {
-  using Term = TermOf<Kernel>;
-  std::vector<Term> totals(segment_count(extent));
+std::vector<TermOf<Kernel>> segment_totals_on_cpu(int threads, const Extent& extent, const Kernel& kernel) {
+  std::vector<TermOf<Kernel>> totals(segment_count(extent));
   for_each_segment(threads, extent, [&](std::int64_t index, const Segment& segment) {
     totals[index] = segment_total(kernel, segment);
   });
+  return totals;
+}
+
+template <class Kernel>
+TermOf<Kernel> reduce_on_cpu(int threads, const Extent& extent, const Kernel& kernel) {
+  using Term = TermOf<Kernel>;
+  const std::vector<Term> totals = segment_totals_on_cpu(threads, extent, kernel);
   if (totals.size() == 1) return totals[0];
   const Extent next = extent_of_totals(extent);
   return reduce_on_cpu(threads, next, Totals<Term>{totals.data(), next});

@@ -66,6 +66,11 @@ void Fingerprint::Stream::add(const Value& value) {
   for (const Value& item : value.items()) add(item);
 }
 
+void Fingerprint::Stream::keep(Archive archive) {
+  archive.keep("chunk_hashes", chunk_hashes_);
+  archive.keep("open_chunk", open_chunk_);
+}
+
 std::string Fingerprint::Stream::digest() const {
   const std::string hashes = chunk_hashes_ + hash(open_chunk_);
   return hash(std::as_bytes(std::span(hashes)));
@@ -79,6 +84,18 @@ void Fingerprint::array(const ArrayLayout& layout, ArrayValues values) {
 
 void Fingerprint::table(const std::string& name, const std::vector<Column>& columns) {
   for (const Column& column : columns) streams_[name + ".csv/" + column.name].add(column.values);
+}
+
+void Fingerprint::text(const std::string& name, const std::string& lines) {
+  streams_[name + ".txt"].add(std::as_bytes(std::span(lines)));
+}
+
+void Fingerprint::keep(Archive& archive) {
+  std::vector<std::string> names;
+  names.reserve(streams_.size());
+  for (const auto& [name, stream] : streams_) names.push_back(name);
+  archive.keep("streams", names);
+  for (const std::string& name : names) streams_[name].keep(archive.within(name));
 }
 
 std::string Fingerprint::finish(const Value& report) const {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "isobit/io/archive.hpp"
 #include "isobit/io/recorder.hpp"
 #include "isobit/io/value.hpp"
 
@@ -17,8 +18,10 @@ class Fingerprint : public Recorder {
  public:
   void array(const ArrayLayout& layout, ArrayValues values) override;
   void table(const std::string& name, const std::vector<Column>& columns) override;
+  void text(const std::string& name, const std::string& lines) override;
   void picture(const std::string& /*name*/, const Map& /*map*/) override {}
 
+  void keep(Archive& archive);
   /// 32 hexadecimal digits, of what was recorded and of the solver's report.
   std::string finish(const Value& report) const;
 
@@ -29,6 +32,7 @@ class Fingerprint : public Recorder {
     void add(const ArrayValues& values);
     void add(const Value& value);
     void add_text(const std::string& text);
+    void keep(Archive archive);
     std::string digest() const;
 
    private:

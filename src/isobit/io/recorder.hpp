@@ -44,7 +44,8 @@ struct Map {
 };
 
 /// Takes a solver's observations as they are made. Nothing that it is given need outlive the call.
-/// Arrays and tables enter the fingerprint, so they hold no timings; pictures do not enter it.
+/// All but pictures enter the fingerprint, so they hold no timings.
+/// Only the first rank's recorder keeps anything; Ranks::funnel brings it the others' slabs.
 class Recorder {
  public:
   virtual ~Recorder() = default;
@@ -54,6 +55,8 @@ class Recorder {
   virtual void array(const ArrayLayout& layout, ArrayValues values) = 0;
   /// Appends rows to NAME.csv.
   virtual void table(const std::string& name, const std::vector<Column>& columns) = 0;
+  /// Appends to NAME.txt, for a format that other programs read.
+  virtual void text(const std::string& name, const std::string& lines) = 0;
   /// Draws NAME.png.
   virtual void picture(const std::string& name, const Map& map) = 0;
 

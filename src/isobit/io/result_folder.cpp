@@ -26,6 +26,13 @@ void ResultFolder::table(const std::string& name, const std::vector<Column>& col
   seconds_ += watch.seconds();
 }
 
+void ResultFolder::text(const std::string& name, const std::string& lines) {
+  const Stopwatch watch;
+  fingerprint_.text(name, lines);
+  append_to_file(staging_.path(name + ".txt"), lines);
+  seconds_ += watch.seconds();
+}
+
 void ResultFolder::picture(const std::string& name, const Map& map) {
   const Stopwatch watch;
   write_png(staging_.path(name + ".png"), map);

@@ -22,6 +22,7 @@ class ResultFolder : public Recorder {
 
   void array(const ArrayLayout& layout, ArrayValues values) override;
   void table(const std::string& name, const std::vector<Column>& columns) override;
+  void text(const std::string& name, const std::string& lines) override;
   void picture(const std::string& name, const Map& map) override;
 
   /// The time that recording has taken so far.

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "isobit/compute/device.hpp"
+#include "isobit/io/archive.hpp"
 #include "isobit/io/recorder.hpp"
 #include "isobit/io/value.hpp"
 
@@ -32,6 +34,23 @@ struct Plan {
   double gpu_seconds = 0;
   /// Why this case cannot run on a GPU, or nothing if it can.
   std::string cpu_only_reason;
+
+  /// Over how many ranks it can be split. The driver leaves further ones idle, and takes each rank to need
+  /// its share of the memory above, and `rank_bytes` more on its device for halos and what all hold whole.
+  int most_ranks = 1;
+  double rank_bytes = 0;
+
+  /// Whether the solver has `keep`, and so checkpoints.
+  bool resumable = false;
+  /// The dotted keys that say when the run ends. A resumed run may change them, and nothing else; it is given
+  /// the `defaults` of the first under all other keys. Without any, a finished run keeps no checkpoint.
+  std::vector<std::string> end_keys;
+
+  /// Runs with the same key can share a GPU through `start_batch`; with none, they cannot.
+  std::string batch_key;
+  /// How many such runs a GPU advances at once, and this one's rough time among them.
+  int batch_runs = 0;
+  double batch_seconds = 0;
 };
 
 /// A run in progress. It does not parse, print or exit; it throws RunError if it fails, and InputError
@@ -51,6 +70,23 @@ class Solver {
   /// Figures of the schedule, such as redone windows, that may differ from one device to the next.
   /// They go under `schedule` in the summary, outside the fingerprint.
   virtual Value schedule() const { return {}; }
+  /// Saves the state between pieces, or restores it into a solver that has just started, in a form that is
+  /// the same on every device and number of ranks. It is also saved before `report`, so that the run can be
+  /// extended: neither this state nor what `advance` records may depend on when the run ends. Restoring
+  /// throws InputError if the run has already passed the case's end.
+  virtual void keep(Archive& /*archive*/) {}
+};
+
+/// Runs that share a GPU. Each has the bits that it would have alone.
+class Batch {
+ public:
+  virtual ~Batch() = default;
+
+  /// In the order of the problems. All but `advance` may be called, for different runs on different threads.
+  virtual Solver& solver(std::size_t run) = 0;
+  /// Does a piece, about a second at most, of every run that is not finished. There is a recorder for each
+  /// run.
+  virtual void advance(std::span<Recorder* const> recorders) = 0;
 };
 
 /// A case that has been read and checked. That takes no memory or time in proportion to its grid.
@@ -61,6 +97,11 @@ class Problem {
   virtual Plan plan() const = 0;
   /// The problem outlives the solver.
   virtual std::unique_ptr<Solver> start(const Device& device) const = 0;
+  /// Starts problems with this one's Plan::batch_key, on a GPU that is alone. They outlive the batch.
+  virtual std::unique_ptr<Batch> start_batch(std::span<const Problem* const> /*problems*/,
+                                             const Device& /*device*/) const {
+    return nullptr;
+  }
 };
 
 }  // namespace isobit
