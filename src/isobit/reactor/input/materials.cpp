@@ -4,17 +4,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "isobit/reactor/import/libraries.hpp"
 #include "isobit/reactor/input/constants.hpp"
+#include "isobit/reactor/input/families.hpp"
 
 namespace isobit::reactor {
 namespace {
 
 constexpr int kMostGroups = 500;
-
-double total(const std::vector<double>& values) { return std::accumulate(values.begin(), values.end(), 0.0); }
 
 // How far a quantity is from its reference, in the measure that cross sections are linear in.
 double departure(const Setting& feedback) {
@@ -59,15 +57,17 @@ class Reader {
     for (std::size_t index = 0; index < entries_.size(); ++index) {
       if (const auto& name = replacements[index]) result_.rodded[index] = result_.plain[named_by(*name)];
     }
+    share_families();
     return std::move(result_);
   }
 
  private:
   void open(std::size_t index) {
     const Setting& entry = entries_[index];
-    entry.allow_only({"name", "diffusion", "transport", "absorption", "nu_fission", "fission",
-                      "kappa_fission", "chi", "chi_delayed", "scatter", "buckling", "source", "discontinuity",
-                      "rotation", "rodded", "change", "like", "openmc", "serpent"});
+    entry.allow_only({"name",          "diffusion", "transport",   "absorption",    "nu_fission", "fission",
+                      "kappa_fission", "chi",       "chi_delayed", "beta",          "decay",      "velocity",
+                      "scatter",       "buckling",  "source",      "discontinuity", "rotation",   "rodded",
+                      "change",        "like",      "openmc",      "serpent"});
     if (const auto name = entry.find("name")) name->text();
     if (entry.has("like") + entry.has("openmc") + entry.has("serpent") > 1)
       entry.fail("give only one of like, openmc and serpent");
@@ -117,36 +117,30 @@ class Reader {
     const Setting buckling = family.find("buckling").value_or(root_["geometry"].get("buckling", 0));
     for (const Setting& item : by_group(buckling, groups_, true)) material.buckling.push_back(item.number());
     material.discontinuity = discontinuity(family);
-    if (material.fissions()) {
-      complete_spectrum(family, material.chi);
-    } else {
-      material.chi.assign(groups_, 0);
-    }
+    read_families(family, root_.section("kinetics"), material);
     return material;
   }
 
-  void complete_spectrum(const Lineage& family, std::vector<double>& chi) const {
-    const auto require_unit_sum = [](const Setting& where, const std::vector<double>& spectrum) {
-      if (std::fabs(total(spectrum) - 1) > 0.01)
-        where.fail(fmt::format("a fission spectrum must add up to 1, not {:.6g}", total(spectrum)));
-    };
-    const auto given = family.find("chi");
-    if (!given && groups_ == 1) chi = {1};
-    if (!given && groups_ > 1) family.tables[0].fail("it fissions, so it needs chi; add it");
-    if (given) require_unit_sum(*given, chi);
-    const Setting kinetics = root_.section("kinetics");
-    const auto delayed =
-        family.find("chi_delayed") ? family.find("chi_delayed") : kinetics.find("chi_delayed");
-    if (!delayed) return;
-    if (!kinetics.has("beta")) delayed->fail("needs the delayed fraction; add beta to [kinetics]");
-    const Setting beta = kinetics["beta"];
-    double share = 0;
-    for (const Setting& item : beta.is_array() ? beta.items() : std::vector{beta})
-      share += item.non_negative();
-    if (share >= 1) beta.fail("must add up to less than 1");
-    const std::vector<double> late = non_negative_by_group(*delayed, groups_);
-    require_unit_sum(*delayed, late);
-    for (int g = 0; g < groups_; ++g) chi[g] = (1 - share) * chi[g] + share * late[g];
+  // The first fuel with the most families stands in for what other materials lack.
+  void share_families() {
+    Material fuel;
+    for (std::size_t index = 0; index < entries_.size(); ++index) {
+      const Material& material = result_.plain[index];
+      if (fuel.velocity.empty()) fuel.velocity = material.velocity;
+      if (!material.fissions()) continue;
+      if (material.decay.empty() && result_.lacks_families.empty()) {
+        result_.lacks_families =
+            fmt::format("material {} has no {}; add beta and decay to [kinetics] or to the material",
+                        entries_[index].name(), material.beta.empty() ? "beta" : "decay");
+      }
+      if (material.families() <= fuel.families()) continue;
+      fuel.beta = material.beta;
+      fuel.decay = material.decay;
+      fuel.chi_delayed = material.chi_delayed;
+    }
+    result_.decay = fuel.decay;
+    for (Material& material : result_.plain) fill_families(fuel, material);
+    for (Material& material : result_.rodded) fill_families(fuel, material);
   }
 
   std::vector<double> discontinuity(const Lineage& family) const {
@@ -185,7 +179,7 @@ class Reader {
 }  // namespace
 
 Materials read_materials(const Setting& root) {
-  root.section("kinetics").allow_only({"beta", "chi_delayed"});
+  root.section("kinetics").allow_only({"beta", "decay", "chi_delayed", "velocity"});
   root.section("power").allow_only({"watts", "fraction", "joules_per_fission"});
   return Reader(root).read();
 }

@@ -14,6 +14,9 @@ struct Materials {
   /// With a rod in them. One that says nothing of rods stays as it is.
   std::vector<Material> rodded;
   std::vector<bool> takes_rods;
+  /// As in Model.
+  std::vector<double> decay;
+  std::string lacks_families;
   /// Choices made in reading other programs' files.
   std::vector<std::string> notes;
 };

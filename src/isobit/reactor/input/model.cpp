@@ -54,7 +54,7 @@ void read_rods(const Setting& table, const Materials& materials, Model& model) {
 
 Model read_model(const Setting& root, std::vector<std::string>& warnings) {
   root.allow_only(
-      {"geometry", "boundary", "material", "feedback", "rods", "kinetics", "power", "search", "run"});
+      {"geometry", "boundary", "material", "feedback", "rods", "kinetics", "power", "search", "flow", "run"});
   Materials materials = read_materials(root);
   Model model;
   model.groups = materials.plain[0].groups();
@@ -62,6 +62,8 @@ Model read_model(const Setting& root, std::vector<std::string>& warnings) {
   read_boundaries(root.section("boundary"), model);
   if (const auto rods = root.find("rods")) read_rods(*rods, materials, model);
   model.materials = std::move(materials.plain);
+  model.decay = materials.decay;
+  model.lacks_families = materials.lacks_families;
   warnings.insert(warnings.end(), materials.notes.begin(), materials.notes.end());
   return model;
 }

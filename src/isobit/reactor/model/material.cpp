@@ -11,6 +11,10 @@ bool any_positive(const std::vector<double>& values) {
   return std::ranges::any_of(values, [](double value) { return value > 0; });
 }
 
+void blend(std::vector<double>& values, const std::vector<double>& others, double share) {
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] += share * (others[i] - values[i]);
+}
+
 }  // namespace
 
 double Material::removal(int group) const {
@@ -38,16 +42,17 @@ Material mixture(const Material& a, const Material& b, double share) {
   if (share == 0) return a;
   if (share == 1) return b;
   Material mixed = a;
-  for (const auto member : {&Material::absorption, &Material::nu_fission, &Material::heat,
-                            &Material::buckling, &Material::source, &Material::discontinuity}) {
-    std::vector<double>& values = mixed.*member;
-    for (std::size_t i = 0; i < values.size(); ++i) values[i] += share * ((b.*member)[i] - values[i]);
-  }
+  for (const auto member :
+       {&Material::absorption, &Material::nu_fission, &Material::heat, &Material::buckling, &Material::source,
+        &Material::discontinuity, &Material::velocity})
+    blend(mixed.*member, b.*member, share);
   const double chi_share = a.fissions() == b.fissions() ? share : static_cast<double>(b.fissions());
   for (int g = 0; g < a.groups(); ++g) {
     mixed.diffusion[g] = 1 / ((1 - share) / a.diffusion[g] + share / b.diffusion[g]);
-    mixed.chi[g] += chi_share * (b.chi[g] - a.chi[g]);
   }
+  for (const auto member :
+       {&Material::chi, &Material::prompt, &Material::beta, &Material::decay, &Material::chi_delayed})
+    blend(mixed.*member, b.*member, chi_share);
   mixed.scatter.add(a.scatter, -share);
   mixed.scatter.add(b.scatter, share);
   return mixed;

@@ -21,6 +21,15 @@ struct Material {
   std::vector<double> discontinuity;  ///< [face][group]
   Matrix scatter;                     ///< (from, to), with a zero diagonal
 
+  // All materials of a model have as many of each of these, and none if the case gives none.
+  std::vector<double> beta;         ///< by family of delayed neutrons
+  std::vector<double> decay;        ///< by family, per s
+  std::vector<double> chi_delayed;  ///< [family][group]; also where nothing fissions
+  std::vector<double> velocity;     ///< by group
+  /// The part of `chi` that is born at once. It adds up to 1 less the sum of `beta`.
+  std::vector<double> prompt;
+
+  int families() const { return static_cast<int>(beta.size()); }
   int groups() const { return static_cast<int>(diffusion.size()); }
   /// All losses from a group but the leakage to other cells.
   double removal(int group) const;
@@ -35,6 +44,7 @@ struct Material {
 Material mixture(const Material& a, const Material& b, double share);
 
 /// The constants of the adjoint equation. Groups are in reverse order, so scattering still runs mostly down.
+/// What concerns delayed neutrons and time stays as it is.
 Material adjoint_of(const Material& material);
 
 /// The migration length of fission or source neutrons in an infinite medium. It may be infinite.

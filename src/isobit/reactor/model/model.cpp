@@ -13,6 +13,12 @@ Model adjoint_of(const Model& model) {
   return adjoint;
 }
 
+Model prompt_only(Model model) {
+  for (Material& material : model.materials) material.chi = material.prompt;
+  for (Material& material : model.rodded) material.chi = material.prompt;
+  return model;
+}
+
 bool any_material(const Model& model, bool (Material::*test)() const) {
   const std::vector<int>& regions = model.geometry.materials;
   for (std::size_t region = 0; region < regions.size(); ++region) {

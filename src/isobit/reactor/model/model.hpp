@@ -70,12 +70,20 @@ struct Model {
   std::vector<int> bank_map;     ///< [y][x]
   std::vector<Material> rodded;  ///< what each material becomes with a rod in it
 
+  /// By family: those of the first fuel, which flowing fuel has everywhere.
+  std::vector<double> decay;
+  /// Why there can be no delayed neutrons, such as "material 2 has no beta; add ...", or nothing.
+  std::string lacks_families;
+
   bool adjoint = false;
 
   bool is_joined(int face, Boundary::Kind kind) const { return boundaries[face].kind == kind; }
 };
 
 Model adjoint_of(const Model& model);
+
+/// The same without the delayed neutrons in `chi`.
+Model prompt_only(Model model);
 
 /// Whether any material of a region, rodded or not, passes `test`.
 bool any_material(const Model& model, bool (Material::*test)() const);

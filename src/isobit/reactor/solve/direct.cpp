@@ -25,10 +25,12 @@ class Generations {
         fluxes_(static_cast<std::size_t>(cells_) * shape_.groups * (cells_ + 1)),
         next_(cells_),
         first_(cells_) {
+    const Vector emission =
+        level.emission() != nullptr ? level.emission()->to_vector() : Vector(level.flux().size());
     for (int cell = 0; cell < cells_; ++cell) {
       for (int g = 0; g < shape_.groups; ++g) {
         fluxes_of(cell, g)[cell] = row(cell).spectrum()[g];
-        fluxes_of(cell, g)[cells_] = row(cell).source()[g];
+        fluxes_of(cell, g)[cells_] = row(cell).source()[g] + emission[cell * shape_.groups + g];
       }
     }
     losses().solve(fluxes_, false);
@@ -145,7 +147,11 @@ double fundamental_mode(const Matrix& next, Vector& births) {
 
 Vector driven_births(const Generations& generations, const Vector& old_births) {
   if (total(old_births) == 0) return old_births;
-  Vector births = old_births;
+  // Births come out positive only if the level is subcritical.
+  Vector births = generations.first();
+  solve_shifted(generations.next(), 1, births);
+  if (std::ranges::all_of(births, [](double born) { return born >= 0; }) && total(births) > 0) return births;
+  births = old_births;
   // A coarse level can be supercritical while the flux is still wrong; some fission then acts on the old
   // births.
   const double k = fundamental_mode(generations.next(), births);

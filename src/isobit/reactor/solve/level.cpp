@@ -69,7 +69,13 @@ Level::Level(const Device& device, Grid grid, Rows rows)
 }
 
 LevelView Level::view() {
-  return {rows_.view(), flux_.data(), grid_.plane.size(), flux_.halo(), neighbours_.data(), backs_.data()};
+  return {rows_.view(),
+          flux_.data(),
+          grid_.plane.size(),
+          flux_.halo(),
+          neighbours_.data(),
+          backs_.data(),
+          emission_ != nullptr ? emission_->data() : nullptr};
 }
 
 Field<double> Level::make_field(int per_cell) const {

@@ -49,6 +49,9 @@ class Level {
   /// Between them they hold each cell once.
   const std::vector<Stage>& stages() const { return stages_; }
   LevelView view();
+  /// Adds a source to each cell's row: neutrons a second by group, none negative. The field is not copied.
+  void set_emission(const Field<double>* emission) { emission_ = emission; }
+  const Field<double>* emission() const { return emission_; }
 
   /// Zeros, `per_cell` for each cell.
   Field<double> make_field(int per_cell) const;
@@ -60,6 +63,7 @@ class Level {
   Grid grid_;
   Rows rows_;
   Field<double> flux_;
+  const Field<double>* emission_ = nullptr;
   Buffer<int> neighbours_;
   Buffer<std::uint8_t> backs_;
   std::vector<Stage> stages_;

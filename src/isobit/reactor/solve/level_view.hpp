@@ -41,6 +41,7 @@ struct LevelView {
   int rise;      ///< 1, or 0 if there is one layer and hence no halo
   const int* neighbours;
   const std::uint8_t* backs;
+  const double* emission;  ///< laid out like the flux, or null
 
   ISOBIT_INLINE int sides() const { return rows.shape.sides; }
   template <int N>
@@ -51,6 +52,14 @@ struct LevelView {
   template <int N>
   ISOBIT_INLINE double* at(int cell, int layer) const {
     return flux + index(cell, layer) * groups<N>();
+  }
+
+  /// The row's source and the cell's own, in the groups from `g` on.
+  template <int N>
+  ISOBIT_INLINE Pack<N> source(const Row<N>& row, int cell, int layer, int g) const {
+    const Pack<N> shared = Pack<N>::load(row.source() + g);
+    return emission == nullptr ? shared
+                               : shared + Pack<N>::load(emission + index(cell, layer) * groups<N>() + g);
   }
 
   ISOBIT_INLINE Across across(int cell, int layer, int side) const {

@@ -22,7 +22,7 @@ struct Smooth {
     const double old_births = gain > kSafeGain ? lambda * dot(row.production(), home, groups) : 0;
     Work<N> flux(home);
     for (int g = 0; g < groups; g += P::kSize)
-      flux.set(g, level.inflow(row, cell, layer, g) + P::load(row.source() + g));
+      flux.set(g, level.inflow(row, cell, layer, g) + level.source(row, cell, layer, g));
     row.solve(flux);
     const double births = all_births(lambda * dot(row.production(), flux, groups), gain, old_births);
     for (int g = 0; g < groups; g += P::kSize) {
@@ -113,7 +113,7 @@ struct Restrict {
         for (int i = 0; i < packs; ++i) {
           sums[groups * packs + i] += P::load(child.production() + i) * P::load(flux + i);
           sums[(groups + 1) * packs + i] += born * P::load(child.spectrum() + i);
-          sums[(groups + 2) * packs + i] += P::load(child.source() + i);
+          sums[(groups + 2) * packs + i] += fine.source(child, family.children[c], k, i);
         }
       }
     }

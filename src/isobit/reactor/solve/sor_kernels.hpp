@@ -15,7 +15,8 @@ struct OuterSource {
     const double* flux = level.at<0>(cell, layer);
     double* source = sources + (flux - level.flux);
     const double births = lambda * dot(row.production(), flux, row.groups());
-    for (int g = 0; g < row.groups(); ++g) source[g] = row.source()[g] + births * row.spectrum()[g];
+    for (int g = 0; g < row.groups(); ++g)
+      source[g] = level.source(row, cell, layer, g)[0] + births * row.spectrum()[g];
     for (int from = row.shape.first_thermal + 1; from < row.groups(); ++from) {
       for (int g = row.shape.first_thermal; g < from; ++g) source[g] += row.block(from)[g] * flux[from];
     }
