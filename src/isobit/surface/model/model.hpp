@@ -160,8 +160,10 @@ struct Seeding {
 struct Model {
   Lattice lattice;
   std::vector<std::string> species{"empty"};
-  /// By state: the number of sites that a molecule covers, and its name in Zacros's output.
+  /// By state: the number of sites that a molecule covers, whether its feet are alike, and its name in
+  /// Zacros's output.
   std::vector<int> feet{1};
+  std::vector<bool> symmetric{false};
   std::vector<std::string> labels{"*"};
   /// By pose.
   std::vector<Stance> stances{Stance{}};
@@ -178,6 +180,8 @@ struct Model {
   /// The molecules that the start has on given sites, as the `after` of terms, and those at random ones.
   std::vector<Term> placed;
   std::vector<Seeding> seedings;
+  /// What was doubtful in the case as it was written.
+  std::vector<std::string> cautions;
 
   int species_count() const { return static_cast<int>(species.size()); }
   bool has_poses() const { return stances.size() > 1; }

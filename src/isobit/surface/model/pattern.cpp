@@ -1,101 +1,59 @@
 #include "isobit/surface/model/pattern.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace isobit::surface {
-namespace {
 
-// A rotation or a mirror, as the images of the cell's vectors.
-using Turn = std::array<Vector, 3>;
-
-Vector turned(const Turn& turn, const Vector& in_cell_vectors) {
-  return Lattice{.vectors = turn}.cartesian(in_cell_vectors);
+Placer::Placer(Model& model) : model_(&model), fitter_(model.lattice) {
+  for (Pose pose = 1; pose < std::ssize(model.stances); ++pose) poses_[model.stances[pose]] = pose;
 }
 
-bool keeps_angles(const Lattice& lattice, const Turn& turn, int axis) {
-  for (int other = 0; other < axis; ++other) {
-    const double side = length(lattice.vectors[axis] - lattice.vectors[other]);
-    if (std::fabs(length(turn[axis] - turn[other]) - side) > lattice.tolerance()) return false;
+Pose Placer::pose_of(const Molecule& molecule, int site, const std::vector<Place>& places) {
+  if (molecule.sites.size() == 1) return kWhole;
+  Stance stance{.state = molecule.state};
+  for (const int foot : molecule.sites) stance.feet.push_back(places[foot].moved(Cell{} - places[site].cell));
+  if (model_->symmetric[molecule.state]) std::ranges::sort(stance.feet);
+  stance.foot = static_cast<int>(std::ranges::find(stance.feet, Place{{}, places[site].site}) - stance.feet.begin());
+  const auto [known, is_new] = poses_.try_emplace(stance, static_cast<Pose>(model_->stances.size()));
+  if (is_new) model_->stances.push_back(std::move(stance));
+  return known->second;
+}
+
+std::vector<Term> Placer::terms_at(const Pattern& pattern, const std::vector<Place>& places) {
+  constexpr int kUnused = -1;
+  std::vector<Term> terms(places.size(), {{{}, kUnused}});
+  for (const Molecule& molecule : pattern.before) {
+    for (const int site : molecule.sites)
+      terms[site] = {.place = places[site], .before = molecule.state, .pose_before = pose_of(molecule, site, places)};
   }
-  return true;
-}
-
-// Whether the turn, with site 0 carried to `origin`, puts the sites of the nearest cells on sites.
-bool keeps_sites(const Lattice& lattice, const Turn& turn, const Vector& origin) {
-  for (const UnitSite& site : lattice.sites) {
-    const Vector image = origin + turned(turn, site.position - lattice.sites[0].position);
-    if (!lattice.place_at(image)) return false;
-    for (int axis = 0; axis < lattice.axes; ++axis) {
-      if (!lattice.place_at(image + turn[axis]) || !lattice.place_at(image - turn[axis])) return false;
+  for (const Molecule& molecule : pattern.after) {
+    for (const int site : molecule.sites) {
+      terms[site].after = molecule.state;
+      terms[site].pose_after = pose_of(molecule, site, places);
     }
   }
-  return true;
+  std::erase_if(terms, [](const Term& term) { return term.place.site == kUnused; });
+  return terms;
 }
 
-void complete_turns(const Lattice& lattice, int site, Turn turn, int axis, std::vector<Turn>& turns) {
-  const Vector origin = lattice.position({{}, site});
-  if (axis == lattice.axes) {
-    const auto same = [&](const Turn& known) {
-      return length(known[0] - turn[0]) + length(known[1] - turn[1]) + length(known[2] - turn[2]) <
-             3 * lattice.tolerance();
-    };
-    if (std::ranges::none_of(turns, same) && keeps_sites(lattice, turn, origin)) turns.push_back(turn);
-    return;
-  }
-  const double side = length(lattice.vectors[axis]);
-  const double shortest = side - lattice.tolerance();
-  for (const Place& place : lattice.places_near(site, side)) {
-    turn[axis] = lattice.position(place) - origin;
-    if (length(turn[axis]) > shortest && keeps_angles(lattice, turn, axis)) {
-      complete_turns(lattice, site, turn, axis + 1, turns);
-    }
-  }
+std::optional<std::vector<Placement>> Placer::placements_of(const Pattern& pattern) {
+  std::vector<Placement> placements;
+  std::map<std::vector<Term>, std::size_t> numbers;
+  const bool is_whole = fitter_.for_each_layout(pattern.shape, [&](const std::vector<Place>& places) {
+    const std::vector<Term> terms = terms_at(pattern, places);
+    const auto changing = std::ranges::find_if(terms, &Term::changes);
+    const Term& anchor = changing == terms.end() ? terms[0] : *changing;
+    const auto rank =
+        static_cast<int>(std::ranges::count_if(terms, [&](const Term& term) { return term < anchor; }));
+    const auto [known, is_new] = numbers.try_emplace(normal_form(terms), placements.size());
+    if (is_new) placements.push_back({.terms = known->first, .weight = 0});
+    Placement& placement = placements[known->second];
+    ++placement.weight;
+    if (std::ranges::count(placement.anchors, rank) == 0) placement.anchors.push_back(rank);
+  });
+  if (!is_whole) return std::nullopt;
+  return placements;
 }
-
-// The point group of the sites' positions. It does not depend on the choice of the unit cell.
-std::vector<Turn> turns_of(const Lattice& lattice, Symmetry symmetry) {
-  std::vector<Turn> turns{lattice.vectors};
-  if (symmetry == Symmetry::kNone) return turns;
-  for (int site = 0; site < lattice.sites_per_cell(); ++site) {
-    complete_turns(lattice, site, lattice.vectors, 0, turns);
-  }
-  if (symmetry == Symmetry::kRotations) {
-    const auto is_right_handed = [](const Turn& turn) {
-      return triple_product(turn[0], turn[1], turn[2]) > 0;
-    };
-    std::erase_if(
-        turns, [&](const Turn& turn) { return is_right_handed(turn) != is_right_handed(lattice.vectors); });
-  }
-  return turns;
-}
-
-// The sites of the pattern's terms, in order, for every way to lay it down with the first in cell 0.
-std::vector<std::vector<Place>> layouts_of(const Pattern& pattern, const Lattice& lattice) {
-  std::vector<std::vector<Place>> layouts;
-  const std::vector<Turn> turns =
-      pattern.offsets.empty() ? std::vector<Turn>{} : turns_of(lattice, pattern.symmetry);
-  for (int site = 0; site < lattice.sites_per_cell(); ++site) {
-    const Place first{{}, site};
-    if (pattern.before.size() == 1) {
-      layouts.push_back({first});
-    } else if (pattern.offsets.empty()) {
-      for (const Place& neighbour : lattice.sites[site].neighbours) layouts.push_back({first, neighbour});
-    }
-    for (const Turn& turn : turns) {
-      std::vector<Place> places;
-      for (const Vector& offset : pattern.offsets) {
-        const auto place =
-            lattice.place_at(lattice.position(first) + turned(turn, offset - pattern.offsets[0]));
-        if (place) places.push_back(*place);
-      }
-      if (places.size() == pattern.offsets.size()) layouts.push_back(places);
-    }
-  }
-  return layouts;
-}
-
-}  // namespace
 
 std::vector<Term> seen_from(std::vector<Term> terms, Cell cell) {
   for (Term& term : terms) term.place.cell = term.place.cell - cell;
@@ -104,30 +62,34 @@ std::vector<Term> seen_from(std::vector<Term> terms, Cell cell) {
 
 std::vector<Term> normal_form(std::vector<Term> terms) {
   std::ranges::sort(terms);
-  return seen_from(terms, terms[0].place.cell);
+  const Cell first = terms[0].place.cell;
+  return seen_from(std::move(terms), first);
 }
 
-std::vector<Placement> placements_of(const Pattern& pattern, const Lattice& lattice) {
-  const std::size_t size = pattern.before.size();
-  const std::size_t anchor =
-      (std::ranges::mismatch(pattern.before, pattern.after).in1 - pattern.before.begin()) % size;
-  std::vector<Placement> placements;
-  for (const std::vector<Place>& places : layouts_of(pattern, lattice)) {
-    std::vector<Term> terms;
-    for (std::size_t index = 0; index < size; ++index) {
-      const int type = pattern.types[index];
-      if (type != kAnyType && type != lattice.sites[places[index].site].type) break;
-      terms.push_back({places[index], pattern.before[index], pattern.after[index]});
-    }
-    if (terms.size() < size) continue;
-    const auto rank = static_cast<int>(
-        std::ranges::count_if(terms, [&](const Term& term) { return term < terms[anchor]; }));
-    terms = normal_form(terms);
-    auto known = std::ranges::find(placements, terms, &Placement::terms);
-    if (known == placements.end()) known = placements.insert(known, {terms, {}});
-    if (std::ranges::count(known->anchors, rank) == 0) known->anchors.push_back(rank);
+std::vector<Term> reversed(std::vector<Term> terms) {
+  for (Term& term : terms) {
+    std::swap(term.before, term.after);
+    std::swap(term.pose_before, term.pose_after);
   }
-  return placements;
+  return terms;
+}
+
+bool meets_itself(const std::vector<Term>& terms, const Lattice& lattice) {
+  const auto coincide = [&](const Place& a, const Place& b) {
+    for (int axis = 0; axis < 3; ++axis) {
+      const int gap = a.cell[axis] - b.cell[axis];
+      if ((lattice.periodic[axis] ? gap % lattice.size[axis] : gap) != 0) return false;
+    }
+    return true;
+  };
+  for (std::size_t second = 1; second < terms.size(); ++second) {
+    for (std::size_t first = 0; first < second; ++first) {
+      const Place& a = terms[first].place;
+      const Place& b = terms[second].place;
+      if (a.site == b.site && coincide(a, b)) return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace isobit::surface

@@ -4,216 +4,184 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <set>
 
-#include "isobit/formula/suggestion.hpp"
-#include "isobit/surface/model/pattern.hpp"
-#include "isobit/surface/reading/equation.hpp"
+#include "isobit/surface/model/rates.hpp"
+#include "isobit/surface/reading/energy_reader.hpp"
 #include "isobit/surface/reading/lattice_reader.hpp"
+#include "isobit/surface/reading/rate_reader.hpp"
+#include "isobit/surface/reading/species_reader.hpp"
 
 namespace isobit::surface {
 namespace {
 
-constexpr int kMostReactions = 4096;
+constexpr int kMostReactions = 16384;
 
-std::string without_star(const std::string& name) {
-  return name.ends_with('*') ? name.substr(0, name.size() - 1) : name;
+using Changes = std::vector<std::vector<Term>>;
+
+Changes changes_of(const Reaction& reaction, bool backwards) {
+  Changes changes;
+  for (const Placement& placement : reaction.placements)
+    changes.push_back(backwards ? reversed(placement.terms) : placement.terms);
+  std::ranges::sort(changes);
+  return changes;
 }
 
-int index_of(std::vector<std::string>& names, const std::string& name, const Setting& where) {
-  if (name == "empty" || name == "time")
-    where.fail(fmt::format("the results use the name \"{}\"; choose another", name));
-  auto known = std::ranges::find(names, name);
-  if (known == names.end()) known = names.insert(known, name);
-  return static_cast<int>(known - names.begin());
+std::vector<int> negated(std::vector<int> counts) {
+  for (int& count : counts) count = -count;
+  return counts;
 }
 
-std::vector<int> read_types(const Setting& table, const Lattice& lattice, std::size_t count) {
-  std::vector<int> types(count, kAnyType);
-  const auto setting = table.find("site_types");
-  for (std::size_t index = 0; setting && index < count; ++index) {
-    const Setting type = setting->is_array() ? setting->items(count)[index] : *setting;
-    if (!type.is_word("any")) types[index] = static_cast<int>(type.choice(lattice.site_types));
-  }
-  return types;
+bool changes_a_site(const Reaction& reaction) {
+  return std::ranges::any_of(reaction.placements[0].terms, &Term::changes);
 }
 
-Pattern read_pattern(const Setting& table, const Equation& equation, Model& model) {
-  const Lattice& lattice = model.lattice;
-  const std::size_t count = equation.left.surface.size();
-  Pattern pattern{.types = read_types(table, lattice, count)};
-  for (const std::string& name : equation.left.surface)
-    pattern.before.push_back(add_species(model, name, table["equation"]));
-  for (const std::string& name : equation.right.surface)
-    pattern.after.push_back(add_species(model, name, table["equation"]));
-  const auto offsets = table.find("offsets");
-  if (!offsets) {
-    if (count > 2)
-      table["equation"].fail(
-          "has more than two sites; say where they lie, as in offsets = [[0, 0], [1, 0], [2, 0]]");
-    if (table.has("symmetry")) table["symmetry"].fail("needs `offsets` to act on; add them");
-    return pattern;
-  }
-  for (const Setting& item : offsets->items(count)) {
-    const Vector offset = read_vector(item, lattice.axes, kMostReach);
-    for (const Vector& earlier : pattern.offsets) {
-      if (length(lattice.cartesian(offset - earlier)) < 2 * lattice.tolerance())
-        item.fail("is given twice; each term needs a site of its own");
-    }
-    pattern.offsets.push_back(offset);
-  }
-  pattern.symmetry = static_cast<Symmetry>(table.get("symmetry", "all").choice({"all", "rotations", "none"}));
-  return pattern;
-}
-
-void add_direction(const Setting& table, const Setting& rate, const Pattern& pattern, Reaction reaction,
-                   Model& model) {
-  reaction.instant = rate.is_word("instant");
-  if (!reaction.instant) reaction.rate = rate.non_negative();
-  if (reaction.instant && pattern.before == pattern.after)
-    rate.fail("an instant reaction must change a site; give it a finite rate");
-  reaction.placements = placements_of(pattern, model.lattice);
-  if (reaction.placements.empty()) {
-    table.fail(
-        "its pattern fits nowhere on this lattice; check its offsets, which are in units of the cell's "
-        "vectors, its site types and the lattice's bonds");
-  }
-  if (reaction.name == "time" || std::ranges::count(model.reactions, reaction.name, &Reaction::name) > 0) {
-    table.fail(
-        fmt::format("the name \"{}\" is taken; give this reaction a `name` of its own", reaction.name));
-  }
-  model.reactions.push_back(std::move(reaction));
-}
-
-bool share_a_change(const Reaction& first, const Reaction& second) {
-  return first.gas == second.gas && std::ranges::any_of(first.placements, [&](const Placement& placement) {
-           return std::ranges::count(second.placements, placement.terms, &Placement::terms) > 0;
+bool is_own_reverse(const Reaction& reaction) {
+  const Changes changes = changes_of(reaction, false);
+  return reaction.gas == negated(reaction.gas) && std::ranges::any_of(changes, [&](const std::vector<Term>& terms) {
+           return std::ranges::binary_search(changes, reversed(terms));
          });
 }
 
-void read_reaction(const Setting& table, Model& model) {
-  table.allow_only(
-      {"name", "equation", "rate", "reverse_rate", "rate_law", "offsets", "symmetry", "site_types"});
+// Steps that were written one by one are each other's reverse if they undo each other everywhere.
+void pair_reverses(Model& model) {
+  std::multimap<std::pair<Changes, std::vector<int>>, int> waiting;
+  for (int index = 0; index < std::ssize(model.reactions); ++index) {
+    Reaction& reaction = model.reactions[index];
+    if (reaction.reverse >= 0) continue;
+    waiting.emplace(std::pair(changes_of(reaction, false), reaction.gas), index);
+    const std::pair wanted(changes_of(reaction, true), negated(reaction.gas));
+    const auto partner = waiting.lower_bound(wanted);
+    if (partner == waiting.end() || partner->first != wanted) continue;
+    reaction.reverse = partner->second;
+    model.reactions[partner->second].reverse = index;
+    waiting.erase(partner);
+    if (reaction.reverse != index) waiting.erase(std::prev(waiting.upper_bound({changes_of(reaction, false), reaction.gas})));
+  }
+}
+
+// Registers the species and gases in the order of their appearance, since clusters need them all.
+Equation declare(const Setting& table, const Surroundings& surroundings, Model& model) {
+  static const std::vector<std::string> kKeys = with_shape_keys(with_rate_keys({"name", "equation", "tof", "scalable"}));
+  table.allow_only(kKeys);
   const Setting text = table["equation"];
-  const Equation equation = read_equation(text);
-  Pattern pattern = read_pattern(table, equation, model);
-  Reaction reaction{.name = table.get("name", text.text()).text(), .location = text.location()};
-  reaction.law = static_cast<RateLaw>(
-      table.get("rate_law", "initial-state").choice({"initial-state", "metropolis", "glauber"}));
-  const auto add_gas = [&](const std::string& name, int count) {
-    const int index = index_of(model.gases, name, text);
-    reaction.gas.resize(model.gases.size());
-    reaction.gas[index] += count;
-  };
-  for (const std::string& name : equation.left.gas) add_gas(name, -1);
-  for (const std::string& name : equation.right.gas) add_gas(name, 1);
-  if (pattern.before == pattern.after && std::ranges::count(reaction.gas, 0) == std::ssize(reaction.gas)) {
-    text.fail("changes nothing. Sites pair up from left to right, so a hop is written A* + * -> * + A*");
-  }
-  add_direction(table, table["rate"], pattern, reaction, model);
-  if (!equation.reversible) {
-    if (table.has("reverse_rate"))
-      table["reverse_rate"].fail("needs a reversible equation; write it with <->");
-    return;
-  }
-  std::swap(pattern.before, pattern.after);
-  reaction.name += " (reverse)";
-  for (int& count : reaction.gas) count = -count;
-  const Setting reverse_rate = table["reverse_rate"];
-  add_direction(table, reverse_rate, pattern, reaction, model);
-  Reaction& forward = model.reactions[model.reactions.size() - 2];
-  forward.reverse = static_cast<int>(model.reactions.size()) - 1;
-  model.reactions.back().reverse = forward.reverse - 1;
-  if (share_a_change(forward, model.reactions.back()))
-    text.fail("is its own reverse, so both ways are already counted; write it with ->");
-  if (forward.instant && model.reactions.back().instant)
-    reverse_rate.fail("cannot be instant both ways; give it a finite rate");
-}
-
-double read_thermal_energy(const Setting& conditions, const Setting& interaction) {
-  constexpr double kBoltzmann = 1.380649e-23 / 1.602176634e-19;  // eV/K, exact in the SI
-  if (conditions.has("kT")) return conditions["kT"].positive();
-  if (conditions.has("temperature")) return kBoltzmann * conditions["temperature"].positive();
-  interaction.fail(
-      "needs a temperature; under [conditions], give `temperature` in K for energies in eV, or `kT` in "
-      "the energies' own unit");
-}
-
-void read_interaction(const Setting& table, double thermal_energy, Model& model) {
-  constexpr int kMostShells = 20;
-  table.allow_only({"species", "energy", "shell", "site_types"});
-  const Lattice& lattice = model.lattice;
-  const std::vector<Setting> names = table["species"].items(2);
-  const std::array states{find_species(model, names[0].text(), names[0]),
-                          find_species(model, names[1].text(), names[1])};
-  const std::vector<int> types = read_types(table, lattice, 2);
-  const double energy = table["energy"].number() / thermal_energy;
-  const auto shell = table.find("shell");
-  const double distance =
-      shell ? lattice.shell_distance(static_cast<int>(shell->integer(1, kMostShells))) : 0;
-  const auto suits = [&](int end, int site) {
-    return types[end] == kAnyType || types[end] == lattice.sites[site].type;
-  };
-  const std::size_t known = model.pair_energies.size();
-  for (int site = 0; site < lattice.sites_per_cell(); ++site) {
-    for (const Place& other : shell ? lattice.places_near(site, distance) : lattice.sites[site].neighbours) {
-      if (lattice.distance({{}, site}, other) < distance - lattice.tolerance()) continue;
-      const bool one_way = suits(0, site) && suits(1, other.site);
-      const bool other_way = suits(1, site) && suits(0, other.site) && !(one_way && states[0] == states[1]);
-      if (one_way) model.pair_energies.push_back({site, states[0], other, states[1], energy});
-      if (other_way) model.pair_energies.push_back({site, states[1], other, states[0], energy});
+  Equation equation = read_equation(text);
+  std::array<std::vector<int>, 2> wildcards;
+  for (const Equation::Side* side : {&equation.left, &equation.right}) {
+    for (const auto& [name, sites] : side->surface) {
+      if (name == kWildcard) {
+        wildcards[side == &equation.left ? 0 : 1].push_back(sites[0]);
+      } else {
+        add_species(model, name, text, static_cast<int>(sites.size()));
+      }
+    }
+    for (const std::string& name : side->gas) {
+      surroundings.gas(name, text);
+      add_gas(model, name, text);
     }
   }
-  if (model.pair_energies.size() == known)
-    table.fail("no two sites of the lattice form this pair; check its site types and shell");
-  Cluster& cluster = model.clusters.emplace_back(Cluster{table.key(), table.location(), {}});
-  for (const PairEnergy& pair : std::span(model.pair_energies).subspan(known)) {
-    const Term own{{{}, pair.site}, pair.state, pair.state};
-    if (own.place < pair.other)
-      cluster.figures.push_back(
-          {{own, {pair.other, pair.other_state, pair.other_state}}, table["energy"].number()});
-  }
+  if (!std::ranges::is_permutation(wildcards[0], wildcards[1]))
+    text.fail("a ? is a site that stays as it is, so it must stand in the same place on both sides");
+  for (const Setting& counter : table.section("tof").entries()) add_gas(model, counter.name(), counter);
+  return equation;
 }
+
+class ReactionReader {
+ public:
+  ReactionReader(const Surroundings& surroundings, PatternReader& patterns, bool counts_orderings, Model& model)
+      : surroundings_(surroundings), patterns_(patterns), energy_(model), counts_orderings_(counts_orderings), model_(model) {}
+
+  void read(const Setting& table, const Equation& equation) {
+    const Setting text = table["equation"];
+    Reaction forward{.name = table.get("name", text.text()).text(), .location = text.location()};
+    forward.gas = production(table, equation);
+    forward.scalable = table.get("scalable", true).boolean();
+    forward.placements = patterns_.read(table, text, equation.left.site_count, molecules_of(equation.left, model_, text),
+                                        molecules_of(equation.right, model_, text));
+    if (forward.placements.empty()) return;
+    for (Placement& placement : forward.placements) placement.weight = counts_orderings_ ? placement.weight : 1;
+    if (!changes_a_site(forward) && forward.gas == negated(forward.gas))
+      text.fail("changes nothing. Sites pair up from left to right, so a hop is written A* + * -> * + A*");
+    if (equation.reversible && !counts_orderings_ && is_own_reverse(forward))
+      text.fail("is its own reverse, so both ways are already counted; write it with ->");
+    Reaction reverse = equation.reversible ? reverse_of(forward) : Reaction{};
+    read_rates({table, equation, surroundings_, energy_, model_}, forward, reverse);
+    if (forward.instant && reverse.instant) table["reverse_rate"].fail("cannot be instant both ways; give it a finite rate");
+    if (equation.reversible) {
+      reverse.reverse = static_cast<int>(model_.reactions.size());
+      forward.reverse = reverse.reverse + 1;
+    }
+    add(table, std::move(forward));
+    if (equation.reversible) add(table, std::move(reverse));
+  }
+
+ private:
+  std::vector<int> production(const Setting& table, const Equation& equation) {
+    constexpr int kMostCount = 1000;
+    std::vector<int> gas(model_.gases.size());
+    for (const std::string& name : equation.left.gas) --gas[add_gas(model_, name, table)];
+    for (const std::string& name : equation.right.gas) ++gas[add_gas(model_, name, table)];
+    for (const Setting& counter : table.section("tof").entries())
+      gas[add_gas(model_, counter.name(), table)] += static_cast<int>(counter.integer(-kMostCount, kMostCount));
+    return gas;
+  }
+
+  static Reaction reverse_of(Reaction reaction) {
+    reaction.name += " (reverse)";
+    reaction.gas = negated(reaction.gas);
+    for (Placement& placement : reaction.placements) placement.terms = reversed(placement.terms);
+    return reaction;
+  }
+
+  void add(const Setting& table, Reaction reaction) {
+    if (reaction.instant && !changes_a_site(reaction))
+      table["equation"].fail("an instant reaction must change a site; give it a finite rate");
+    if (!names_.insert(reaction.name).second)
+      table.fail(fmt::format("the name \"{}\" is taken; give this reaction a `name` of its own", reaction.name));
+    for (const Placement& placement : reaction.placements) {
+      if (!std::isfinite(lone_rate(model_, reaction, placement) + placement.barrier.alone()))
+        table.fail("its rate is too large; check the units of its energies and the temperature, or use other units of time");
+    }
+    model_.reactions.push_back(std::move(reaction));
+  }
+
+  const Surroundings& surroundings_;
+  PatternReader& patterns_;
+  LoneEnergy energy_;
+  bool counts_orderings_;
+  Model& model_;
+  std::set<std::string> names_{"time"};
+};
 
 }  // namespace
 
-State add_species(Model& model, const std::string& name, const Setting& where) {
-  if (name.empty()) return kEmpty;
-  const int index = index_of(model.species, name, where);
-  if (index >= kMostSpecies)
-    where.fail(fmt::format("a surface may have {} species at most", kMostSpecies - 1));
-  model.feet.resize(model.species.size(), 1);
-  model.labels.resize(model.species.size(), name + "*");
-  return static_cast<State>(index);
-}
-
-State find_species(const Model& model, const std::string& name, const Setting& where) {
-  const std::string bare = name == "*" ? model.species[kEmpty] : without_star(name);
-  const auto known = std::ranges::find(model.species, bare);
-  if (known == model.species.end()) {
-    where.fail(fmt::format("\"{}\" is in no equation and not in `species`; {}", name,
-                           suggestion(bare, model.species)));
-  }
-  return static_cast<State>(known - model.species.begin());
-}
-
 Model read_model(const Setting& root) {
   Model model{.lattice = read_lattice(root["lattice"])};
-  for (const Setting& name : root.get("species", Value::array()).items())
-    add_species(model, without_star(name.text()), name);
-  const std::vector<Setting> reactions = root["reaction"].items();
-  if (reactions.empty() || reactions.size() > kMostReactions)
-    root["reaction"].fail(fmt::format("there must be 1 to {} reactions", kMostReactions));
-  for (const Setting& reaction : reactions) read_reaction(reaction, model);
-  for (Reaction& reaction : model.reactions) reaction.gas.resize(model.gases.size());
+  for (const Setting& caution : root.get("cautions", Value::array()).items()) model.cautions.push_back(caution.text());
+  read_species(root.get("species", Value::array()), model);
+  const Surroundings surroundings(root, model);
+  if (root.has("stiffness")) model.stiffness = read_stiffness(root["stiffness"]);
 
-  const Setting conditions = root.section("conditions");
-  conditions.allow_only({"temperature", "kT"});
-  if (conditions.entries().size() > 1)
-    conditions["kT"].fail("cannot stand beside `temperature`; keep one of them");
-  for (const Setting& entry : conditions.entries()) entry.positive();
-  for (const Setting& interaction : root.get("interaction", Value::array()).items()) {
-    model.conditions.thermal_energy = read_thermal_energy(conditions, interaction);
-    read_interaction(interaction, model.conditions.thermal_energy, model);
+  const std::vector<Setting> tables = root["reaction"].items();
+  if (tables.empty() || tables.size() > kMostReactions)
+    root["reaction"].fail(fmt::format("there must be 1 to {} reactions", kMostReactions));
+  std::vector<Equation> equations;
+  equations.reserve(tables.size());
+  for (const Setting& table : tables) equations.push_back(declare(table, surroundings, model));
+
+  const Setting rules = root.section("patterns");
+  rules.allow_only({"count", "unfit"});
+  PatternReader patterns(model, rules.get("unfit", "refuse").choice({"refuse", "skip"}) == 1);
+  read_energies(root, surroundings, patterns, model);
+  ReactionReader reactions(surroundings, patterns, rules.get("count", "changes").choice({"changes", "orderings"}) == 1, model);
+  for (std::size_t index = 0; index < tables.size(); ++index) reactions.read(tables[index], equations[index]);
+  if (model.reactions.empty()) root["reaction"].fail("none of the reactions fits on this lattice; check their site types");
+
+  pair_reverses(model);
+  for (Reaction& reaction : model.reactions) {
+    reaction.scalable = reaction.scalable && !reaction.instant && reaction.reverse >= 0 &&
+                        model.reactions[reaction.reverse].scalable && !model.reactions[reaction.reverse].instant;
   }
   return model;
 }

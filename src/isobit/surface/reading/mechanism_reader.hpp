@@ -1,6 +1,6 @@
 #pragma once
 
-#include <string>
+#include <array>
 
 #include "isobit/io/setting.hpp"
 #include "isobit/surface/model/model.hpp"
@@ -11,14 +11,7 @@ namespace isobit::surface {
 Model read_model(const Setting& root);
 
 /// The top-level keys that read_model takes.
-inline constexpr std::array kModelKeys{"lattice",  "species",     "gas",     "chemical_potential",
-                                       "reaction", "interaction", "cluster", "conditions",
-                                       "stiffness"};
-
-/// The state of a species, which is added if it is new. `where` takes the blame for a bad name.
-State add_species(Model& model, const std::string& name, const Setting& where);
-
-/// The state of a species that the model has. The name may end in `*`.
-State find_species(const Model& model, const std::string& name, const Setting& where);
+inline constexpr std::array kModelKeys{"lattice", "species", "gas", "chemical_potential", "reaction", "interaction",
+                                       "cluster", "conditions", "stiffness", "patterns", "cautions"};
 
 }  // namespace isobit::surface
