@@ -9,14 +9,26 @@
 #include "isobit/reactor/case.hpp"
 #include "isobit/reactor/deck.hpp"
 #include "isobit/surface/case.hpp"
+#include "isobit/surface/import/decks.hpp"
 
 namespace isobit {
+namespace {
 
-Setting load_case(const std::filesystem::path& path, const std::vector<std::string>& overrides) {
+Value read_tree(const std::filesystem::path& path) {
+  if (surface::is_zacros_deck(path)) return surface::import_zacros(path);
   const std::string text = read_text_file(path);
   std::optional<Value> deck;
-  if (path.extension() != ".toml") deck = reactor::import_deck(text, path.string());
-  Value tree = deck ? *std::move(deck) : parse_toml(text, path.string());
+  if (path.extension() != ".toml") {
+    deck = surface::import_kmcos(text, path.string());
+    if (!deck) deck = reactor::import_deck(text, path.string());
+  }
+  return deck ? *std::move(deck) : parse_toml(text, path.string());
+}
+
+}  // namespace
+
+Setting load_case(const std::filesystem::path& path, const std::vector<std::string>& overrides) {
+  Value tree = read_tree(path);
   apply_overrides(tree, overrides);
   return Setting::root(std::move(tree), path.parent_path());
 }

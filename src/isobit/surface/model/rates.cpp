@@ -4,15 +4,10 @@
 
 #include <algorithm>
 
-#include "isobit/arithmetic/elementary.hpp"
+#include "isobit/surface/model/drift.hpp"
 
 namespace isobit::surface {
 namespace {
-
-double drift_exponent(const std::array<double, 6>& terms, double t) {
-  return terms[0] * isobit::log(t) + terms[1] / t +
-         t * (terms[2] + t * (terms[3] + t * (terms[4] + t * terms[5])));
-}
 
 std::string energy_obstacle(const Model& model) {
   const auto is_bep = [](const Reaction& reaction) { return reaction.law == RateLaw::kBep; };
@@ -34,8 +29,8 @@ std::string energy_obstacle(const Model& model) {
 
 double prefactor_drift(const Reaction& reaction, const Conditions& conditions, double temperature) {
   if (reaction.drift == std::array<double, 6>{}) return 1;
-  return isobit::exp(drift_exponent(reaction.drift, temperature) -
-                     drift_exponent(reaction.drift, conditions.temperature));
+  return isobit::exp(drift_exponent(reaction.drift.data(), temperature) -
+                     drift_exponent(reaction.drift.data(), conditions.temperature));
 }
 
 double lone_rate(const Model& model, const Reaction& reaction, const Placement& placement) {

@@ -8,17 +8,12 @@
 #include <charconv>
 #include <string_view>
 
+#include "isobit/io/words.hpp"
+
 namespace isobit::surface {
 namespace {
 
-constexpr std::string_view kBlanks = " \t\r\n";
 constexpr int kUnplaced = -1;
-
-std::string_view trimmed(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(kBlanks);
-  return first == std::string_view::npos ? ""
-                                         : text.substr(first, text.find_last_not_of(kBlanks) - first + 1);
-}
 
 // Takes "2" from "2 O*" or "2O*", but not from a name such as "1-butene*".
 int take_coefficient(const Setting& setting, std::string_view& term) {

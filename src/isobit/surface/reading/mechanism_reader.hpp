@@ -4,6 +4,7 @@
 
 #include "isobit/io/setting.hpp"
 #include "isobit/surface/model/model.hpp"
+#include "isobit/surface/reading/species_reader.hpp"
 
 namespace isobit::surface {
 

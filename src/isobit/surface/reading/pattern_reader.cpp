@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "isobit/io/words.hpp"
 #include "isobit/surface/reading/lattice_reader.hpp"
 #include "isobit/surface/reading/species_reader.hpp"
 
@@ -46,14 +47,10 @@ std::vector<int> read_sites(const Setting& setting, std::string_view word, std::
 }
 
 void read_bonds(const Setting& setting, Shape& shape) {
-  constexpr std::string_view kGaps = " \t\r\n,";
-  const std::string_view text = setting.text();
-  for (std::size_t at = text.find_first_not_of(kGaps); at < text.size(); at = text.find_first_not_of(kGaps, at)) {
-    const std::string_view word = text.substr(at, text.find_first_of(kGaps, at) - at);
+  for (const std::string_view word : words_of(setting.text(), " \t\r\n,")) {
     const std::vector<int> ends = read_sites(setting, word, 2, static_cast<int>(shape.types.size()));
     const std::array bond{std::ranges::min(ends), std::ranges::max(ends)};
     if (std::ranges::count(shape.bonds, bond) == 0) shape.bonds.push_back(bond);
-    at += word.size();
   }
   if (bonded_order(shape).size() < shape.types.size())
     setting.fail(fmt::format("must join all {} sites of the pattern into one piece", shape.types.size()));
@@ -168,13 +165,16 @@ std::vector<Placement> PatternReader::read(const Setting& table, const Setting& 
     table.fail("the patterns up to this one lie on the lattice in too many ways, over a million sites' worth; "
                "narrow them with site types, more bonds or angles");
   }
-  if (placements->empty() && !skips_) {
+  const std::string name = table.get("name", text.text()).text();
+  const auto wraps = [&](const Placement& placement) { return meets_itself(placement.terms, lattice); };
+  if (skips_ && std::erase_if(*placements, wraps) > 0) {
+    model_->cautions.push_back(fmt::format("\"{}\" is left out where it meets itself around this small lattice", name));
+  } else if (placements->empty() && !skips_) {
     table.fail("its pattern fits nowhere on this lattice; check its site types, its bonds and angles or its "
                "offsets, which are in units of the cell's vectors, and the lattice's bonds");
-  }
-  if (placements->empty()) {
+  } else if (placements->empty()) {
     model_->cautions.push_back(
-        fmt::format("\"{}\" fits nowhere on this lattice, and is left out", table.get("name", text.text()).text()));
+        fmt::format("\"{}\" fits nowhere on this lattice, and is left out", name));
   }
   for (const Placement& placement : *placements) require_room(text, placement.terms);
   return *std::move(placements);

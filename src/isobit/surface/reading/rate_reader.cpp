@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "isobit/arithmetic/elementary.hpp"
+#include "isobit/surface/model/drift.hpp"
 #include "isobit/surface/model/gases.hpp"
 #include "isobit/surface/reading/bystander_reader.hpp"
 
@@ -30,9 +30,8 @@ Prefactor read_fit(const RateSource& source, const Setting& setting) {
   if (!setting.is_array()) return {source.surroundings.number(setting, true)};
   setting.items(7);
   const std::vector<double> a = setting.numbers();
-  const double t = source.surroundings.temperature(setting);
-  const double exponent = a[0] * isobit::log(t) + a[1] / t + a[2] + t * (a[3] + t * (a[4] + t * (a[5] + t * a[6])));
-  return {isobit::exp(-exponent), {-a[0], -a[1], -a[3], -a[4], -a[5], -a[6]}};
+  const std::array drift{-a[0], -a[1], -a[3], -a[4], -a[5], -a[6]};
+  return {isobit::exp(drift_exponent(drift.data(), source.surroundings.temperature(setting)) - a[2]), drift};
 }
 
 // Per bar: the molecules of an ideal gas that hit an area in unit time, and stick.
