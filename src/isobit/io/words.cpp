@@ -33,7 +33,8 @@ std::vector<std::string_view> words_of(std::string_view line, std::string_view s
 std::string_view trimmed(std::string_view text) {
   constexpr std::string_view kBlanks = " \t\r\n";
   const std::size_t first = text.find_first_not_of(kBlanks);
-  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(kBlanks) - first + 1);
+  return first == std::string_view::npos ? ""
+                                         : text.substr(first, text.find_last_not_of(kBlanks) - first + 1);
 }
 
 std::optional<double> fortran_number(std::string_view word) {

@@ -17,7 +17,8 @@ Value located(Value value, const Location& where) {
 
 std::string checked_text(std::string_view word, const Location& where) {
   constexpr std::size_t kLongest = 1000;
-  if (word.size() > kLongest) throw InputError(where, fmt::format("a name may have {} characters at most", kLongest));
+  if (word.size() > kLongest)
+    throw InputError(where, fmt::format("a name may have {} characters at most", kLongest));
   const auto is_ascii = [](char character) { return character >= ' ' && character <= '~'; };
   std::string text(word);
   if (std::ranges::all_of(text, is_ascii)) return text;
@@ -29,7 +30,8 @@ std::string checked_text(std::string_view word, const Location& where) {
     std::ranges::replace(literal, '\'', ' ');
     parse_toml("name = '" + literal + "'", where.file);
   } catch (const InputError&) {
-    throw InputError(where, fmt::format("\"{}\" is not printable text in UTF-8; save the file as UTF-8", shown));
+    throw InputError(where,
+                     fmt::format("\"{}\" is not printable text in UTF-8; save the file as UTF-8", shown));
   }
   return text;
 }
@@ -43,7 +45,9 @@ std::string Names::unique(const std::string& name, std::string_view joint) {
 
 std::string Names::for_equations(std::string_view name) {
   std::string plain(name);
-  std::ranges::replace_if(plain, [](char letter) { return std::string_view(" *<>+?").find(letter) != std::string_view::npos; }, '_');
+  std::ranges::replace_if(
+      plain, [](char letter) { return std::string_view(" *<>+?").find(letter) != std::string_view::npos; },
+      '_');
   for (std::size_t at = 0; (at = plain.find("(g)", at)) != std::string::npos;) plain.replace(at, 3, "_g");
   if (plain.find('.') == 1) plain[1] = '_';
   // Leading digits would be a coefficient.

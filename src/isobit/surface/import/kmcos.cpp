@@ -17,16 +17,21 @@ namespace isobit::surface {
 namespace kmcos {
 namespace {
 
-std::vector<double> numbers_of(const std::string& text, const Location& where, const char* what, std::size_t count) {
+std::vector<double> numbers_of(const std::string& text, const Location& where, const char* what,
+                               std::size_t count) {
   std::vector<double> numbers;
-  for (const std::string_view word : words_of(text, " \t\r\n,()[]")) numbers.push_back(fortran_number(word).value_or(NAN));
-  if (numbers.size() != count || std::ranges::any_of(numbers, [](double number) { return std::isnan(number); }))
+  for (const std::string_view word : words_of(text, " \t\r\n,()[]"))
+    numbers.push_back(fortran_number(word).value_or(NAN));
+  if (numbers.size() != count ||
+      std::ranges::any_of(numbers, [](double number) { return std::isnan(number); }))
     throw InputError(where, fmt::format("{} must be {} number{}", what, count, count == 1 ? "" : "s"));
   return numbers;
 }
 
 bool is_enabled(const Text& enabled) {
-  const auto is = [&](std::initializer_list<std::string_view> words) { return std::ranges::count(words, enabled.text) > 0; };
+  const auto is = [&](std::initializer_list<std::string_view> words) {
+    return std::ranges::count(words, enabled.text) > 0;
+  };
   if (is({"", "True", "true", "TRUE", "1", "yes", "on"})) return true;
   if (is({"False", "false", "FALSE", "0", "no", "off"})) return false;
   throw InputError(enabled.location, "enabled must be True or False");
@@ -51,11 +56,13 @@ Value counters_of(const Text& dictionary) {
 class Translator {
  public:
   explicit Translator(const Document& document) : document_(document), formulas_(document) {
-    const double dimension = numbers_of(document.dimension.text, document.dimension.location, "model_dimension", 1)[0];
+    const double dimension =
+        numbers_of(document.dimension.text, document.dimension.location, "model_dimension", 1)[0];
     if (dimension != 1 && dimension != 2 && dimension != 3)
       throw InputError(document.dimension.location, "model_dimension must be 1, 2 or 3");
     axes_ = static_cast<int>(dimension);
-    if (document.sites.empty()) throw InputError({document.file}, "the model has no site; give it a layer with one");
+    if (document.sites.empty())
+      throw InputError({document.file}, "the model has no site; give it a layer with one");
     layer_ = document.default_layer.empty() ? document.sites[0].layer : document.default_layer;
     for (const Site& site : document.sites) {
       if (site.layer == layer_ && !sites_.insert(checked_text(site.name.text, site.name.location)).second)
@@ -63,8 +70,10 @@ class Translator {
     }
     Names names;
     for (const auto& [name, location] : document.species) {
-      if (species_.size() == kMostSpecies) throw InputError(location, fmt::format("a surface may have {} species at most", kMostSpecies - 1));
-      species_.try_emplace(name, name == "empty" ? "*" : names.for_equations(checked_text(name, location)) + "*");
+      if (species_.size() == kMostSpecies)
+        throw InputError(location, fmt::format("a surface may have {} species at most", kMostSpecies - 1));
+      species_.try_emplace(name,
+                           name == "empty" ? "*" : names.for_equations(checked_text(name, location)) + "*");
     }
   }
 
@@ -96,25 +105,31 @@ class Translator {
     if (species != species_.end()) return species->second;
     std::vector<std::string> known;
     for (const Text& other : document_.species) known.push_back(other.text);
-    throw InputError(where, fmt::format("\"{}\" is not a species of the model; {}", name, suggestion(name, known)));
+    throw InputError(where,
+                     fmt::format("\"{}\" is not a species of the model; {}", name, suggestion(name, known)));
   }
 
   const std::string& species_of(const Term& term) const {
-    if (term.species.size() != 1) throw InputError(term.location, "a condition or an action must have one species");
+    if (term.species.size() != 1)
+      throw InputError(term.location, "a condition or an action must have one species");
     return species_named(term.species[0], term.location);
   }
 
   Spot spot_of(const Term& term) const {
     if ((term.layer.empty() ? document_.sites[0].layer : term.layer) != layer_)
-      throw InputError(term.location, fmt::format("only the default_layer \"{}\" is supported, and this is in another", layer_));
+      throw InputError(
+          term.location,
+          fmt::format("only the default_layer \"{}\" is supported, and this is in another", layer_));
     if (!sites_.contains(term.site)) {
       throw InputError(term.location, fmt::format("\"{}\" is not a site of the layer; {}", term.site,
                                                   suggestion(term.site, {sites_.begin(), sites_.end()})));
     }
     Spot spot{term.site, {}};
     for (const double step : numbers_of(term.offset, term.location, "an offset", 3)) {
-      if (step != std::floor(step) || std::fabs(step) > 1e6 || (std::ssize(spot.second) == axes_ && step != 0))
-        throw InputError(term.location, fmt::format("an offset must be whole cells along the model's {} axes", axes_));
+      if (step != std::floor(step) || std::fabs(step) > 1e6 ||
+          (std::ssize(spot.second) == axes_ && step != 0))
+        throw InputError(term.location,
+                         fmt::format("an offset must be whole cells along the model's {} axes", axes_));
       if (std::ssize(spot.second) < axes_) spot.second.push_back(static_cast<int>(step));
     }
     return spot;
@@ -135,7 +150,9 @@ class Translator {
       }
     }
     if (count.keys().empty())
-      throw InputError(count.location, fmt::format("\"{}\" needs a bystander with that flag, which allows that species", name));
+      throw InputError(
+          count.location,
+          fmt::format("\"{}\" needs a bystander with that flag, which allows that species", name));
     return count;
   }
 
@@ -161,7 +178,8 @@ class Translator {
     for (const Term& term : process.actions) {
       const std::string& species = species_of(term);
       const std::size_t index = std::ranges::find(spots, spot_of(term)) - spots.begin();
-      if (index == spots.size()) throw InputError(term.location, "an action needs a condition on its site; add one");
+      if (index == spots.size())
+        throw InputError(term.location, "an action needs a condition on its site; add one");
       after[index] = species;
     }
     table["equation"] = fmt::format("{} -> {}", fmt::join(before, " + "), fmt::join(after, " + "));
@@ -192,10 +210,13 @@ class Translator {
       Value& table = lattice["sites"].push_back(located(Value::table(), site.name.location));
       table["type"] = site.name.text;
       // Positions serve only the pictures.
-      const std::vector<double> position = numbers_of(site.position, site.name.location, "a site's position", 3);
-      for (int axis = 0; axis < axes_; ++axis) table["position"].push_back(std::fmod(position[axis] - std::floor(position[axis]), 1));
+      const std::vector<double> position =
+          numbers_of(site.position, site.name.location, "a site's position", 3);
+      for (int axis = 0; axis < axes_; ++axis)
+        table["position"].push_back(std::fmod(position[axis] - std::floor(position[axis]), 1));
       const bool is_default = site.species.empty() || site.species == "default_species";
-      const std::string& species = species_named(is_default ? document_.default_species : site.species, site.name.location);
+      const std::string& species =
+          species_named(is_default ? document_.default_species : site.species, site.name.location);
       if (species != "*") tree["start"]["coverage"][site.name.text][species] = 1;
     }
     tree["lattice"] = std::move(lattice);

@@ -16,9 +16,14 @@ namespace {
 constexpr std::size_t kLongestFormula = 16000;
 
 // CODATA 2010 in SI units, as kmcos has them.
-constexpr std::pair<std::string_view, double> kConstants[] = {
-    {"kboltzmann", 1.3806488e-23}, {"h", 6.62606957e-34}, {"hbar", 1.054571726e-34}, {"eV", 1.602176565e-19},
-    {"umass", 1.660538921e-27},    {"angstrom", 1e-10},   {"bar", 1e5},              {"c", 2.99792458e8}};
+constexpr std::pair<std::string_view, double> kConstants[] = {{"kboltzmann", 1.3806488e-23},
+                                                              {"h", 6.62606957e-34},
+                                                              {"hbar", 1.054571726e-34},
+                                                              {"eV", 1.602176565e-19},
+                                                              {"umass", 1.660538921e-27},
+                                                              {"angstrom", 1e-10},
+                                                              {"bar", 1e5},
+                                                              {"c", 2.99792458e8}};
 constexpr std::string_view kFunctions[] = {"sqrt", "exp", "log", "sin", "cos", "pow", "abs", "min", "max"};
 
 bool is_digit(char character) { return character >= '0' && character <= '9'; }
@@ -29,7 +34,8 @@ std::vector<std::string> tokens_of(const Text& expression) {
   for (std::string_view rest = trimmed(expression.text); !rest.empty();) {
     const bool is_number = is_digit(rest[0]) || (rest[0] == '.' && rest.size() > 1 && is_digit(rest[1]));
     const auto goes_on = [&](std::size_t at) {
-      const bool is_sign = (rest[at] == '-' || rest[at] == '+') && std::string_view("eEdD").find(rest[at - 1]) != std::string_view::npos;
+      const bool is_sign = (rest[at] == '-' || rest[at] == '+') &&
+                           std::string_view("eEdD").find(rest[at - 1]) != std::string_view::npos;
       return is_name_character(rest[at]) || (is_number && (rest[at] == '.' || is_sign));
     };
     std::size_t end = rest.starts_with("**") ? 2 : 1;
@@ -37,10 +43,13 @@ std::vector<std::string> tokens_of(const Text& expression) {
     std::string& token = tokens.emplace_back(rest.substr(0, end));
     if (is_number ? !fortran_number(token) : !is_name(token) && token.find_first_of("+-*/(),") != 0) {
       throw InputError(expression.location,
-                       fmt::format("\"{}\" is not arithmetic, and Python is never run; use numbers, names, + - * / ** and brackets",
-                                   checked_text(rest.substr(0, std::min(rest.find(' '), std::size_t{40})), expression.location)));
+                       fmt::format("\"{}\" is not arithmetic, and Python is never run; use numbers, names, + "
+                                   "- * / ** and brackets",
+                                   checked_text(rest.substr(0, std::min(rest.find(' '), std::size_t{40})),
+                                                expression.location)));
     }
-    if (is_number) std::ranges::replace_if(token, [](char letter) { return letter == 'd' || letter == 'D'; }, 'e');
+    if (is_number)
+      std::ranges::replace_if(token, [](char letter) { return letter == 'd' || letter == 'D'; }, 'e');
     rest = trimmed(rest.substr(end));
   }
   return tokens;
@@ -61,7 +70,8 @@ void Formulas::add_potential(const std::string& name, const Location& where) {
   for (std::string& gas : known) gas = fmt::format("mu_{}gas", gas);
   const auto found = std::ranges::find(known, name);
   if (found == known.end())
-    throw InputError(where, fmt::format("there is no table for \"{}\", where kmcos would take 0; {}", name, suggestion(name, known)));
+    throw InputError(where, fmt::format("there is no table for \"{}\", where kmcos would take 0; {}", name,
+                                        suggestion(name, known)));
   named("T", where);
   const std::string pressure = "p" + name.substr(2);
   Value potential = located(Value::table(), where);
@@ -75,12 +85,14 @@ Formulas::Translation Formulas::parameter(const std::string& name, const Locatio
   if (given == given_.end()) {
     std::vector<std::string> known;
     for (const auto& [other, value] : given_) known.push_back(other);
-    throw InputError(where, fmt::format("\"{}\" is not a parameter of the model; {}", name, suggestion(name, known)));
+    throw InputError(
+        where, fmt::format("\"{}\" is not a parameter of the model; {}", name, suggestion(name, known)));
   }
   Translation value = translate(*given->second, nullptr, nullptr);
   // A case's parameters come before its chemical potentials, so this one is written out where it is used.
   if (value.needs_potential) return {"(" + value.text + ")", value.binding, true};
-  const std::optional<double> number = value.binding == Binding::kSum ? std::nullopt : fortran_number(value.text);
+  const std::optional<double> number =
+      value.binding == Binding::kSum ? std::nullopt : fortran_number(value.text);
   parameters_[name] = located(number ? Value(*number) : Value(value.text), given->second->location);
   return {name, value.binding};
 }
@@ -89,12 +101,16 @@ Formulas::Translation Formulas::named(const std::string& name, const Location& w
   constexpr int kDeepest = 100;
   if (name == "pi" || std::ranges::count(kFunctions, name) > 0) return {name};
   if (const auto known = translated_.find(name); known != translated_.end()) return known->second;
-  if (++depth_ > kDeepest) throw InputError(where, fmt::format("\"{}\" depends on itself, or on a chain of {} others", name, kDeepest));
+  if (++depth_ > kDeepest)
+    throw InputError(where,
+                     fmt::format("\"{}\" depends on itself, or on a chain of {} others", name, kDeepest));
   Translation translation{name};
   const auto* constant = std::ranges::find(kConstants, name, &std::pair<std::string_view, double>::first);
-  const bool is_built_in = constant != std::end(kConstants) || name == "beta" || name.starts_with("m_") || name.starts_with("mu_");
+  const bool is_built_in =
+      constant != std::end(kConstants) || name == "beta" || name.starts_with("m_") || name.starts_with("mu_");
   if (is_built_in && given_.contains(name))
-    cautions_.push_back(fmt::format("the model's parameter \"{}\" has no effect, as kmcos has its own value by that name", name));
+    cautions_.push_back(fmt::format(
+        "the model's parameter \"{}\" has no effect, as kmcos has its own value by that name", name));
   if (constant != std::end(kConstants)) {
     parameters_[name] = constant->second;
   } else if (name == "beta") {
@@ -102,13 +118,18 @@ Formulas::Translation Formulas::named(const std::string& name, const Location& w
     parameters_[name] = located(text, where);
   } else if (name.starts_with("m_")) {
     const std::optional<double> mass = molar_mass(name.substr(2));
-    if (!mass) throw InputError(where, fmt::format("\"{}\" is not the mass of a formula of common elements, such as m_CO2; write its value", name));
+    if (!mass)
+      throw InputError(
+          where, fmt::format(
+                     "\"{}\" is not the mass of a formula of common elements, such as m_CO2; write its value",
+                     name));
     parameters_[name] = *mass;
   } else if (name.starts_with("mu_")) {
     add_potential(name, where);
     translation.needs_potential = true;
   } else if (name.starts_with("Gibbs")) {
-    throw InputError(where, fmt::format("\"{}\" is not supported; write the free energy as a number or a formula", name));
+    throw InputError(
+        where, fmt::format("\"{}\" is not supported; write the free energy as a number or a formula", name));
   } else {
     translation = parameter(name, where);
   }
@@ -118,7 +139,8 @@ Formulas::Translation Formulas::named(const std::string& name, const Location& w
 
 // `process` is given for its otf_rate, which kmcos compiles. Into any other expression it pastes the text of
 // each parameter, without brackets.
-Formulas::Translation Formulas::translate(const Text& expression, const Process* process, std::set<std::string>* counts) {
+Formulas::Translation Formulas::translate(const Text& expression, const Process* process,
+                                          std::set<std::string>* counts) {
   std::vector<std::string> tokens = tokens_of(expression);
   if (tokens.empty()) return {"0"};
   tokens.insert(tokens.begin(), "(");
@@ -136,14 +158,20 @@ Formulas::Translation Formulas::translate(const Text& expression, const Process*
     } else if (process != nullptr && token.starts_with("nr_")) {
       counts->insert(token);
     } else if (is_name(token)) {
-      if (follows_value) throw InputError(expression.location, fmt::format("an operator is missing before \"{}\"", token));
+      if (follows_value)
+        throw InputError(expression.location, fmt::format("an operator is missing before \"{}\"", token));
       part = named(token, expression.location);
-      const bool splits_sum = part.binding == Binding::kSum && (is_one_of(before, {"*", "/", "-"}) || is_one_of(after, {"*", "/"}));
+      const bool splits_sum = part.binding == Binding::kSum &&
+                              (is_one_of(before, {"*", "/", "-"}) || is_one_of(after, {"*", "/"}));
       const bool splits_product = part.binding <= Binding::kProduct && is_one_of(before, {"/", "**"});
-      if (process == nullptr && (splits_sum || splits_product || (part.binding != Binding::kAtom && after == "**"))) {
-        throw InputError(expression.location,
-                         fmt::format("kmcos pastes the value of \"{0}\" in here without brackets, which changes its meaning; "
-                                     "write ({0}), or the expression that you mean", token));
+      if (process == nullptr &&
+          (splits_sum || splits_product || (part.binding != Binding::kAtom && after == "**"))) {
+        throw InputError(
+            expression.location,
+            fmt::format(
+                "kmcos pastes the value of \"{0}\" in here without brackets, which changes its meaning; "
+                "write ({0}), or the expression that you mean",
+                token));
       }
     } else if (is_one_of(token, {"(", ")"})) {
       depth += token == "(" ? 1 : -1;
@@ -156,15 +184,18 @@ Formulas::Translation Formulas::translate(const Text& expression, const Process*
     }
     if (depth == 0) whole.binding = std::min(whole.binding, part.binding);
     whole.needs_potential = whole.needs_potential || part.needs_potential;
-    whole.text += part.binding == Binding::kSum && token.size() == 1 && !is_name(token) ? " " + token + " " : part.text;
+    whole.text +=
+        part.binding == Binding::kSum && token.size() == 1 && !is_name(token) ? " " + token + " " : part.text;
     if (whole.text.size() > kLongestFormula)
-      throw InputError(expression.location, fmt::format("an expression may have {} characters at most", kLongestFormula));
+      throw InputError(expression.location,
+                       fmt::format("an expression may have {} characters at most", kLongestFormula));
   }
   return whole;
 }
 
 std::string Formulas::rate_of(const Process& process, std::set<std::string>& counts) {
-  if (process.otf_rate.text.empty() || process.otf_rate.text == "None") return translate(process.rate, nullptr, nullptr).text;
+  if (process.otf_rate.text.empty() || process.otf_rate.text == "None")
+    return translate(process.rate, nullptr, nullptr).text;
   return translate(process.otf_rate, &process, &counts).text;
 }
 

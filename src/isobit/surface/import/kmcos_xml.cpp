@@ -33,7 +33,8 @@ class XmlReader {
       document.parameters.push_back({parameter.attribute("name").value(), text_of(parameter, "value")});
     for (const pugi::xml_node layer : lattice.children("layer")) {
       for (const pugi::xml_node site : layer.children("site")) {
-        document.sites.push_back({layer.attribute("name").value(), text_of(site, "type"), site.attribute("pos").value(),
+        document.sites.push_back({layer.attribute("name").value(), text_of(site, "type"),
+                                  site.attribute(site.attribute("pos").empty() ? "vector" : "pos").value(),
                                   site.attribute("default_species").value()});
       }
     }
@@ -52,8 +53,9 @@ class XmlReader {
   }
 
   [[noreturn]] void refuse(const pugi::xml_node& node, const char* name) const {
-    throw InputError(location_at(node.offset_debug()),
-                     fmt::format("\"{}\" is not supported in a process, and may change the answer; remove it", name));
+    throw InputError(
+        location_at(node.offset_debug()),
+        fmt::format("\"{}\" is not supported in a process, and may change the answer; remove it", name));
   }
 
   Term term_of(const pugi::xml_node& node, const char* species) const {
@@ -62,12 +64,14 @@ class XmlReader {
               .offset = node.attribute("coord_offset").value(),
               .flag = node.attribute("flag").value(),
               .location = location_at(node.offset_debug())};
-    for (const std::string_view name : words_of(node.attribute(species).value())) term.species.emplace_back(name);
+    for (const std::string_view name : words_of(node.attribute(species).value()))
+      term.species.emplace_back(name);
     return term;
   }
 
   Process process_of(const pugi::xml_node& node) const {
-    constexpr std::array<std::string_view, 5> kAttributes{"name", "rate_constant", "otf_rate", "tof_count", "enabled"};
+    constexpr std::array<std::string_view, 5> kAttributes{"name", "rate_constant", "otf_rate", "tof_count",
+                                                          "enabled"};
     for (const pugi::xml_attribute attribute : node.attributes()) {
       if (std::ranges::count(kAttributes, attribute.name()) == 0) refuse(node, attribute.name());
     }

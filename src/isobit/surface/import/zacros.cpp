@@ -20,7 +20,8 @@ Value place_of(const Line& line, std::size_t word, const Deck& deck) {
   const std::int64_t site = number % per_cell;
   std::vector<std::int64_t> place{number / per_cell / deck.size[1], number / per_cell % deck.size[1], site};
   for (int axis = 0; axis < 2; ++axis)
-    place[axis] = ((place[axis] + deck.shifts[site][axis]) % deck.size[axis] + deck.size[axis]) % deck.size[axis];
+    place[axis] =
+        ((place[axis] + deck.shifts[site][axis]) % deck.size[axis] + deck.size[axis]) % deck.size[axis];
   return located(place, line.location);
 }
 
@@ -49,7 +50,8 @@ void read_state(File& file, Deck& deck) {
     }
     line.require_values(1 + deck.feet[species]);
     if (tables[species].keys().empty()) tables[species] = std::move(table);
-    for (std::size_t word = 2; word < line.words.size(); ++word) tables[species]["at"].push_back(place_of(line, word, deck));
+    for (std::size_t word = 2; word < line.words.size(); ++word)
+      tables[species]["at"].push_back(place_of(line, word, deck));
   }
   for (Value& table : tables) {
     if (!table.keys().empty()) deck.tree["start"]["molecules"].push_back(std::move(table));
@@ -61,7 +63,8 @@ void read_state(File& file, Deck& deck) {
 std::size_t Glossary::find(const Line& line, std::size_t word, const char* what) const {
   const std::string name = line.name(word);
   const auto found = std::ranges::find(in_deck, name);
-  if (found == in_deck.end()) line.fail(fmt::format("\"{}\" is not among the {}; {}", name, what, suggestion(name, in_deck)));
+  if (found == in_deck.end())
+    line.fail(fmt::format("\"{}\" is not among the {}; {}", name, what, suggestion(name, in_deck)));
   return found - in_deck.begin();
 }
 
@@ -90,8 +93,10 @@ Value import_zacros(const std::filesystem::path& path) {
   const bool is_folder = std::filesystem::is_directory(path, ignored);
   const std::filesystem::path folder = is_folder ? path : path.parent_path();
   if (is_folder && !std::filesystem::exists(folder / "simulation_input.dat", ignored))
-    throw InputError({path.string()}, "is a folder without a simulation_input.dat; name a case file or a Zacros deck");
-  if (!std::filesystem::exists(path, ignored)) throw InputError({path.string()}, "cannot be read: there is no such file");
+    throw InputError({path.string()},
+                     "is a folder without a simulation_input.dat; name a case file or a Zacros deck");
+  if (!std::filesystem::exists(path, ignored))
+    throw InputError({path.string()}, "cannot be read: there is no such file");
   zacros::Deck deck;
   deck.tree.location = {(folder / "simulation_input.dat").string()};
   deck.tree["solver"] = "surface";
@@ -105,7 +110,8 @@ Value import_zacros(const std::filesystem::path& path) {
   read("lattice_input.dat", zacros::read_lattice);
   read("energetics_input.dat", zacros::read_energetics);
   read("mechanism_input.dat", zacros::read_mechanism);
-  if (std::filesystem::exists(folder / "state_input.dat", ignored)) read("state_input.dat", zacros::read_state);
+  if (std::filesystem::exists(folder / "state_input.dat", ignored))
+    read("state_input.dat", zacros::read_state);
   return std::move(deck.tree);
 }
 

@@ -42,8 +42,8 @@ void read_lattice(File& file, Deck& deck);
 void read_energetics(File& file, Deck& deck);
 void read_mechanism(File& file, Deck& deck);
 
-/// Adds a line's `site_types`, `neighboring`, `angles`, `absl_orientation` or `no_mirror_images` to a pattern's
-/// table. Returns false if it is none of these.
+/// Adds a line's `site_types`, `neighboring`, `angles`, `absl_orientation` or `no_mirror_images` to a
+/// pattern's table. Returns false if it is none of these.
 bool read_geometry(const Line& line, Deck& deck, Value& table);
 
 }  // namespace isobit::surface::zacros

@@ -31,7 +31,8 @@ std::string Line::name(std::size_t index) const {
 
 std::string Line::keyword(std::size_t index) const {
   std::string word = name(index);
-  for (char& letter : word) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+  for (char& letter : word)
+    letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
   return word;
 }
 
@@ -49,12 +50,14 @@ std::int64_t Line::integer(std::size_t index, std::int64_t lowest, std::int64_t 
   // Digits alone may be more than a double holds.
   std::int64_t exact = 0;
   const char* end = words[index].data() + words[index].size();
-  return std::from_chars(words[index].data(), end, exact).ptr == end ? exact : static_cast<std::int64_t>(real);
+  return std::from_chars(words[index].data(), end, exact).ptr == end ? exact
+                                                                     : static_cast<std::int64_t>(real);
 }
 
 void Line::require_values(std::size_t count) const {
   if (words.size() != count + 1)
-    fail(fmt::format("{} takes {} value{} here, not {}", name(0), count, count == 1 ? "" : "s", words.size() - 1));
+    fail(fmt::format("{} takes {} value{} here, not {}", name(0), count, count == 1 ? "" : "s",
+                     words.size() - 1));
 }
 
 Value Line::only_number() const {
@@ -80,14 +83,16 @@ bool File::has_more() {
 
 Line File::next(std::string_view awaited) {
   if (!has_more())
-    throw InputError({name_, static_cast<int>(lines_.size())}, fmt::format("the file ends before {}", awaited));
+    throw InputError({name_, static_cast<int>(lines_.size())},
+                     fmt::format("the file ends before {}", awaited));
   const std::string_view line = lines_[next_++];
   return {words_of(without_comment(line)), {name_, static_cast<int>(next_)}};
 }
 
 Line File::expect(std::string_view keyword) {
   Line line = next(keyword);
-  if (line.keyword() != keyword) line.fail(fmt::format("\"{}\" must come here, not \"{}\"", keyword, line.name(0)));
+  if (line.keyword() != keyword)
+    line.fail(fmt::format("\"{}\" must come here, not \"{}\"", keyword, line.name(0)));
   return line;
 }
 

@@ -20,7 +20,8 @@ struct Line {
   std::string keyword(std::size_t index = 0) const;
   std::string name(std::size_t index) const;
   double number(std::size_t index) const;
-  std::int64_t integer(std::size_t index, std::int64_t lowest, std::int64_t highest = std::int64_t{1} << 62) const;
+  std::int64_t integer(std::size_t index, std::int64_t lowest,
+                       std::int64_t highest = std::int64_t{1} << 62) const;
   /// The only value after the keyword.
   Value only_number() const;
   int only_count(int lowest, int highest) const;

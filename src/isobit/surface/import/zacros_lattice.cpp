@@ -42,7 +42,8 @@ struct UnitCell {
 
 void read_size(const Line& line, std::size_t word, UnitCell& cell, Deck& deck) {
   line.require_values(word + 1);
-  for (int axis = 0; axis < 2; ++axis) deck.size[axis] = static_cast<int>(line.integer(word + axis, 1, kMostRepeats));
+  for (int axis = 0; axis < 2; ++axis)
+    deck.size[axis] = static_cast<int>(line.integer(word + axis, 1, kMostRepeats));
   cell.size_location = line.location;
 }
 
@@ -85,8 +86,9 @@ void read_bonds(File& file, UnitCell& cell) {
     const std::vector<int> ends = site_numbers(line.words[0], '-', static_cast<int>(cell.sites.size()));
     const auto direction = std::ranges::find(directions, line.words.size() == 2 ? line.keyword(1) : "");
     if (ends.size() != 2 || direction == directions.end()) {
-      line.fail(fmt::format("a bond is two sites from 1 to {}, as in 1-2, and then self, north, northeast, east or southeast",
-                            cell.sites.size()));
+      line.fail(fmt::format(
+          "a bond is two sites from 1 to {}, as in 1-2, and then self, north, northeast, east or southeast",
+          cell.sites.size()));
     }
     cell.bonds.push_back({ends[0], ends[1], kShifts[direction - directions.begin()], line.location});
   }
@@ -102,19 +104,23 @@ void read_structure(File& file, UnitCell& cell, const Deck& deck) {
     const auto end = static_cast<std::size_t>(5 + line.integer(4, 0, count));
     for (std::size_t word = 5; word < std::max(end, line.words.size()); ++word) {
       if (word >= end && line.number(word) == 0) continue;
-      if (word >= end) line.fail(fmt::format("the site has more neighbours than the {} that it announces", end - 5));
+      if (word >= end)
+        line.fail(fmt::format("the site has more neighbours than the {} that it announces", end - 5));
       cell.bonds.push_back({site, static_cast<int>(line.integer(word, 1, count) - 1), {}, line.location});
       listed.insert({site, cell.bonds.back().to});
     }
   }
   for (const Bond& bond : cell.bonds) {
     if (!listed.contains({bond.to, bond.from}))
-      throw InputError(bond.location, fmt::format("site {} does not have this one among its own neighbours; add it", bond.to + 1));
+      throw InputError(
+          bond.location,
+          fmt::format("site {} does not have this one among its own neighbours; add it", bond.to + 1));
   }
 }
 
 int whole_cells(double coordinate, const Location& where) {
-  if (!(std::fabs(coordinate) < kMostRepeats)) throw InputError(where, "this site is far outside the cell_vectors");
+  if (!(std::fabs(coordinate) < kMostRepeats))
+    throw InputError(where, "this site is far outside the cell_vectors");
   return static_cast<int>(std::floor(coordinate));
 }
 
@@ -123,7 +129,8 @@ void put_in_box(UnitCell& cell) {
   const Point a = cell.vectors[0];
   const Point b = cell.vectors[1];
   const double area = a[0] * b[1] - a[1] * b[0];
-  if (area == 0) throw InputError(cell.vectors_location, "the cell_vectors are parallel; give two that span the lattice");
+  if (area == 0)
+    throw InputError(cell.vectors_location, "the cell_vectors are parallel; give two that span the lattice");
   for (Site& site : cell.sites) {
     const auto [x, y] = site.position;
     site.position = {(x * b[1] - y * b[0]) / area, (a[0] * y - a[1] * x) / area};
@@ -138,8 +145,10 @@ void put_in_box(UnitCell& cell) {
 }
 
 UnitCell read_cell(File& file, bool is_explicit, const Location& head, Deck& deck) {
-  const std::vector<std::string> periodic{"repeat_cell", "n_cell_sites", "site_types", "site_coordinates", "neighboring_structure"};
-  std::vector<std::string> known = is_explicit ? std::vector<std::string>{"n_sites", "max_coord", "lattice_structure"} : periodic;
+  const std::vector<std::string> periodic{"repeat_cell", "n_cell_sites", "site_types", "site_coordinates",
+                                          "neighboring_structure"};
+  std::vector<std::string> known =
+      is_explicit ? std::vector<std::string>{"n_sites", "max_coord", "lattice_structure"} : periodic;
   known.insert(known.end(), {"cell_vectors", "n_site_types", "site_type_names", "end_lattice"});
   UnitCell cell{.size_location = head};
   std::set<std::string> seen;
@@ -158,7 +167,8 @@ UnitCell read_cell(File& file, bool is_explicit, const Location& head, Deck& dec
       for (std::size_t word = 1; word < line.words.size(); ++word) deck.site_types.push_back(line.name(word));
     } else if (keyword == "site_types") {
       line.require_values(cell.sites.size());
-      for (std::size_t site = 0; site < cell.sites.size(); ++site) cell.sites[site].type = deck.site_type(line, site + 1);
+      for (std::size_t site = 0; site < cell.sites.size(); ++site)
+        cell.sites[site].type = deck.site_type(line, site + 1);
     } else if (keyword == "site_coordinates") {
       for (Site& site : cell.sites) {
         const Line row = file.next("the last of the site_coordinates");
@@ -171,11 +181,13 @@ UnitCell read_cell(File& file, bool is_explicit, const Location& head, Deck& dec
     }
   }
   for (const char* keyword : {"cell_vectors", "repeat_cell", "n_cell_sites"}) {
-    if (!is_explicit && !seen.contains(keyword)) throw InputError(head, fmt::format("{} is missing; add it", keyword));
+    if (!is_explicit && !seen.contains(keyword))
+      throw InputError(head, fmt::format("{} is missing; add it", keyword));
   }
   const auto is_blank = [](const Site& site) { return site.type.empty() || site.location.line == 0; };
   if (const auto site = std::ranges::find_if(cell.sites, is_blank); site != cell.sites.end())
-    throw InputError(head, fmt::format("site {} has no type or no coordinates; add them", site - cell.sites.begin() + 1));
+    throw InputError(
+        head, fmt::format("site {} has no type or no coordinates; add them", site - cell.sites.begin() + 1));
   if (is_explicit && !cell.vectors.empty()) put_in_box(cell);
   return cell;
 }
@@ -199,7 +211,8 @@ void write_bonds(const UnitCell& cell, Value& lattice, const Deck& deck) {
   lattice["bonds"] = Value::array();
   std::set<std::array<int, 4>> written;
   for (Bond bond : cell.bonds) {
-    for (int axis = 0; axis < 2; ++axis) bond.cell[axis] += deck.shifts[bond.to][axis] - deck.shifts[bond.from][axis];
+    for (int axis = 0; axis < 2; ++axis)
+      bond.cell[axis] += deck.shifts[bond.to][axis] - deck.shifts[bond.from][axis];
     if (!written.insert({bond.from, bond.to, bond.cell[0], bond.cell[1]}).second) continue;
     written.insert({bond.to, bond.from, -bond.cell[0], -bond.cell[1]});
     Value& item = lattice["bonds"].push_back(located(std::vector{bond.from, bond.to}, bond.location));
@@ -213,7 +226,8 @@ void read_lattice(File& file, Deck& deck) {
   const Line head = file.expect("lattice");
   const std::string kind = head.keyword(1);
   if (kind != "default_choice" && kind != "periodic_cell" && kind != "explicit")
-    head.fail(fmt::format("the lattice \"{}\" is not supported; use default_choice, periodic_cell or explicit", kind));
+    head.fail(fmt::format(
+        "the lattice \"{}\" is not supported; use default_choice, periodic_cell or explicit", kind));
   const UnitCell cell = kind == "default_choice" ? default_cell(file.next("the lattice's name"), deck)
                                                  : read_cell(file, kind == "explicit", head.location, deck);
   if (kind == "default_choice") file.expect("end_lattice");

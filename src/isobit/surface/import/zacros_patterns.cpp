@@ -37,7 +37,8 @@ struct Molecule {
 
 std::string term_of(const Molecule& molecule) {
   const auto breaks_the_row = [](int site, int next) { return next != site + 1; };
-  if (std::ranges::adjacent_find(molecule.sites, breaks_the_row) == molecule.sites.end()) return molecule.text;
+  if (std::ranges::adjacent_find(molecule.sites, breaks_the_row) == molecule.sites.end())
+    return molecule.text;
   return fmt::format("{}[{}]", molecule.text, fmt::join(molecule.sites, ","));
 }
 
@@ -49,7 +50,8 @@ std::string read_state(File& file, const Line& head, int sites, const Deck& deck
   for (int site = 1; site <= sites; ++site) {
     const Line line = file.next("the last site of the pattern");
     if (line.words.size() != 3 || (line.words[0] != "&" && !fortran_number(line.words[0])))
-      line.fail(fmt::format("site {} of {} must come here, as in \"1 CO* 1\": molecule, species, foot", site, sites));
+      line.fail(fmt::format("site {} of {} must come here, as in \"1 CO* 1\": molecule, species, foot", site,
+                            sites));
     if (line.words[1] == "&" || line.words[1] == "*") {
       molecules.push_back({std::string(line.words[1] == "&" ? kWildcard : "*"), {site}});
       continue;
@@ -60,7 +62,10 @@ std::string read_state(File& file, const Line& head, int sites, const Deck& deck
     Molecule& molecule = molecules[entity->second];
     const std::int64_t foot = line.integer(2, 1, deck.feet[species]) - 1;
     if (molecule.text != deck.species.in_case[species] || molecule.sites[foot] != 0)
-      line.fail(fmt::format("molecule {} has another species, or this foot, on an earlier line; give each molecule a number of its own", entity->first));
+      line.fail(
+          fmt::format("molecule {} has another species, or this foot, on an earlier line; give each molecule "
+                      "a number of its own",
+                      entity->first));
     molecule.sites[foot] = site;
   }
   std::vector<std::string> terms;
@@ -84,8 +89,10 @@ void read_gases(const Line& line, const Deck& deck, Block& block) {
 Value read_number(const Line& line, Deck& deck) {
   const bool may_vary = line.keyword() == "pre_expon" || line.keyword() == "pe_ratio";
   if (!may_vary || line.words.size() != 8) return line.only_number();
-  deck.caution("seven numbers for a prefactor are taken as exp(-(a1 ln T + a2/T + a3 + a4 T + a5 T^2 + a6 T^3 + a7 T^4)), "
-               "which has not been compared with a run of Zacros");
+  deck.caution(
+      "seven numbers for a prefactor are taken as exp(-(a1 ln T + a2/T + a3 + a4 T + a5 T^2 + a6 T^3 + a7 "
+      "T^4)), "
+      "which has not been compared with a run of Zacros");
   Value fit = located(Value::array(), line.location);
   for (std::size_t word = 1; word < line.words.size(); ++word) fit.push_back(line.number(word));
   return fit;
@@ -95,7 +102,8 @@ Value read_number(const Line& line, Deck& deck) {
 bool read_property(File& file, const Line& line, const Numbers& numbers, Deck& deck, Block& block) {
   const std::string keyword = line.keyword();
   const bool is_step = numbers[0].first == "pre_expon";
-  if (const auto number = std::ranges::find(numbers, keyword, &Numbers::value_type::first); number != numbers.end()) {
+  if (const auto number = std::ranges::find(numbers, keyword, &Numbers::value_type::first);
+      number != numbers.end()) {
     block.table[number->second] = read_number(line, deck);
   } else if (keyword == "sites") {
     if (block.sites > 0) line.fail("`sites` is given twice; keep one");
@@ -113,7 +121,8 @@ bool read_property(File& file, const Line& line, const Numbers& numbers, Deck& d
 }
 
 // Reads up to `end`. It returns the block's variants, or the block itself if it has none.
-std::vector<Block> read_block(File& file, Block block, const std::string& end, const Numbers& numbers, Deck& deck) {
+std::vector<Block> read_block(File& file, Block block, const std::string& end, const Numbers& numbers,
+                              Deck& deck) {
   std::vector<Block> variants;
   for (Line line; (line = file.next(end)).keyword() != end;) {
     if (line.keyword() == "variant" && end != "end_variant") {
@@ -121,7 +130,8 @@ std::vector<Block> read_block(File& file, Block block, const std::string& end, c
       variant.name += "_" + line.name(1);
       variant.location = line.location;
       variants.push_back(read_block(file, std::move(variant), "end_variant", numbers, deck)[0]);
-      if (variants.size() > kMostPatterns) line.fail(fmt::format("a block may have {} variants at most", kMostPatterns));
+      if (variants.size() > kMostPatterns)
+        line.fail(fmt::format("a block may have {} variants at most", kMostPatterns));
     } else if (!read_property(file, line, numbers, deck, block)) {
       std::vector<std::string> known{end, "sites", "neighboring", "site_types", "angles", "variant"};
       for (const auto& [keyword, key] : numbers) known.push_back(keyword);
@@ -134,7 +144,8 @@ std::vector<Block> read_block(File& file, Block block, const std::string& end, c
 }
 
 // A block's table, with its name and `text` under `key` first.
-Value table_of(const Block& block, const char* key, const std::string& text, const Numbers& needed, Names& names) {
+Value table_of(const Block& block, const char* key, const std::string& text, const Numbers& needed,
+               Names& names) {
   for (const auto& [keyword, wanted] : needed) {
     if (block.table.find(wanted) == nullptr && !block.states.contains(wanted))
       throw InputError(block.location, fmt::format("\"{}\" has no {}; add it", block.name, keyword));
@@ -157,7 +168,8 @@ std::string equation_of(const Block& block, bool is_reversible) {
   std::array sides = block.gases;
   sides[0].push_back(state_of(block, "initial"));
   sides[1].push_back(state_of(block, "final"));
-  return fmt::format("{} {} {}", fmt::join(sides[0], " + "), is_reversible ? "<->" : "->", fmt::join(sides[1], " + "));
+  return fmt::format("{} {} {}", fmt::join(sides[0], " + "), is_reversible ? "<->" : "->",
+                     fmt::join(sides[1], " + "));
 }
 
 void add_to(Value& list, Value table) {
@@ -196,8 +208,9 @@ bool read_geometry(const Line& line, Deck& deck, Value& table) {
     table["directions"] = read_angles(line);
   } else if (keyword == "no_mirror_images") {
     table["symmetry"] = located("rotations", line.location);
-    deck.caution("with no_mirror_images the sign of an angle matters; i-j-k is taken anticlockwise from j-i to j-k, "
-                 "which has not been compared with a run of Zacros");
+    deck.caution(
+        "with no_mirror_images the sign of an angle matters; i-j-k is taken anticlockwise from j-i to j-k, "
+        "which has not been compared with a run of Zacros");
   } else {
     return false;
   }
@@ -211,15 +224,21 @@ void read_energetics(File& file, Deck& deck) {
   for (Line line; (line = file.next("end_energetics")).keyword() != "end_energetics";) {
     if (line.keyword() != "cluster") line.refuse({"cluster", "end_energetics"});
     for (const Block& block : read_block(file, {line.name(1), line.location}, "end_cluster", numbers, deck)) {
-      Value table = table_of(block, "pattern", state_of(block, "lattice_state"), {{"lattice_state", "lattice_state"}, numbers[0]}, names);
+      Value table = table_of(block, "pattern", state_of(block, "lattice_state"),
+                             {{"lattice_state", "lattice_state"}, numbers[0]}, names);
       if (table.find("multiplicity") == nullptr && block.sites > 1) table["multiplicity"] = 1;
-      add_to(deck.tree["cluster"], std::move(table));
+      // One of wildcards alone adds the same energy to every state.
+      if (table.at("pattern").text().find('*') != std::string::npos)
+        add_to(deck.tree["cluster"], std::move(table));
     }
   }
 }
 
 void read_mechanism(File& file, Deck& deck) {
-  const Numbers numbers{{"pre_expon", "prefactor"}, {"activ_eng", "barrier"}, {"pe_ratio", "prefactor_ratio"}, {"prox_factor", "proximity"}};
+  const Numbers numbers{{"pre_expon", "prefactor"},
+                        {"activ_eng", "barrier"},
+                        {"pe_ratio", "prefactor_ratio"},
+                        {"prox_factor", "proximity"}};
   deck.tree["reaction"] = located(Value::array(), file.expect("mechanism").location);
   Names names;
   for (Line line; (line = file.next("end_mechanism")).keyword() != "end_mechanism";) {
@@ -227,9 +246,11 @@ void read_mechanism(File& file, Deck& deck) {
     if (!is_reversible && line.keyword() != "step") line.refuse({"step", "reversible_step", "end_mechanism"});
     Numbers needed{{"initial", "initial"}, {"final", "final"}, numbers[0], numbers[1]};
     if (is_reversible) needed.push_back(numbers[2]);
-    for (const Block& block : read_block(file, {line.name(1), line.location}, "end_" + line.keyword(), numbers, deck)) {
+    for (const Block& block :
+         read_block(file, {line.name(1), line.location}, "end_" + line.keyword(), numbers, deck)) {
       Value table = table_of(block, "equation", equation_of(block, is_reversible), needed, names);
-      const bool is_fixed = deck.tree.find("stiffness") != nullptr && !deck.scales_all && table.find("scalable") == nullptr;
+      const bool is_fixed =
+          deck.tree.find("stiffness") != nullptr && !deck.scales_all && table.find("scalable") == nullptr;
       table.erase("scalable");
       if (is_fixed) table["scalable"] = false;
       if (!is_reversible) table.erase("prefactor_ratio");

@@ -14,10 +14,10 @@ namespace isobit::surface::zacros {
 namespace {
 
 constexpr std::pair<const char*, const char*> kStiffnessKeys[] = {
-    {"check_every", "check_every"},           {"min_separation", "min_separation"},
-    {"max_separation", "max_separation"},     {"tol_part_equil_ratio", "tolerance"},
-    {"min_noccur", "min_events"},             {"upscaling_factor", "upscaling_factor"},
-    {"upscaling_limit", "upscaling_limit"},   {"downscaling_limit", "downscaling_limit"}};
+    {"check_every", "check_every"},         {"min_separation", "min_separation"},
+    {"max_separation", "max_separation"},   {"tol_part_equil_ratio", "tolerance"},
+    {"min_noccur", "min_events"},           {"upscaling_factor", "upscaling_factor"},
+    {"upscaling_limit", "upscaling_limit"}, {"downscaling_limit", "downscaling_limit"}};
 
 // Those of an older scheme of scaling.
 constexpr std::array kLegacyKeywords{"max_qequil_separation", "stiffn_coeff_threshold", "scaling_factor"};
@@ -25,13 +25,13 @@ constexpr std::array kLegacyKeywords{"max_qequil_separation", "stiffn_coeff_thre
 std::vector<std::string> known_keywords() {
   std::vector<std::string> known{
       "random_seed", "temperature", "pressure", "n_gas_species", "gas_specs_names", "gas_energies",
-      "gas_molec_weights", "gas_molar_fracs", "n_surf_species", "surf_specs_names", "surf_specs_dent", "snapshots",
-      "process_statistics", "species_numbers", "max_steps", "max_time", "wall_time", "enable_stiffness_scaling",
-      "stiffness_scale_all", "finish",
+      "gas_molec_weights", "gas_molar_fracs", "n_surf_species", "surf_specs_names", "surf_specs_dent",
+      "snapshots", "process_statistics", "species_numbers", "max_steps", "max_time", "wall_time",
+      "enable_stiffness_scaling", "stiffness_scale_all", "finish",
       // These steer only Zacros's own files, memory and algorithms.
       "event_report", "no_restart", "override_array_bounds", "energetics_lists", "process_lists",
-      "kmc_propagation_method", "debug_report_processes", "debug_report_global_energetics", "debug_check_processes",
-      "debug_check_lattice", "debug_check_caching", "debug_newtons_method"};
+      "kmc_propagation_method", "debug_report_processes", "debug_report_global_energetics",
+      "debug_check_processes", "debug_check_lattice", "debug_check_caching", "debug_newtons_method"};
   for (const auto& [keyword, key] : kStiffnessKeys) known.emplace_back(keyword);
   known.insert(known.end(), kLegacyKeywords.begin(), kLegacyKeywords.end());
   return known;
@@ -46,7 +46,9 @@ class Keywords {
       if (line.keyword() == "finish") break;
       if (std::ranges::count(known, line.keyword()) == 0) line.refuse(known);
       const auto [earlier, is_new] = lines_.emplace(line.keyword(), line);
-      if (!is_new) line.fail(fmt::format("{} is also on line {}; keep one", line.keyword(), earlier->second.location.line));
+      if (!is_new)
+        line.fail(
+            fmt::format("{} is also on line {}; keep one", line.keyword(), earlier->second.location.line));
     }
   }
 
@@ -69,7 +71,8 @@ class Keywords {
 };
 
 void add_name(const Line& line, std::size_t word, std::string in_case, Glossary& glossary) {
-  if (std::ranges::count(glossary.in_deck, line.name(word)) > 0 || line.name(word) == "*" || line.name(word) == "&")
+  if (std::ranges::count(glossary.in_deck, line.name(word)) > 0 || line.name(word) == "*" ||
+      line.name(word) == "&")
     line.fail(fmt::format("the name \"{}\" is taken; choose another", line.name(word)));
   glossary.in_deck.push_back(line.name(word));
   glossary.in_case.push_back(std::move(in_case));
@@ -87,7 +90,8 @@ void read_temperature(const Line& line, Value& tree) {
 
 void read_gases(const Keywords& keywords, Deck& deck) {
   constexpr int kMostGases = 1000;
-  const int count = keywords.find("n_gas_species") == nullptr ? 0 : keywords["n_gas_species"].only_count(0, kMostGases);
+  const int count =
+      keywords.find("n_gas_species") == nullptr ? 0 : keywords["n_gas_species"].only_count(0, kMostGases);
   if (count == 0) return;
   deck.tree["parameters"]["pressure"] = keywords["pressure"].only_number();
   const Line& list = keywords.list("gas_specs_names", count);
@@ -114,7 +118,8 @@ void read_species(const Keywords& keywords, Deck& deck) {
   for (int word = 1; word <= count; ++word) {
     deck.feet.push_back(static_cast<int>(feet.integer(word, 1, kMostTerms)));
     const std::string label = list.name(word);
-    const std::string name = names.for_equations(split_stars(label).name) + std::string(deck.feet.back(), '*');
+    const std::string name =
+        names.for_equations(split_stars(label).name) + std::string(deck.feet.back(), '*');
     add_name(list, word, name, deck.species);
     Value item = name;
     if (label != name) {
@@ -141,7 +146,8 @@ std::optional<Value> sampling_of(const Line* line, Deck& deck) {
     interval["time"] = line->number(3);
     interval["factor"] = line->number(4);
   } else if (kind == "realtime" || kind == "elemevent") {
-    deck.caution(fmt::format("{} on {} is not followed; choose the samples under [output]", line->keyword(), kind));
+    deck.caution(
+        fmt::format("{} on {} is not followed; choose the samples under [output]", line->keyword(), kind));
     return std::nullopt;
   } else {
     line->fail(fmt::format("{} must be off, on time, on event or on logtime", line->keyword()));
@@ -175,16 +181,19 @@ void read_stiffness(const Keywords& keywords, Deck& deck) {
   if (enable == nullptr) return;
   const std::string scheme = enable->words.size() > 1 ? enable->keyword(1) : "legacy";
   if (scheme != "legacy" && scheme != "prats2024")
-    enable->fail(fmt::format("the scheme \"{}\" of stiffness scaling is not supported; use prats2024", scheme));
+    enable->fail(
+        fmt::format("the scheme \"{}\" of stiffness scaling is not supported; use prats2024", scheme));
   Value table = located(Value::table(), enable->location);
   for (const auto& [keyword, key] : kStiffnessKeys) {
     if (const Line* line = keywords.find(keyword)) table[key] = line->only_number();
   }
   deck.tree["stiffness"] = std::move(table);
   deck.scales_all = keywords.find("stiffness_scale_all") != nullptr;
-  if (scheme == "legacy") deck.caution("the legacy scheme of stiffness scaling is replaced by one like prats2024");
+  if (scheme == "legacy")
+    deck.caution("the legacy scheme of stiffness scaling is replaced by one like prats2024");
   for (const char* keyword : kLegacyKeywords) {
-    if (keywords.find(keyword) != nullptr) deck.caution(fmt::format("{} has no effect on that scheme", keyword));
+    if (keywords.find(keyword) != nullptr)
+      deck.caution(fmt::format("{} has no effect on that scheme", keyword));
   }
 }
 

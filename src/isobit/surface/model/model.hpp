@@ -107,6 +107,8 @@ struct Cluster {
   std::string name;
   Location location;
   std::vector<Figure> figures;
+  /// How often some figure has the energy that the case gives, if that is not once.
+  double miscount = 1;
 };
 
 /// An energy for each pair of sites that hold two species. Every pair is listed from both of its ends.
@@ -126,8 +128,8 @@ struct Conditions {
   /// kT at time 0 in the unit of the energies. It is 0 only if the case has no energies.
   double thermal_energy = 0;
 
-  double temperature_at(double time) const { return temperature + ramp * time; }
-  double thermal_energy_at(double time) const {
+  constexpr double temperature_at(double time) const { return temperature + ramp * time; }
+  constexpr double thermal_energy_at(double time) const {
     return ramp == 0 ? thermal_energy : thermal_energy * (temperature_at(time) / temperature);
   }
 };

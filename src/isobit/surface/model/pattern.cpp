@@ -13,7 +13,8 @@ Pose Placer::pose_of(const Molecule& molecule, int site, const std::vector<Place
   Stance stance{.state = molecule.state};
   for (const int foot : molecule.sites) stance.feet.push_back(places[foot].moved(Cell{} - places[site].cell));
   if (model_->symmetric[molecule.state]) std::ranges::sort(stance.feet);
-  stance.foot = static_cast<int>(std::ranges::find(stance.feet, Place{{}, places[site].site}) - stance.feet.begin());
+  stance.foot =
+      static_cast<int>(std::ranges::find(stance.feet, Place{{}, places[site].site}) - stance.feet.begin());
   const auto [known, is_new] = poses_.try_emplace(stance, static_cast<Pose>(model_->stances.size()));
   if (is_new) model_->stances.push_back(std::move(stance));
   return known->second;
@@ -24,7 +25,8 @@ std::vector<Term> Placer::terms_at(const Pattern& pattern, const std::vector<Pla
   std::vector<Term> terms(places.size(), {{{}, kUnused}});
   for (const Molecule& molecule : pattern.before) {
     for (const int site : molecule.sites)
-      terms[site] = {.place = places[site], .before = molecule.state, .pose_before = pose_of(molecule, site, places)};
+      terms[site] = {
+          .place = places[site], .before = molecule.state, .pose_before = pose_of(molecule, site, places)};
   }
   for (const Molecule& molecule : pattern.after) {
     for (const int site : molecule.sites) {

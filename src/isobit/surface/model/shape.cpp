@@ -74,7 +74,8 @@ bool suits(const Lattice& lattice, int type, const Place& place) {
 std::vector<Place> turned_places(const Shape& shape, const Lattice& lattice, int site, const Turn& turn) {
   std::vector<Place> places;
   for (const Vector& offset : shape.offsets) {
-    const auto place = lattice.place_at(lattice.position({{}, site}) + turned(turn, offset - shape.offsets[0]));
+    const auto place =
+        lattice.place_at(lattice.position({{}, site}) + turned(turn, offset - shape.offsets[0]));
     if (!place || !suits(lattice, shape.types[places.size()], *place)) return {};
     places.push_back(*place);
   }
@@ -87,7 +88,8 @@ constexpr int kVisitSteps = 10;
 // A depth-first search along the lattice's bonds.
 class BondSearch {
  public:
-  BondSearch(const Lattice& lattice, const Shape& shape, const ShapeFitter::Visit& visit, std::int64_t& steps_left)
+  BondSearch(const Lattice& lattice, const Shape& shape, const ShapeFitter::Visit& visit,
+             std::int64_t& steps_left)
       : lattice_(lattice),
         shape_(shape),
         visit_(visit),
@@ -102,10 +104,13 @@ class BondSearch {
     for (const auto& [a, b] : shape.bonds)
       earlier_[std::max(depth(a), depth(b))].push_back(depth(a) < depth(b) ? a : b);
     for (const Angle& angle : shape.angles)
-      angles_[std::max({depth(angle.sites[0]), depth(angle.sites[1]), depth(angle.sites[2])})].push_back(angle);
+      angles_[std::max({depth(angle.sites[0]), depth(angle.sites[1]), depth(angle.sites[2])})].push_back(
+          angle);
   }
 
-  void start_at(int site) { try_place(0, {{}, site}, shape_.symmetry == Symmetry::kAll ? kPlain | kMirrored : kPlain); }
+  void start_at(int site) {
+    try_place(0, {{}, site}, shape_.symmetry == Symmetry::kAll ? kPlain | kMirrored : kPlain);
+  }
 
  private:
   static constexpr unsigned kPlain = 1;
@@ -120,9 +125,11 @@ class BondSearch {
     const Vector to = lattice_.position(places_[angle.sites[2]]) - corner;
     const Vector normal{triple_product(from, to, {1, 0, 0}), triple_product(from, to, {0, 1, 0}),
                         triple_product(from, to, {0, 0, 1})};
-    const double degrees =
-        isobit::atan2(lattice_.axes == 3 ? length(normal) : normal[2], dot(from, to)) * 180 / std::numbers::pi;
-    const auto is = [&](double wanted) { return std::fabs(std::remainder(degrees - wanted, 360)) < kTolerance; };
+    const double degrees = isobit::atan2(lattice_.axes == 3 ? length(normal) : normal[2], dot(from, to)) *
+                           180 / std::numbers::pi;
+    const auto is = [&](double wanted) {
+      return std::fabs(std::remainder(degrees - wanted, 360)) < kTolerance;
+    };
     if (from_axis) return is(angle.degrees) ? kPlain | kMirrored : 0;
     if (lattice_.axes == 3) return is(angle.degrees) || is(-angle.degrees) ? kPlain | kMirrored : 0;
     return (is(angle.degrees) ? kPlain : 0) | (is(-angle.degrees) ? kMirrored : 0);
@@ -154,7 +161,8 @@ class BondSearch {
       return;
     }
     const Place from = places_[earlier_[depth + 1][0]];
-    for (const Place& next : lattice_.sites[from.site].neighbours) try_place(depth + 1, next.moved(from.cell), images);
+    for (const Place& next : lattice_.sites[from.site].neighbours)
+      try_place(depth + 1, next.moved(from.cell), images);
   }
 
   const Lattice& lattice_;
@@ -175,7 +183,8 @@ std::vector<int> bonded_order(const Shape& shape) {
   for (std::size_t next = 0; next < order.size(); ++next) {
     for (const auto& [a, b] : shape.bonds) {
       const int other = a + b - order[next];
-      if ((a == order[next] || b == order[next]) && std::ranges::count(order, other) == 0) order.push_back(other);
+      if ((a == order[next] || b == order[next]) && std::ranges::count(order, other) == 0)
+        order.push_back(other);
     }
   }
   return order;
@@ -193,7 +202,8 @@ bool ShapeFitter::for_each_layout(const Shape& shape, const Visit& visit) {
     const std::size_t turns = shape.symmetry == Symmetry::kNone ? 1 : turns_.size();
     for (int site = 0; site < lattice.sites_per_cell() && steps_left_ >= 0; ++site) {
       for (std::size_t turn = 0; turn < turns; ++turn) {
-        if (shape.symmetry == Symmetry::kRotations && is_right_handed(turns_[turn]) != is_right_handed(lattice.vectors))
+        if (shape.symmetry == Symmetry::kRotations &&
+            is_right_handed(turns_[turn]) != is_right_handed(lattice.vectors))
           continue;
         steps_left_ -= (kVisitSteps + lattice.sites_per_cell() / 4) * std::ssize(shape.offsets);
         const std::vector<Place> places = turned_places(shape, lattice, site, turns_[turn]);

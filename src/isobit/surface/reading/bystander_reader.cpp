@@ -37,13 +37,15 @@ std::vector<Place> listed_places(const Setting& table, const Setting& count, con
 }
 
 // Returns the largest that the count can be.
-std::size_t add_count(const Setting& table, const Setting& count, const Model& model, int stride, Reaction& reaction) {
+std::size_t add_count(const Setting& table, const Setting& count, const Model& model, int stride,
+                      Reaction& reaction) {
   const State state = find_species(model, count["species"].text(), count["species"]);
   std::size_t most = 0;
   for (Placement& placement : reaction.placements) {
     const std::vector<Place> places =
-        count.has("cells") ? listed_places(table, count, model.lattice)
-                           : neighbours_of(placement, model.lattice, read_site_types(count, model.lattice, 1)[0]);
+        count.has("cells")
+            ? listed_places(table, count, model.lattice)
+            : neighbours_of(placement, model.lattice, read_site_types(count, model.lattice, 1)[0]);
     for (const Place& place : places) placement.bystanders.push_back({place, state, stride});
     most = std::max(most, places.size());
   }
@@ -55,7 +57,8 @@ std::size_t add_count(const Setting& table, const Setting& count, const Model& m
 void read_bystanders(const Setting& table, const Setting& rate, const Surroundings& surroundings,
                      const Model& model, Reaction& reaction) {
   const std::vector<Setting> counts = table["count"].entries();
-  if (counts.size() > kMostCounts) table["count"].fail(fmt::format("a reaction may have {} counts at most", kMostCounts));
+  if (counts.size() > kMostCounts)
+    table["count"].fail(fmt::format("a reaction may have {} counts at most", kMostCounts));
   if (reaction.instant) rate.fail("cannot be instant beside a `count`; give a formula of the counts");
   const Formula formula = surroundings.formula(rate, table["count"].value().keys());
   std::size_t room = kMostRates;
@@ -67,7 +70,9 @@ void read_bystanders(const Setting& table, const Setting& rate, const Surroundin
     const bool is_used = formula.uses(static_cast<int>(most.size()));
     most.push_back(is_used ? add_count(table, count, model, static_cast<int>(size), reaction) : 0);
     size *= most.back() + 1;
-    if (size > room) count.fail(fmt::format("the counts so far have over {} combinations; use fewer, or clusters", kMostRates));
+    if (size > room)
+      count.fail(
+          fmt::format("the counts so far have over {} combinations; use fewer, or clusters", kMostRates));
   }
   std::vector<double> values(counts.size());
   for (std::size_t entry = 0; entry < size; ++entry) {

@@ -38,7 +38,8 @@ Conditions read_conditions(const Setting& root) {
 // The names that the starting temperature is given by, and the parameters that are made from those.
 std::vector<std::string> heated_parameters(const Setting& root) {
   const Setting temperature = root["conditions"]["temperature"];
-  std::vector<std::string> heated = temperature.is_text() ? names_in(temperature.text()) : std::vector<std::string>{};
+  std::vector<std::string> heated =
+      temperature.is_text() ? names_in(temperature.text()) : std::vector<std::string>{};
   std::map<std::string, std::vector<std::string>> users;
   for (const Setting& parameter : root.section("parameters").entries()) {
     if (!parameter.is_text()) continue;
@@ -53,7 +54,8 @@ std::vector<std::string> heated_parameters(const Setting& root) {
 
 }  // namespace
 
-Surroundings::Surroundings(const Setting& root, Model& model) : root_(root), conditions_(read_conditions(root)) {
+Surroundings::Surroundings(const Setting& root, Model& model)
+    : root_(root), conditions_(read_conditions(root)) {
   model.conditions = conditions_;
   for (const Setting& gas : root.section("gas").entries()) {
     gas.allow_only({"pressure", "energy", "mass"});
@@ -70,11 +72,13 @@ void Surroundings::read_potentials(const Setting& table) {
   constexpr std::size_t kMostPotentials = 16;
   for (const Setting& entry : table.entries()) {
     entry.allow_only({"gas", "pressure"});
-    if (potentials_.size() == kMostPotentials) entry.fail(fmt::format("there may be {} of these at most", kMostPotentials));
+    if (potentials_.size() == kMostPotentials)
+      entry.fail(fmt::format("there may be {} of these at most", kMostPotentials));
     if (conditions_.ramp != 0) entry.fail("would not follow the ramp; give prefactors and barriers instead");
     const std::size_t gas = entry["gas"].choice(tabulated_gases());
     const double kelvin = temperature(entry);
-    if (kelvin > kHottestTabulated) entry.fail(fmt::format("the table ends at {} K, below {} K", kHottestTabulated, kelvin));
+    if (kelvin > kHottestTabulated)
+      entry.fail(fmt::format("the table ends at {} K, below {} K", kHottestTabulated, kelvin));
     constexpr double kBoltzmannOfKmcos = 8.6173324e-5;
     potential_names_.push_back(entry.name());
     potentials_.push_back(standard_potential(gas, kelvin) +
@@ -90,7 +94,8 @@ double Surroundings::thermal_energy(const Setting& user) const {
 }
 
 double Surroundings::temperature(const Setting& user) const {
-  if (conditions_.temperature == 0) user.fail("needs a temperature; under [conditions], give `temperature` in K");
+  if (conditions_.temperature == 0)
+    user.fail("needs a temperature; under [conditions], give `temperature` in K");
   return conditions_.temperature;
 }
 
@@ -136,7 +141,8 @@ double Surroundings::evaluate(const Setting& setting, const Formula& formula, st
   counts.insert(counts.end(), potentials_.begin(), potentials_.end());
   const double value = formula.evaluate(counts);
   if (!std::isfinite(value))
-    setting.fail(fmt::format("must be a finite number, not {}", std::isnan(value) ? "nan" : "an infinite one"));
+    setting.fail(
+        fmt::format("must be a finite number, not {}", std::isnan(value) ? "nan" : "an infinite one"));
   if (is_rate && value < 0) setting.fail(fmt::format("must be 0 or more, not negative ({})", value));
   return is_rate ? std::fabs(value) : value;
 }

@@ -28,7 +28,8 @@ class Surroundings {
   /// A formula of `counts`, which come first among its variables, and of the chemical potentials.
   Formula formula(const Setting& setting, std::vector<std::string> counts) const;
   /// Its value, which must be finite, and with `is_rate` not negative.
-  double evaluate(const Setting& setting, const Formula& formula, std::vector<double> counts, bool is_rate) const;
+  double evaluate(const Setting& setting, const Formula& formula, std::vector<double> counts,
+                  bool is_rate) const;
   /// A number, or a formula of the chemical potentials.
   double number(const Setting& setting, bool is_rate) const;
 

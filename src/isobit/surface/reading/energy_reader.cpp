@@ -13,7 +13,8 @@ namespace {
 constexpr std::size_t kMostClusters = 16384;
 constexpr std::size_t kMostPairs = 2'000'000;
 
-void read_interaction(const Setting& table, double thermal_energy, const PatternReader& patterns, Model& model) {
+void read_interaction(const Setting& table, double thermal_energy, const PatternReader& patterns,
+                      Model& model) {
   constexpr int kMostShells = 20;
   table.allow_only({"species", "energy", "shell", "site_types"});
   const Lattice& lattice = model.lattice;
@@ -73,29 +74,23 @@ void read_cluster(const Setting& table, double thermal_energy, PatternReader& pa
   const double energy = table["energy"].number();
   const double multiplicity = table.has("multiplicity") ? table["multiplicity"].positive() : 0;
   Cluster cluster{table.get("name", text.text()).text(), text.location(), {}};
-  double miscount = 1;
   for (Placement& placement : patterns.read(table, text, side.site_count, molecules, molecules)) {
     const double times = multiplicity > 0 ? placement.weight / multiplicity : 1;
-    if (times != 1) miscount = times;
+    if (times != 1) cluster.miscount = times;
     cluster.figures.push_back({std::move(placement.terms), times * energy});
     if (cluster.figures.back().terms.size() == 2) add_pair(cluster.figures.back(), thermal_energy, model);
   }
-  if (energy == 0 || cluster.figures.empty()) return;
-  if (miscount != 1) {
-    model.cautions.push_back(
-        fmt::format("cluster \"{}\" counts {:.3g} times where it occurs, as its multiplicity is {} and its sites "
-                    "have {:.0f} ordering{}",
-                    cluster.name, miscount, multiplicity, miscount * multiplicity, miscount * multiplicity < 1.5 ? "" : "s"));
-  }
-  model.clusters.push_back(std::move(cluster));
+  if (energy != 0 && !cluster.figures.empty()) model.clusters.push_back(std::move(cluster));
 }
 
 }  // namespace
 
-void read_energies(const Setting& root, const Surroundings& surroundings, PatternReader& patterns, Model& model) {
+void read_energies(const Setting& root, const Surroundings& surroundings, PatternReader& patterns,
+                   Model& model) {
   for (const std::string_view key : {"interaction", "cluster"}) {
     const Setting list = root.get(key, Value::array());
-    if (list.value().items().size() > kMostClusters) list.fail(fmt::format("there may be {} at most", kMostClusters));
+    if (list.value().items().size() > kMostClusters)
+      list.fail(fmt::format("there may be {} at most", kMostClusters));
     for (const Setting& table : list.items()) {
       if (key == "cluster") {
         read_cluster(table, surroundings.thermal_energy(table), patterns, model);

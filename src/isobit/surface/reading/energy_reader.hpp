@@ -6,6 +6,7 @@
 namespace isobit::surface {
 
 /// Reads `[[interaction]]` and `[[cluster]]` into the model's clusters and pair energies.
-void read_energies(const Setting& root, const Surroundings& surroundings, PatternReader& patterns, Model& model);
+void read_energies(const Setting& root, const Surroundings& surroundings, PatternReader& patterns,
+                   Model& model);
 
 }  // namespace isobit::surface

@@ -101,7 +101,8 @@ bool is_plain_name(std::string_view name) {
 
 SpeciesName split_stars(std::string_view text) {
   const std::size_t length = text.find_last_not_of('*') + 1;
-  return {text.substr(0, length), static_cast<int>(std::min<std::size_t>(text.size() - length, kMostTerms + 1))};
+  return {text.substr(0, length),
+          static_cast<int>(std::min<std::size_t>(text.size() - length, kMostTerms + 1))};
 }
 
 std::vector<int> site_numbers(std::string_view text, char separator, int count) {

@@ -47,8 +47,8 @@ void read_sites(const Setting& setting, Lattice& lattice) {
 void read_bonds(const Setting& setting, Lattice& lattice) {
   for (const Setting& bond : setting.items()) {
     if (bond.is_table()) bond.allow_only({"from", "to", "cell"});
-    const std::vector<Setting> ends =
-        bond.is_table() ? std::vector{bond["from"], bond["to"]} : bond.items(bond.value().items().size() > 2 ? 3 : 2);
+    const std::vector<Setting> ends = bond.is_table() ? std::vector{bond["from"], bond["to"]}
+                                                      : bond.items(bond.value().items().size() > 2 ? 3 : 2);
     const Place from{{}, static_cast<int>(ends[0].integer(0, lattice.sites_per_cell() - 1))};
     Place to{{}, static_cast<int>(ends[1].integer(0, lattice.sites_per_cell() - 1))};
     if (ends.size() == 3 || bond.has("cell")) {
@@ -108,7 +108,8 @@ Lattice read_graph(const Setting& table) {
   read_sites(table["sites"], lattice);
   Vector low = lattice.sites[0].position;
   double width = 0;
-  for (const UnitSite& site : lattice.sites) low = {std::min(low[0], site.position[0]), std::min(low[1], site.position[1])};
+  for (const UnitSite& site : lattice.sites)
+    low = {std::min(low[0], site.position[0]), std::min(low[1], site.position[1])};
   for (const UnitSite& site : lattice.sites) width = std::max(width, std::ranges::max(site.position - low));
   width = width > 1e-50 ? 1.25 * width : 1;
   lattice.vectors[0][0] = lattice.vectors[1][1] = width;
@@ -149,23 +150,26 @@ Vector read_vector(const Setting& setting, int axes, double limit) {
 }
 
 Cell read_cell(const Setting& setting, int axes) {
-  const std::vector<Setting> steps = axes == 1 && !setting.is_array() ? std::vector{setting} : setting.items(axes);
+  const std::vector<Setting> steps =
+      axes == 1 && !setting.is_array() ? std::vector{setting} : setting.items(axes);
   Cell cell{};
-  for (int axis = 0; axis < axes; ++axis) cell[axis] = static_cast<int>(steps[axis].integer(-kMostReach, kMostReach));
+  for (int axis = 0; axis < axes; ++axis)
+    cell[axis] = static_cast<int>(steps[axis].integer(-kMostReach, kMostReach));
   return cell;
 }
 
 void require_distances(const Setting& user, const Lattice& lattice) {
   constexpr int kMostSites = 256;
   if (lattice.sites_per_cell() > kMostSites) {
-    user.fail(fmt::format("sites are found by distance only in a cell of up to {} sites; give `bonds` instead",
-                          kMostSites));
+    user.fail(fmt::format(
+        "sites are found by distance only in a cell of up to {} sites; give `bonds` instead", kMostSites));
   }
   for (int site = 1; site < lattice.sites_per_cell(); ++site) {
     const auto first = lattice.place_at(lattice.position({{}, site}));
     if (first && first->site != site) {
-      user.fail(fmt::format("sites {} and {} of the cell are in the same place; move one, or give `bonds` instead",
-                            first->site, site));
+      user.fail(
+          fmt::format("sites {} and {} of the cell are in the same place; move one, or give `bonds` instead",
+                      first->site, site));
     }
   }
 }

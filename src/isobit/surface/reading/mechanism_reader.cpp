@@ -39,7 +39,8 @@ bool changes_a_site(const Reaction& reaction) {
 
 bool is_own_reverse(const Reaction& reaction) {
   const Changes changes = changes_of(reaction, false);
-  return reaction.gas == negated(reaction.gas) && std::ranges::any_of(changes, [&](const std::vector<Term>& terms) {
+  return reaction.gas == negated(reaction.gas) &&
+         std::ranges::any_of(changes, [&](const std::vector<Term>& terms) {
            return std::ranges::binary_search(changes, reversed(terms));
          });
 }
@@ -57,13 +58,15 @@ void pair_reverses(Model& model) {
     reaction.reverse = partner->second;
     model.reactions[partner->second].reverse = index;
     waiting.erase(partner);
-    if (reaction.reverse != index) waiting.erase(std::prev(waiting.upper_bound({changes_of(reaction, false), reaction.gas})));
+    if (reaction.reverse != index)
+      waiting.erase(std::prev(waiting.upper_bound({changes_of(reaction, false), reaction.gas})));
   }
 }
 
 // Registers the species and gases in the order of their appearance, since clusters need them all.
 Equation declare(const Setting& table, const Surroundings& surroundings, Model& model) {
-  static const std::vector<std::string> kKeys = with_shape_keys(with_rate_keys({"name", "equation", "tof", "scalable"}));
+  static const std::vector<std::string> kKeys =
+      with_shape_keys(with_rate_keys({"name", "equation", "tof", "scalable"}));
   table.allow_only(kKeys);
   const Setting text = table["equation"];
   Equation equation = read_equation(text);
@@ -89,25 +92,33 @@ Equation declare(const Setting& table, const Surroundings& surroundings, Model& 
 
 class ReactionReader {
  public:
-  ReactionReader(const Surroundings& surroundings, PatternReader& patterns, bool counts_orderings, Model& model)
-      : surroundings_(surroundings), patterns_(patterns), energy_(model), counts_orderings_(counts_orderings), model_(model) {}
+  ReactionReader(const Surroundings& surroundings, PatternReader& patterns, bool counts_orderings,
+                 Model& model)
+      : surroundings_(surroundings),
+        patterns_(patterns),
+        energy_(model),
+        counts_orderings_(counts_orderings),
+        model_(model) {}
 
   void read(const Setting& table, const Equation& equation) {
     const Setting text = table["equation"];
     Reaction forward{.name = table.get("name", text.text()).text(), .location = text.location()};
     forward.gas = production(table, equation);
     forward.scalable = table.get("scalable", true).boolean();
-    forward.placements = patterns_.read(table, text, equation.left.site_count, molecules_of(equation.left, model_, text),
-                                        molecules_of(equation.right, model_, text));
+    forward.placements =
+        patterns_.read(table, text, equation.left.site_count, molecules_of(equation.left, model_, text),
+                       molecules_of(equation.right, model_, text));
     if (forward.placements.empty()) return;
-    for (Placement& placement : forward.placements) placement.weight = counts_orderings_ ? placement.weight : 1;
+    for (Placement& placement : forward.placements)
+      placement.weight = counts_orderings_ ? placement.weight : 1;
     if (!changes_a_site(forward) && forward.gas == negated(forward.gas))
       text.fail("changes nothing. Sites pair up from left to right, so a hop is written A* + * -> * + A*");
     if (equation.reversible && !counts_orderings_ && is_own_reverse(forward))
       text.fail("is its own reverse, so both ways are already counted; write it with ->");
     Reaction reverse = equation.reversible ? reverse_of(forward) : Reaction{};
     read_rates({table, equation, surroundings_, energy_, model_}, forward, reverse);
-    if (forward.instant && reverse.instant) table["reverse_rate"].fail("cannot be instant both ways; give it a finite rate");
+    if (forward.instant && reverse.instant)
+      table["reverse_rate"].fail("cannot be instant both ways; give it a finite rate");
     if (equation.reversible) {
       reverse.reverse = static_cast<int>(model_.reactions.size());
       forward.reverse = reverse.reverse + 1;
@@ -123,7 +134,8 @@ class ReactionReader {
     for (const std::string& name : equation.left.gas) --gas[add_gas(model_, name, table)];
     for (const std::string& name : equation.right.gas) ++gas[add_gas(model_, name, table)];
     for (const Setting& counter : table.section("tof").entries())
-      gas[add_gas(model_, counter.name(), table)] += static_cast<int>(counter.integer(-kMostCount, kMostCount));
+      gas[add_gas(model_, counter.name(), table)] +=
+          static_cast<int>(counter.integer(-kMostCount, kMostCount));
     return gas;
   }
 
@@ -138,10 +150,13 @@ class ReactionReader {
     if (reaction.instant && !changes_a_site(reaction))
       table["equation"].fail("an instant reaction must change a site; give it a finite rate");
     if (!names_.insert(reaction.name).second)
-      table.fail(fmt::format("the name \"{}\" is taken; give this reaction a `name` of its own", reaction.name));
+      table.fail(
+          fmt::format("the name \"{}\" is taken; give this reaction a `name` of its own", reaction.name));
     for (const Placement& placement : reaction.placements) {
       if (!std::isfinite(lone_rate(model_, reaction, placement) + placement.barrier.alone()))
-        table.fail("its rate is too large; check the units of its energies and the temperature, or use other units of time");
+        table.fail(
+            "its rate is too large; check the units of its energies and the temperature, or use other units "
+            "of time");
     }
     model_.reactions.push_back(std::move(reaction));
   }
@@ -158,7 +173,8 @@ class ReactionReader {
 
 Model read_model(const Setting& root) {
   Model model{.lattice = read_lattice(root["lattice"])};
-  for (const Setting& caution : root.get("cautions", Value::array()).items()) model.cautions.push_back(caution.text());
+  for (const Setting& caution : root.get("cautions", Value::array()).items())
+    model.cautions.push_back(caution.text());
   read_species(root.get("species", Value::array()), model);
   const Surroundings surroundings(root, model);
   if (root.has("stiffness")) model.stiffness = read_stiffness(root["stiffness"]);
@@ -174,14 +190,17 @@ Model read_model(const Setting& root) {
   rules.allow_only({"count", "unfit"});
   PatternReader patterns(model, rules.get("unfit", "refuse").choice({"refuse", "skip"}) == 1);
   read_energies(root, surroundings, patterns, model);
-  ReactionReader reactions(surroundings, patterns, rules.get("count", "changes").choice({"changes", "orderings"}) == 1, model);
+  ReactionReader reactions(surroundings, patterns,
+                           rules.get("count", "changes").choice({"changes", "orderings"}) == 1, model);
   for (std::size_t index = 0; index < tables.size(); ++index) reactions.read(tables[index], equations[index]);
-  if (model.reactions.empty()) root["reaction"].fail("none of the reactions fits on this lattice; check their site types");
+  if (model.reactions.empty())
+    root["reaction"].fail("none of the reactions fits on this lattice; check their site types");
 
   pair_reverses(model);
   for (Reaction& reaction : model.reactions) {
     reaction.scalable = reaction.scalable && !reaction.instant && reaction.reverse >= 0 &&
-                        model.reactions[reaction.reverse].scalable && !model.reactions[reaction.reverse].instant;
+                        model.reactions[reaction.reverse].scalable &&
+                        !model.reactions[reaction.reverse].instant;
   }
   return model;
 }

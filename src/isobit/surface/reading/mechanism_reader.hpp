@@ -12,7 +12,8 @@ namespace isobit::surface {
 Model read_model(const Setting& root);
 
 /// The top-level keys that read_model takes.
-inline constexpr std::array kModelKeys{"lattice", "species", "gas", "chemical_potential", "reaction", "interaction",
-                                       "cluster", "conditions", "stiffness", "patterns", "cautions"};
+inline constexpr std::array kModelKeys{"lattice",   "species",     "gas",     "chemical_potential",
+                                       "reaction",  "interaction", "cluster", "conditions",
+                                       "stiffness", "patterns",    "cautions"};
 
 }  // namespace isobit::surface

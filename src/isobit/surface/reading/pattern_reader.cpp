@@ -40,8 +40,8 @@ std::vector<int> read_sites(const Setting& setting, std::string_view word, std::
   std::vector<int> sites = site_numbers(word, '-', count);
   const auto repeats = [&](int site) { return std::ranges::count(sites, site) > 1; };
   if (sites.size() != wanted || std::ranges::any_of(sites, repeats)) {
-    setting.fail(fmt::format("\"{}\" must be {} different sites from 1 to {}, as in \"{}\"", word, wanted, count,
-                             wanted == 2 ? "1-2" : "1-2-3"));
+    setting.fail(fmt::format("\"{}\" must be {} different sites from 1 to {}, as in \"{}\"", word, wanted,
+                             count, wanted == 2 ? "1-2" : "1-2-3"));
   }
   return sites;
 }
@@ -94,7 +94,8 @@ Shape read_shape(const Setting& table, const Setting& text, const Lattice& latti
     shape.offsets = read_offsets(table["offsets"], lattice, count);
   } else {
     if (count > 2 && !table.has("bonds")) {
-      text.fail(R"(has more than two sites; say where they lie, as in bonds = "1-2 2-3" or offsets = [[0, 0], [1, 0], [2, 0]])");
+      text.fail(
+          R"(has more than two sites; say where they lie, as in bonds = "1-2 2-3" or offsets = [[0, 0], [1, 0], [2, 0]])");
     }
     read_bonds(table.get("bonds", count == 2 ? "1-2" : ""), shape);
     read_angles(table, lattice, shape);
@@ -148,7 +149,8 @@ void PatternReader::require_room(const Setting& where, const std::vector<Term>& 
   for (const Term& term : terms) {
     const Cell gap = term.place.cell - terms[0].place.cell;
     if (std::max(std::ranges::max(gap), -std::ranges::min(gap)) > 2 * kMostReach)
-      where.fail(fmt::format("its sites are more than {} cells apart; use a larger unit cell", 2 * kMostReach));
+      where.fail(
+          fmt::format("its sites are more than {} cells apart; use a larger unit cell", 2 * kMostReach));
   }
   if (meets_itself(terms, model_->lattice))
     where.fail("it meets itself around the periodic lattice; use a larger lattice.size, or closed edges");
@@ -157,24 +159,29 @@ void PatternReader::require_room(const Setting& where, const std::vector<Term>& 
 std::vector<Placement> PatternReader::read(const Setting& table, const Setting& text, int sites,
                                            std::vector<Molecule> before, std::vector<Molecule> after) {
   const Lattice& lattice = model_->lattice;
-  const auto is_absent = [&](const Setting& type) { return !type.is_word("any") && !has_type(lattice, type); };
+  const auto is_absent = [&](const Setting& type) {
+    return !type.is_word("any") && !has_type(lattice, type);
+  };
   std::optional<std::vector<Placement>> placements{std::in_place};
   if (!skips_ || std::ranges::none_of(type_settings(table, sites), is_absent))
-    placements = placer_.placements_of({read_shape(table, text, lattice, sites), std::move(before), std::move(after)});
+    placements =
+        placer_.placements_of({read_shape(table, text, lattice, sites), std::move(before), std::move(after)});
   if (!placements) {
-    table.fail("the patterns up to this one lie on the lattice in too many ways, over a million sites' worth; "
-               "narrow them with site types, more bonds or angles");
+    table.fail(
+        "the patterns up to this one lie on the lattice in too many ways, over a million sites' worth; "
+        "narrow them with site types, more bonds or angles");
   }
   const std::string name = table.get("name", text.text()).text();
   const auto wraps = [&](const Placement& placement) { return meets_itself(placement.terms, lattice); };
   if (skips_ && std::erase_if(*placements, wraps) > 0) {
-    model_->cautions.push_back(fmt::format("\"{}\" is left out where it meets itself around this small lattice", name));
-  } else if (placements->empty() && !skips_) {
-    table.fail("its pattern fits nowhere on this lattice; check its site types, its bonds and angles or its "
-               "offsets, which are in units of the cell's vectors, and the lattice's bonds");
-  } else if (placements->empty()) {
     model_->cautions.push_back(
-        fmt::format("\"{}\" fits nowhere on this lattice, and is left out", name));
+        fmt::format("\"{}\" is left out where it meets itself around this small lattice", name));
+  } else if (placements->empty() && !skips_) {
+    table.fail(
+        "its pattern fits nowhere on this lattice; check its site types, its bonds and angles or its "
+        "offsets, which are in units of the cell's vectors, and the lattice's bonds");
+  } else if (placements->empty()) {
+    model_->cautions.push_back(fmt::format("\"{}\" fits nowhere on this lattice, and is left out", name));
   }
   for (const Placement& placement : *placements) require_room(text, placement.terms);
   return *std::move(placements);

@@ -28,8 +28,8 @@ class PatternReader {
   PatternReader(Model& model, bool skips) : model_(&model), placer_(model), skips_(skips) {}
 
   /// Each placement has the weight of its orderings. `text` holds the terms, which have `sites` sites.
-  std::vector<Placement> read(const Setting& table, const Setting& text, int sites, std::vector<Molecule> before,
-                              std::vector<Molecule> after);
+  std::vector<Placement> read(const Setting& table, const Setting& text, int sites,
+                              std::vector<Molecule> before, std::vector<Molecule> after);
 
   /// Refuses terms that reach too far, or round the lattice.
   void require_room(const Setting& where, const std::vector<Term>& terms) const;

@@ -37,7 +37,7 @@ Prefactor read_fit(const RateSource& source, const Setting& setting) {
 // Per bar: the molecules of an ideal gas that hit an area in unit time, and stick.
 Prefactor read_collisions(const RateSource& source) {
   constexpr double kJoulesPerKelvin = 1.380649e-23;
-  constexpr double kDalton = 1.66053906660e-27;       // kg
+  constexpr double kDalton = 1.66053906660e-27;         // kg
   constexpr double kBarOnSquareAngstrom = 1e5 * 1e-20;  // N
   const Setting sticking = source.table["sticking"];
   const std::vector<std::string>& gases = source.equation.left.gas;
@@ -55,7 +55,8 @@ Prefactor read_collisions(const RateSource& source) {
 }
 
 // `way` is "" or "reverse_", and `gases` are those that this direction takes up.
-Prefactor read_prefactor(const RateSource& source, const std::string& way, const std::vector<std::string>& gases) {
+Prefactor read_prefactor(const RateSource& source, const std::string& way,
+                         const std::vector<std::string>& gases) {
   constexpr double kPlanck = 6.62607015e-34 / 1.602176634e-19;  // eV s
   const Setting& table = source.table;
   if (way.empty() && table.has("sticking")) {
@@ -76,7 +77,8 @@ Prefactor read_prefactor(const RateSource& source, const std::string& way, const
 Prefactor read_reverse_prefactor(const RateSource& source) {
   const auto setting = source.table.find("prefactor_ratio");
   if (!setting) return read_prefactor(source, "reverse_", source.equation.right.gas);
-  refuse_beside(source.table, "prefactor_ratio", {"rate", "reverse_prefactor", "reverse_temperature_exponent"});
+  refuse_beside(source.table, "prefactor_ratio",
+                {"rate", "reverse_prefactor", "reverse_temperature_exponent"});
   Prefactor prefactor = read_prefactor(source, "", source.equation.left.gas);
   const Prefactor ratio = read_fit(source, *setting);
   if (ratio.value == 0) setting->fail("must be greater than 0");
@@ -92,7 +94,9 @@ bool has_any(const Setting& table, std::initializer_list<std::string_view> keys)
 void read_plain_rate(const RateSource& source, const std::string& way, Reaction& reaction) {
   const Setting& table = source.table;
   const Setting rate = table[way + "rate"];
-  refuse_beside(table, way + "rate", {way + "prefactor", way + "barrier", way + "temperature_exponent", way.empty() ? "sticking" : "prefactor_ratio"});
+  refuse_beside(table, way + "rate",
+                {way + "prefactor", way + "barrier", way + "temperature_exponent",
+                 way.empty() ? "sticking" : "prefactor_ratio"});
   reaction.instant = rate.is_word("instant");
   if (!table.has("count")) {
     if (!reaction.instant) reaction.rate = source.surroundings.number(rate, true);
@@ -105,14 +109,16 @@ void read_plain_rate(const RateSource& source, const std::string& way, Reaction&
 void read_direction(const RateSource& source, const std::string& way, Reaction& reaction) {
   const Setting& table = source.table;
   const std::vector<std::string>& gases = way.empty() ? source.equation.left.gas : source.equation.right.gas;
-  const bool is_activated = way.empty() ? has_any(table, {"prefactor", "barrier", "sticking"})
-                                        : has_any(table, {"reverse_prefactor", "reverse_barrier", "prefactor_ratio"});
+  const bool is_activated = way.empty()
+                                ? has_any(table, {"prefactor", "barrier", "sticking"})
+                                : has_any(table, {"reverse_prefactor", "reverse_barrier", "prefactor_ratio"});
   if (reaction.law != RateLaw::kBep && (table.has(way + "rate") || !is_activated)) {
     read_plain_rate(source, way, reaction);
   } else {
     if (table.has("count")) table["count"].fail("needs a `rate` whose formula uses it");
     source.surroundings.thermal_energy(table);
-    const Prefactor prefactor = way.empty() ? read_prefactor(source, way, gases) : read_reverse_prefactor(source);
+    const Prefactor prefactor =
+        way.empty() ? read_prefactor(source, way, gases) : read_reverse_prefactor(source);
     reaction.rate = prefactor.value;
     reaction.drift = prefactor.drift;
     const double height = source.surroundings.number(table.get(way + "barrier", 0), false);
@@ -169,9 +175,9 @@ RateLaw read_law(const Setting& table) {
 }  // namespace
 
 std::vector<std::string> with_rate_keys(std::vector<std::string> keys) {
-  keys.insert(keys.end(), {"rate", "reverse_rate", "rate_law", "prefactor", "reverse_prefactor", "prefactor_ratio",
-                           "barrier", "reverse_barrier", "temperature_exponent", "reverse_temperature_exponent",
-                           "proximity", "sticking", "area", "count"});
+  keys.insert(keys.end(), {"rate", "reverse_rate", "rate_law", "prefactor", "reverse_prefactor",
+                           "prefactor_ratio", "barrier", "reverse_barrier", "temperature_exponent",
+                           "reverse_temperature_exponent", "proximity", "sticking", "area", "count"});
   return keys;
 }
 

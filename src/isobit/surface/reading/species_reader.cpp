@@ -20,9 +20,10 @@ int index_of(std::vector<std::string>& names, const std::string& name, const Set
 
 void require_feet(const Model& model, int state, int feet, const Setting& where) {
   if (feet == model.feet[state]) return;
-  where.fail(fmt::format("{0} is written {0}{1} here and {0}{2} elsewhere; give it a star for each site that it "
-                         "covers, and another name to a form that covers more or fewer",
-                         model.species[state], std::string(feet, '*'), std::string(model.feet[state], '*')));
+  where.fail(
+      fmt::format("{0} is written {0}{1} here and {0}{2} elsewhere; give it a star for each site that it "
+                  "covers, and another name to a form that covers more or fewer",
+                  model.species[state], std::string(feet, '*'), std::string(model.feet[state], '*')));
 }
 
 }  // namespace
@@ -33,7 +34,8 @@ void read_species(const Setting& list, Model& model) {
     const Setting text = item.is_table() ? item["name"] : item;
     const auto [name, feet] = split_stars(text.text());
     if (!is_plain_name(name) || feet > kMostTerms)
-      text.fail(fmt::format("must be a name with up to {} stars and no blank or +, such as \"CO*\"", kMostTerms));
+      text.fail(
+          fmt::format("must be a name with up to {} stars and no blank or +, such as \"CO*\"", kMostTerms));
     const State state = add_species(model, std::string(name), text, std::max(feet, 1));
     if (!item.is_table()) continue;
     model.symmetric[state] = item.get("symmetric", false).boolean();
@@ -69,7 +71,8 @@ State find_species(const Model& model, const std::string& name, const Setting& w
 int add_gas(Model& model, const std::string& name, const Setting& where) {
   constexpr int kMostGases = 4096;
   const int index = index_of(model.gases, name, where);
-  if (index >= kMostGases) where.fail(fmt::format("a case may have {} gases and counters at most", kMostGases));
+  if (index >= kMostGases)
+    where.fail(fmt::format("a case may have {} gases and counters at most", kMostGases));
   return index;
 }
 

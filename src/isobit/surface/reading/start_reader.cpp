@@ -29,7 +29,8 @@ Place read_place(const Setting& setting, const Lattice& lattice) {
   Place place{{}, static_cast<int>(numbers.back().integer(0, lattice.sites_per_cell() - 1))};
   for (int axis = 0; axis < lattice.axes; ++axis) {
     if (numbers[axis].integer(0) >= lattice.size[axis])
-      setting.fail(fmt::format("is outside the lattice, whose lattice.size is {} along that axis", lattice.size[axis]));
+      setting.fail(fmt::format("is outside the lattice, whose lattice.size is {} along that axis",
+                               lattice.size[axis]));
     place.cell[axis] = static_cast<int>(numbers[axis].integer());
   }
   return place;
@@ -41,12 +42,14 @@ Place image_near(const Place& place, const Place& other, const Lattice& lattice)
   for (int image = 0; image < 27; ++image) {
     Cell shift{image % 3 - 1, image / 3 % 3 - 1, image / 9 - 1};
     for (int axis = 0; axis < 3; ++axis) shift[axis] *= lattice.periodic[axis] ? lattice.size[axis] : 0;
-    if (lattice.distance(place.moved(shift), other) < lattice.distance(nearest, other)) nearest = place.moved(shift);
+    if (lattice.distance(place.moved(shift), other) < lattice.distance(nearest, other))
+      nearest = place.moved(shift);
   }
   return nearest;
 }
 
-void read_placed(const Setting& list, const Pattern& pattern, PatternReader& patterns, std::set<Place>& taken, Model& model) {
+void read_placed(const Setting& list, const Pattern& pattern, PatternReader& patterns, std::set<Place>& taken,
+                 Model& model) {
   const std::size_t feet = pattern.before.size();
   if (list.items().size() % feet != 0) list.fail(fmt::format("must have {} sites for each molecule", feet));
   std::vector<Place> places;
@@ -68,7 +71,8 @@ void read_molecules(const Setting& list, Model& model) {
   std::set<Place> taken;
   std::int64_t room = model.lattice.site_count();
   for (const Setting& table : list.items()) {
-    table.allow_only(table.has("at") ? std::vector<std::string>{"species", "at"} : with_shape_keys({"species", "count", "at"}));
+    table.allow_only(table.has("at") ? std::vector<std::string>{"species", "at"}
+                                     : with_shape_keys({"species", "count", "at"}));
     const Setting name = table["species"];
     Pattern pattern{.after = {{find_species(model, name.text(), name), {}}}};
     Molecule& molecule = pattern.after[0];
@@ -84,8 +88,11 @@ void read_molecules(const Setting& list, Model& model) {
     }
     const std::int64_t count = table["count"].integer(0, kMostMolecules);
     room -= count * feet;
-    if (room < 0) table["count"].fail(fmt::format("the lattice has only {} sites; ask for fewer", model.lattice.site_count()));
-    model.seedings.push_back({table["count"].location(), count, patterns.read(table, name, feet, pattern.before, pattern.after)});
+    if (room < 0)
+      table["count"].fail(
+          fmt::format("the lattice has only {} sites; ask for fewer", model.lattice.site_count()));
+    model.seedings.push_back(
+        {table["count"].location(), count, patterns.read(table, name, feet, pattern.before, pattern.after)});
   }
 }
 
@@ -99,7 +106,9 @@ Start read_start(const Setting& table, Model& model) {
   Start start;
   if (const auto result = table.find("result")) {
     if (model.has_poses())
-      result->fail("a result does not say which feet belong together, so molecules on several sites cannot start from one");
+      result->fail(
+          "a result does not say which feet belong together, so molecules on several sites cannot start from "
+          "one");
     start.result = find_earlier_result(result->path(), result->location(), model.lattice);
     for (const std::string& name : start.result->species) {
       start.result->states.push_back(start.result->states.empty() ? kEmpty
