@@ -94,7 +94,7 @@ Value import_zacros(const std::filesystem::path& path) {
   const std::filesystem::path folder = is_folder ? path : path.parent_path();
   if (is_folder && !std::filesystem::exists(folder / "simulation_input.dat", ignored))
     throw InputError({path.string()},
-                     "is a folder without a simulation_input.dat; name a case file or a Zacros deck");
+                     "is a directory without a simulation_input.dat; name a case file or a Zacros deck");
   if (!std::filesystem::exists(path, ignored))
     throw InputError({path.string()}, "cannot be read: there is no such file");
   zacros::Deck deck;
