@@ -20,7 +20,7 @@ bool is_among(const std::string& word, std::initializer_list<std::string_view> w
 }
 
 int role_of_name(const std::string& name) {
-  if (is_among(name, {"x", "lon", "long", "longitude", "projection_x_coordinate"})) return 0;
+  if (is_among(name, {"x", "r", "radius", "lon", "long", "longitude", "projection_x_coordinate"})) return 0;
   if (is_among(name, {"y", "lat", "latitude", "projection_y_coordinate"})) return 1;
   if (is_among(name, {"z", "lev", "level", "plev", "pressure_level", "air_pressure", "height", "altitude",
                       "depth"})) {
@@ -116,7 +116,7 @@ Layout find_layout(const ArrayFile& file, const ArrayInfo& array, const Domain& 
   };
 
   fill(kTime, kTime);
-  for (int axis = 0; axis < domain.dimensions; ++axis) fill(axis, axis);
+  for (int axis = 0; axis < domain.dimensions; ++axis) fill(axis, domain.radial ? 2 * axis : axis);
   for (int axis = 0; axis < domain.dimensions; ++axis) {
     fill(axis, kUnknown);
     if (layout.axes[axis].position >= 0) continue;

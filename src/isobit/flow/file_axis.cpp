@@ -72,7 +72,7 @@ double unit_of(const FileDimension& dimension, const Domain& domain, int axis, b
   if (!physical || units.empty()) return sign;
   const auto unit = length_unit(units, axis == 2);
   if (!unit) settings.component.fail(fmt::format("{} is in \"{}\", which is no known length", what, units));
-  return sign * *unit;
+  return sign * *unit / domain.metres;
 }
 
 FileAxis ordered(const FileDimension& dimension, std::vector<double> coordinates, double period,

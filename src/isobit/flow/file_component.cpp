@@ -50,7 +50,7 @@ FileComponent FileReader::read(const Setting& component, int axis) {
   component.allow_only(keys);
   const FileSettings settings{component, table_};
   const Domain& domain = velocity_.domain;
-  const auto [file, found] = open_named_array(component, usual_names(axis));
+  const auto [file, found] = open_named_array(component, usual_names(domain.radial ? 2 * axis : axis));
   const ArrayInfo& array = *found;
 
   FileComponent result{component.location(), component.key(), file->path(), array.name};
@@ -59,7 +59,7 @@ FileComponent FileReader::read(const Setting& component, int axis) {
                                       : missing->is_array() ? missing->numbers()
                                                             : std::vector{missing->number()});
   const std::optional<double> unit = unit_of(array, domain, axis, settings);
-  result.packing.unit = unit.value_or(1);
+  result.packing.unit = unit ? *unit / domain.metres : 1;
   has_units_ = has_units_ || unit;
 
   const Layout layout = find_layout(*file, array, domain, settings);

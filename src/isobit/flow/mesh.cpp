@@ -5,6 +5,7 @@
 namespace isobit::flow {
 
 std::string Domain::axis_name(int axis) const {
+  if (radial) return axis == 0 ? "r" : "z";
   return (on_sphere() ? std::array{"lon", "lat", "z"} : std::array{"x", "y", "z"}).at(axis);
 }
 

@@ -29,6 +29,10 @@ struct Domain {
   int dimensions = 1;
   std::array<Axis, 3> axes;
   double radius = 0;  ///< of the sphere in metres, or 0
+  /// The two axes are r and z, with the components u and w.
+  bool radial = false;
+  /// The unit of length, which files with physical units are converted to.
+  double metres = 1;
 
   bool on_sphere() const { return radius > 0; }
   Extent cells() const { return {axes[0].cells, axes[1].cells, axes[2].cells}; }

@@ -41,7 +41,7 @@ double Velocity::level_bytes() const {
 }
 
 Velocity read_velocity(const Setting& table, const Domain& domain, double end) {
-  const std::vector<std::string> names{"u", "v", "w"};
+  const std::vector<std::string> names{"u", domain.radial ? "w" : "v", "w"};
   std::vector<std::string> file_keys = shared_file_keys();
   file_keys.insert(file_keys.end(), {"masked", "gaps", "start"});
   std::vector<std::string> keys(names.begin(), names.begin() + domain.dimensions);
@@ -53,7 +53,8 @@ Velocity read_velocity(const Setting& table, const Domain& domain, double end) {
   velocity.bridges_gaps = table.get("gaps", "refuse").choice({"refuse", "interpolate"}) == 1;
   if (const auto stream = table.find("stream_function")) {
     velocity.stream_function = stream->formula(domain.variables());
-    if (table.has("u") || table.has("v")) stream->fail("stands for u and v; give it or them, not both");
+    if (table.has("u") || table.has(names[1]))
+      stream->fail("stands for u and " + names[1] + "; give it or them, not both");
   }
   FileReader files(table, velocity, end);
   bool has_files = false;

@@ -1,1 +1,1 @@
-isobit_module(reactor isobit::solver)
+isobit_module(reactor isobit::solver isobit::flow)

@@ -11,9 +11,10 @@
 namespace isobit::reactor {
 namespace {
 
-Method read_method(const Setting& run, const Geometry& geometry) {
+Method read_method(const Setting& run, const Model& model) {
+  const Geometry& geometry = model.geometry;
   Method method;
-  const Setting name = run.get("method", geometry.radial() ? "finite-difference" : "nodal");
+  const Setting name = run.get("method", geometry.radial() || model.flow ? "finite-difference" : "nodal");
   method.nodal = name.choice({"finite-difference", "nodal"}) == 1;
   if (method.nodal && geometry.radial())
     name.fail(R"(the nodal method needs a Cartesian or hexagonal core; use "finite-difference")");
@@ -65,7 +66,7 @@ class ReactorProblem : public Problem {
     task_.model = read_model(root, warnings_);
     const Setting run = root.section("run");
     run.allow_only({"method", "iteration", "tolerance", "max_iterations", "adjoint", "estimate_error"});
-    task_.method = read_method(run, task_.model.geometry);
+    task_.method = read_method(run, task_.model);
     task_.adjoint = run.get("adjoint", false).boolean();
     task_.estimate_error = run.get("estimate_error", true).boolean();
     task_.worth_points = read_worth_points(root.section("rods"));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <span>
 
@@ -13,6 +14,18 @@ class Archive;
 namespace isobit::reactor {
 
 struct FuelFlow;
+
+struct FlowFigures {
+  /// The relative change that made the given flow keep its volume and stay within the walls.
+  double correction = 0;
+  /// Of the fuel that flows within the model, and what leaves that in a second.
+  double volume = 0;
+  double throughput = 0;
+  /// The precursors a second that left in the last solve, less those that came back.
+  double carried_out = 0;
+  /// Of all solves and families so far.
+  std::int64_t iterations = 0;
+};
 
 /// Carries delayed-neutron precursors with the fuel, through the core and round the outer loop.
 ///
@@ -34,6 +47,7 @@ class Drift {
   void accept();
   /// Saves or restores what is in the loop.
   void keep(Archive& archive);
+  FlowFigures figures() const;
 
  private:
   struct State;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "isobit/reactor/drift/reader.hpp"
 #include "isobit/reactor/input/geometry.hpp"
 #include "isobit/reactor/input/materials.hpp"
 
@@ -64,6 +65,7 @@ Model read_model(const Setting& root, std::vector<std::string>& warnings) {
   model.materials = std::move(materials.plain);
   model.decay = materials.decay;
   model.lacks_families = materials.lacks_families;
+  model.flow = read_fuel_flow(root, model);
   warnings.insert(warnings.end(), materials.notes.begin(), materials.notes.end());
   return model;
 }

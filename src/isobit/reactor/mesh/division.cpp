@@ -116,7 +116,7 @@ bool is_uniform(const Model& model, int axis) {
   const Geometry& geometry = model.geometry;
   if (axis >= geometry.dimensions()) return true;
   if ((geometry.hexagonal() && axis < 2) || (geometry.radial() && axis == 0)) return false;
-  if (!model.banks.empty()) return false;
+  if (!model.banks.empty() || model.flow) return false;
   for (const int face : {2 * axis, 2 * axis + 1}) {
     const Boundary& boundary = model.boundaries[face];
     if (boundary.kind == Boundary::Kind::kRotational || total(boundary.ratio) > 0) return false;

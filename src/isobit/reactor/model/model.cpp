@@ -7,6 +7,7 @@ namespace isobit::reactor {
 Model adjoint_of(const Model& model) {
   Model adjoint = model;
   adjoint.adjoint = true;
+  adjoint.flow = nullptr;
   for (Material& material : adjoint.materials) material = adjoint_of(material);
   for (Material& material : adjoint.rodded) material = adjoint_of(material);
   for (Boundary& boundary : adjoint.boundaries) std::ranges::reverse(boundary.ratio);

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -58,6 +59,8 @@ struct Bank {
   double position_at(double insertion) const { return highest + insertion * (lowest - highest); }
 };
 
+struct FuelFlow;
+
 /// One state of a core: all that the diffusion equation needs.
 struct Model {
   int groups = 0;
@@ -75,11 +78,15 @@ struct Model {
   /// Why there can be no delayed neutrons, such as "material 2 has no beta; add ...", or nothing.
   std::string lacks_families;
 
+  /// Null if the fuel is at rest.
+  std::shared_ptr<const FuelFlow> flow;
+
   bool adjoint = false;
 
   bool is_joined(int face, Boundary::Kind kind) const { return boundaries[face].kind == kind; }
 };
 
+/// With the fuel at rest.
 Model adjoint_of(const Model& model);
 
 /// The same without the delayed neutrons in `chi`.

@@ -48,6 +48,13 @@ class Generations {
   /// The births that the source's own neutrons cause.
   const Vector& first() const { return first_; }
 
+  /// Counts the source's neutrons as delayed ones, which follow a generation of `births` in all.
+  void tie_source_to(double births) {
+    for (int cell = 0; cell < cells_; ++cell) {
+      for (int from = 0; from < cells_; ++from) next_(cell, from) += first_[cell] / births;
+    }
+  }
+
   Vector births(const Vector& flux) {
     Vector births(cells_);
     for (int cell = 0; cell < cells_; ++cell) {
@@ -177,6 +184,7 @@ void solve_directly(Level& level, Goal& goal) {
   if (goal.has_source) {
     births = driven_births(generations, births);
   } else {
+    if (total(generations.first()) > 0) generations.tie_source_to(goal.lambda * goal.production);
     Vector mode = births;
     const double lambda = 1 / fundamental_mode(generations.next(), mode);
     solve_shifted(generations.next(), (1 + 1e-10 + goal.resolution) / lambda, births);

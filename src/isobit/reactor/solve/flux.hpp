@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "isobit/reactor/drift/drift.hpp"
 #include "isobit/reactor/mesh/mesh.hpp"
 #include "isobit/reactor/solve/level.hpp"
 
@@ -13,6 +14,9 @@ struct Flux {
   Field<double> values;
   /// Of the nodal method; otherwise empty.
   Field<double> leakages;
+  /// With flowing fuel, the number in each cell by family; otherwise empty.
+  Field<double> precursors;
+  FlowFigures flow;
   double lambda = 1;
   /// What the model's sources were multiplied by, or 0 for an eigenvector.
   double source_scale = 0;
@@ -20,7 +24,7 @@ struct Flux {
   double nodal_escape = 0;
   int iterations = 0;
 
-  bool is_nodal() const { return leakages.size() > 0; }
+  bool is_nodal() const { return leakages.layer_size() > 0; }
 };
 
 /// Fills a field on one mesh from the nearest cells of another. Their sizes and their cuts may differ.

@@ -18,7 +18,7 @@ constexpr double kAffordableUnknowns = 2e6;
 // The error of finite differences follows the square of the width only in cells well below a migration
 // length.
 std::optional<Comparison> nodal_comparison(const Model& model, const Division& division) {
-  if (model.geometry.radial()) return std::nullopt;
+  if (model.geometry.radial() || model.flow) return std::nullopt;
   const MeshRequest request{.migration = shortest_migration_length(model)};
   bool coarse = false;
   for (int axis = 0; axis < 3; ++axis) {
@@ -59,6 +59,8 @@ std::vector<Comparison> comparisons(const Model& model, const Division& division
 
 void ErrorEstimate::add(const Figures& a, const Figures& b, const Comparison& comparison) {
   k_eff += comparison.weight * std::fabs(a.k_eff - b.k_eff);
+  if (drift == 0) allowed_drift = std::max(2e-6, 0.003 * std::fabs(a.drift));
+  drift += comparison.weight * std::fabs(a.drift - b.drift);
   // Regions below this share of the largest are judged against that share.
   const double least = 0.003 * std::ranges::max(a.map);
   double worst = 0;
@@ -80,7 +82,8 @@ double ErrorEstimate::assumed_k_eff() const { return k_eff * (isobit::exp2(order
 
 double ErrorEstimate::refinement(bool nodal) const {
   // The promise is 10 pcm and 0.5 %; the margin covers the estimate's own error.
-  const double needed = std::min(isobit::pow(6.5e-5 / k_eff, 1 / order), std::sqrt(0.003 / map));
+  const double needed = std::min(
+      {isobit::pow(6.5e-5 / k_eff, 1 / order), std::sqrt(0.003 / map), std::sqrt(allowed_drift / drift)});
   return needed >= 1 ? 1 : std::clamp(0.93 * needed, nodal ? 0.5 : 0.25, 0.8);
 }
 

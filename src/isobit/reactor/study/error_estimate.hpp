@@ -23,12 +23,17 @@ struct Figures {
   double k_eff = 0;
   /// By region of the map: the relative power, or for a source the mean flux.
   std::vector<double> map;
+  /// The reactivity that the flow of the fuel adds.
+  double drift = 0;
 };
 
 struct ErrorEstimate {
   double k_eff = 0;
   /// Relative, in the worst region.
   double map = 0;
+  /// Of the reactivity of drift, and what is allowed.
+  double drift = 0;
+  double allowed_drift = 1;
   /// The power of the cell width that the error of k_eff is taken to follow.
   double order = 2;
 

@@ -1,6 +1,7 @@
 #include "isobit/reactor/study/fields.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <limits>
 #include <numeric>
 
@@ -24,31 +25,38 @@ class Sheet {
     return hexagonal_ ? cell : static_cast<std::size_t>(site.j) * mesh_.axis(0).size() + site.i;
   }
 
-  std::vector<Dimension> dimensions(bool by_group) const {
+  std::vector<Dimension> dimensions(const std::optional<Dimension>& last = {}) const {
     const Geometry& geometry = mesh_.model().geometry;
     std::vector<Dimension> list;
     for (int axis = geometry.dimensions() - 1; axis >= (hexagonal_ ? 2 : 0); --axis) {
       list.push_back({geometry.axis_name(axis), mesh_.axis(axis).size()});
     }
     if (hexagonal_) list.push_back({"triangle", mesh_.plane().size()});
-    if (by_group) list.push_back({"group", mesh_.model().groups});
+    if (last) list.push_back(*last);
     return list;
   }
 
-  // The flux of a layer with the fastest group first, and zero outside the problem.
-  std::vector<double> flux(const Flux& solution, int layer, double unit) const {
-    const int groups = mesh_.model().groups;
-    std::vector<double> stored(solution.values.layer_size());
-    solution.values.download(stored, layer * solution.values.layer_size());
-    std::vector<double> values(size() * groups);
-    for (int cell = 0; cell < mesh_.plane().size(); ++cell) {
-      if (mesh_.material(cell, layer) == kNone) continue;
-      for (int g = 0; g < groups; ++g) {
-        const double value = stored[cell * groups + (mesh_.model().adjoint ? groups - 1 - g : g)];
-        values[place(cell) * groups + g] = value > 1e10 * kLeastFlux ? unit * value : 0;
+  // Gives the first rank's `take` each layer in turn, with `width` values for each place. Inside the problem
+  // `fill(cell, layer, the field's values, the place's)` makes them, and outside they are 0.
+  template <class Fill>
+  void stream(const Field<double>& field, std::size_t width, const Fill& fill,
+              const Ranks::Sink<double>& take) const {
+    const auto produce = [&](const Ranks::Sink<double>& sink) {
+      const std::size_t per_cell = field.layer_size() / mesh_.plane().size();
+      std::vector<double> stored(field.layer_size());
+      std::vector<double> values(size() * width);
+      for (int held = 0; held < field.slab().count; ++held) {
+        const int layer = field.slab().first + held;
+        field.download(stored, held * field.layer_size());
+        std::ranges::fill(values, 0);
+        for (int cell = 0; cell < mesh_.plane().size(); ++cell) {
+          if (mesh_.material(cell, layer) != kNone)
+            fill(cell, layer, &stored[cell * per_cell], &values[place(cell) * width]);
+        }
+        sink(values);
       }
-    }
-    return values;
+    };
+    field.device().ranks().funnel<double>(produce, take);
   }
 
  private:
@@ -111,16 +119,17 @@ void draw_triangles(const Mesh& mesh, const std::string& name, const std::vector
   recorder.picture(name, {edges[0], edges[1], pixels});
 }
 
-// The power density seen from above, or all of it in one or two dimensions.
+// The power density seen from above, or all of it in one or two dimensions. A tall map shows means of layers.
 class PowerPicture {
  public:
   PowerPicture(const Mesh& mesh, std::size_t sheet_size)
       : mesh_(mesh),
-        heat_(sheet_size * (mesh.layer_axis() == 1 ? mesh.layers().size() : 1)),
+        per_row_(pieces(mesh.layers().size(), mesh.layer_axis() == 1 ? kMostRows : 1)),
+        heat_(sheet_size * pieces(mesh.layers().size(), per_row_)),
         height_(heat_.size()) {}
 
-  void add(int layer, const std::vector<double>& densities) {
-    const std::size_t first = mesh_.layer_axis() == 1 ? layer * densities.size() : 0;
+  void add(int layer, std::span<const double> densities) {
+    const std::size_t first = layer / per_row_ * densities.size();
     for (std::size_t place = 0; place < densities.size(); ++place) {
       heat_[first + place] += densities[place] * mesh_.layers().widths[layer];
       if (densities[place] > 0) height_[first + place] += mesh_.layers().widths[layer];
@@ -131,50 +140,88 @@ class PowerPicture {
     for (std::size_t place = 0; place < heat_.size(); ++place)
       heat_[place] = height_[place] > 0 ? heat_[place] / height_[place] : kBlank;
     if (mesh_.model().geometry.hexagonal()) return draw_triangles(mesh_, "power_density", heat_, recorder);
-    recorder.picture("power_density", {mesh_.axis(0).edges, mesh_.axis(1).edges, heat_});
+    const Axis& y = mesh_.axis(1);
+    std::vector<double> edges;
+    for (int edge = 0; edge < y.size(); edge += mesh_.layer_axis() == 1 ? per_row_ : 1)
+      edges.push_back(y.edges[edge]);
+    edges.push_back(y.edges.back());
+    recorder.picture("power_density", {mesh_.axis(0).edges, edges, heat_});
   }
 
  private:
+  static constexpr int kMostRows = 1024;
+
   const Mesh& mesh_;
+  int per_row_;
   std::vector<double> heat_;
   std::vector<double> height_;
 };
+
+double shown_flux(double value, double unit) { return value > 1e10 * kLeastFlux ? unit * value : 0; }
+
+// With the fastest group first.
+void record_flux(const Flux& flux, ArrayLayout layout, double unit, Recorder& recorder) {
+  const Model& model = flux.mesh->model();
+  const Sheet sheet(*flux.mesh);
+  layout.dimensions = sheet.dimensions(Dimension{"group", model.groups});
+  const auto fill = [&](int, int, const double* stored, double* values) {
+    for (int g = 0; g < model.groups; ++g)
+      values[g] = shown_flux(stored[model.adjoint ? model.groups - 1 - g : g], unit);
+  };
+  sheet.stream(flux.values, model.groups, fill,
+               [&](std::span<const double> values) { recorder.array(layout, values); });
+}
 
 }  // namespace
 
 double record_fields(const Flux& flux, double unit, Recorder& recorder) {
   const Mesh& mesh = *flux.mesh;
-  const int groups = mesh.model().groups;
   const Sheet sheet(mesh);
   record_coordinates(mesh, recorder);
-  const ArrayLayout flux_layout{"flux", sheet.dimensions(true), "cm-2 s-1", "mean over each cell"};
-  const ArrayLayout power_layout{"power_density", sheet.dimensions(false), "W cm-3", "mean over each cell"};
-  PowerPicture picture(mesh, sheet.size());
+  record_flux(flux, {"flux", {}, "cm-2 s-1", "mean over each cell"}, unit, recorder);
+
+  const ArrayLayout layout{"power_density", sheet.dimensions(), "W cm-3", "mean over each cell"};
+  const Ranks& ranks = flux.values.device().ranks();
+  std::optional<PowerPicture> picture;
+  if (ranks.is_first()) picture.emplace(mesh, sheet.size());
+  const auto fill = [&](int cell, int layer, const double* stored, double* density) {
+    const std::vector<double>& heat = mesh.materials()[mesh.material(cell, layer)].heat;
+    for (std::size_t g = 0; g < heat.size(); ++g) *density += heat[g] * shown_flux(stored[g], unit);
+  };
   double densest = 0;
-  for (int layer = 0; layer < mesh.layers().size(); ++layer) {
-    const std::vector<double> values = sheet.flux(flux, layer, unit);
-    std::vector<double> densities(sheet.size());
-    for (int cell = 0; cell < mesh.plane().size(); ++cell) {
-      const int material = mesh.material(cell, layer);
-      if (material == kNone) continue;
-      const std::size_t place = sheet.place(cell);
-      densities[place] = dot(mesh.materials()[material].heat.data(), &values[place * groups], groups);
-      densest = std::max(densest, densities[place]);
-    }
-    recorder.array(flux_layout, values);
-    recorder.array(power_layout, densities);
-    picture.add(layer, densities);
-  }
-  picture.draw(recorder);
-  return densest;
+  int layer = 0;
+  sheet.stream(flux.values, 1, fill, [&](std::span<const double> densities) {
+    densest = std::max(densest, std::ranges::max(densities));
+    recorder.array(layout, densities);
+    picture.value().add(layer++, densities);
+  });
+  if (picture) picture->draw(recorder);
+  return ranks.agreed(densest);
 }
 
 void record_adjoint(const Flux& flux, Recorder& recorder) {
-  const Sheet sheet(*flux.mesh);
-  const ArrayLayout layout{"adjoint_flux", sheet.dimensions(true), "1",
-                           "importance; 1 for a fission neutron on average"};
-  for (int layer = 0; layer < flux.mesh->layers().size(); ++layer)
-    recorder.array(layout, sheet.flux(flux, layer, 1));
+  record_flux(flux, {"adjoint_flux", {}, "1", "importance; 1 for a fission neutron on average"}, 1, recorder);
+}
+
+void record_precursors(const Flux& flux, double unit, Recorder& recorder) {
+  std::vector<std::int32_t> families(flux.mesh->model().decay.size());
+  std::iota(families.begin(), families.end(), 1);
+  recorder.coordinate("family", families);
+  record_cells(*flux.mesh, {"precursors", {}, "cm-3", "mean over each cell"}, flux.precursors,
+               Dimension{"family", std::ssize(families)}, recorder, {unit, true});
+}
+
+void record_cells(const Mesh& mesh, ArrayLayout layout, const Field<double>& values,
+                  const std::optional<Dimension>& last, Recorder& recorder, const CellScale& scale) {
+  const Sheet sheet(mesh);
+  std::ranges::move(sheet.dimensions(last), std::back_inserter(layout.dimensions));
+  const std::int64_t width = last ? last->size : 1;
+  const auto fill = [&](int cell, int layer, const double* stored, double* shown) {
+    const double factor =
+        scale.factor / (scale.per_volume ? mesh.area(cell) * mesh.layers().widths[layer] : 1);
+    for (int index = 0; index < width; ++index) shown[index] = factor * stored[index];
+  };
+  sheet.stream(values, width, fill, [&](std::span<const double> layer) { recorder.array(layout, layer); });
 }
 
 void record_map(const Mesh& mesh, const std::vector<double>& powers, Recorder& recorder) {

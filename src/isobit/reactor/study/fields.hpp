@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "isobit/io/recorder.hpp"
@@ -12,6 +13,19 @@ namespace isobit::reactor {
 double record_fields(const Flux& flux, double unit, Recorder& recorder);
 
 void record_adjoint(const Flux& flux, Recorder& recorder);
+
+/// Records the precursors of flowing fuel times `unit`, for each cm^3.
+void record_precursors(const Flux& flux, double unit, Recorder& recorder);
+
+struct CellScale {
+  double factor = 1;
+  bool per_volume = false;
+};
+
+/// Appends a field of a level to an array, with 0 outside the problem. The mesh's dimensions follow those of
+/// `layout`, and then `last`, if a cell has several values.
+void record_cells(const Mesh& mesh, ArrayLayout layout, const Field<double>& values,
+                  const std::optional<Dimension>& last, Recorder& recorder, const CellScale& scale = {});
 
 /// Records and draws the relative power of each region of the map.
 void record_map(const Mesh& mesh, const std::vector<double>& powers, Recorder& recorder);

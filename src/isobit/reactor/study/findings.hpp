@@ -22,6 +22,9 @@ struct Findings {
   Flux mode;
   /// The flux of the source, if there is one.
   Flux driven;
+  /// With flowing fuel: the fundamental mode if that stood still.
+  Flux rest;
+  /// Always of fuel at rest.
   Flux adjoint;
   /// Of `shown()`.
   Tally tally;
@@ -32,6 +35,7 @@ struct Findings {
   int solves = 0;
   int iterations = 0;
 
+  const Flux& at_rest() const { return rest.mesh ? rest : mode; }
   const Flux& shown() const { return driven.mesh ? driven : mode; }
 };
 

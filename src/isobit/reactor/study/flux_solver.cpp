@@ -35,7 +35,11 @@ double scale_of_sources(const Mesh& mesh) {
 Level finest_level(const Device& device, const Mesh& mesh, bool nodal, double source_scale) {
   Grid grid = Grid::of(mesh);
   const RowShape shape{mesh.model().groups, mesh.sides(), first_thermal_group(mesh.materials())};
-  Rows rows = nodal ? Rows(device, shape, grid) : finite_difference_rows(device, mesh, source_scale);
+  Rows rows =
+      nodal ? Rows(device, shape, grid)
+      : mesh.model().flow
+          ? finite_difference_rows(device, Mesh(prompt_only(mesh.model()), mesh.division()), source_scale)
+          : finite_difference_rows(device, mesh, source_scale);
   return {device, std::move(grid), std::move(rows)};
 }
 
@@ -51,6 +55,8 @@ FluxSolver::FluxSolver(const Device& device, std::shared_ptr<const Mesh> mesh, c
   if (!has_source && goal_.production == 0)
     throw InputError("no fuel is left in this state, so it has no k_eff");
   if (method.nodal) nodal_ = std::make_unique<Nodal>(*mesh_, level_, source_scale_);
+  if (mesh_->model().flow) delayed_ = std::make_unique<DelayedSource>(*mesh_, level_);
+  if (delayed_ && nodal_) delayed_->keep_prompt();
   if (method.sor) {
     iteration_ = std::make_unique<Sor>(level_);
   } else {
@@ -66,6 +72,10 @@ void FluxSolver::start_from(const Flux* start) {
   if (start != nullptr) {
     carry_over(level_.device(), *start->mesh, start->values, *mesh_, level_.flux());
     if (nodal_) carry_over(level_.device(), *start->mesh, start->leakages, *mesh_, nodal_->leakages());
+    const bool same_cells = start->values.slab().total == level_.grid().layers() &&
+                            start->values.layer_size() == level_.flux().layer_size();
+    if (delayed_ && start->mesh->model().flow && same_cells)
+      delayed_->precursors().copy_from(start->precursors);
     goal_.lambda = start->lambda;
     return;
   }
@@ -77,8 +87,18 @@ void FluxSolver::start_from(const Flux* start) {
   if (nodal_) nodal_->update_leakages();
 }
 
+// Delayed neutrons are under a hundredth of all, and most of an error in them is only one of place.
+bool FluxSolver::update_precursors() {
+  const double needed = std::min(100 * method_.tolerance, 0.01);
+  const double enough = std::min(30 * error_, 0.3);
+  const bool last = enough <= 10 * needed;
+  delayed_->update(goal_.lambda, last ? needed : enough);
+  return last;
+}
+
 void FluxSolver::step() {
   const double lambda = goal_.lambda;
+  const bool settled = !delayed_ || update_precursors();
   if (nodal_) nodal_->update_rows(lambda);
   iteration_->improve(goal_);
   if (nodal_) nodal_->update_leakages();
@@ -94,7 +114,7 @@ void FluxSolver::step() {
                     "absorbed or leak, and that those from fission can cause fission{}",
                     iterations_, advice));
   }
-  converged_ = error_ <= method_.tolerance;
+  converged_ = settled && error_ <= method_.tolerance;
   if (converged_) return;
   if (iterations_ >= method_.max_iterations) {
     throw NotConverged(
@@ -142,6 +162,8 @@ Flux FluxSolver::take_result() {
   return {.mesh = mesh_,
           .values = std::move(level_.flux()),
           .leakages = nodal_ ? std::move(nodal_->leakages()) : Field<double>(),
+          .precursors = delayed_ ? std::move(delayed_->precursors()) : Field<double>(),
+          .flow = delayed_ ? delayed_->figures() : FlowFigures{},
           .lambda = goal_.lambda,
           .source_scale = source_scale_,
           .nodal_escape = escape,

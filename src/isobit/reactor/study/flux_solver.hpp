@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "isobit/reactor/drift/delayed.hpp"
 #include "isobit/reactor/nodal/nodal.hpp"
 #include "isobit/reactor/solve/anderson.hpp"
 #include "isobit/reactor/solve/flux.hpp"
@@ -32,6 +33,8 @@ class FluxSolver {
 
  private:
   void start_from(const Flux* start);
+  /// Returns whether the precursors are as accurate as they need to be in the end.
+  bool update_precursors();
   void watch_for_swings();
   void watch_for_overshoots(double step);
 
@@ -41,6 +44,7 @@ class FluxSolver {
   Goal goal_;
   Level level_;
   std::unique_ptr<Nodal> nodal_;
+  std::unique_ptr<DelayedSource> delayed_;
   std::unique_ptr<Iteration> iteration_;
   std::unique_ptr<Anderson> anderson_;
   int iterations_ = 0;

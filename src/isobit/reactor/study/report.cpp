@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "isobit/reactor/drift/delayed.hpp"
 #include "isobit/reactor/study/fields.hpp"
 #include "isobit/reactor/study/sizing.hpp"
 
@@ -29,9 +30,11 @@ Value like_a_map(const Geometry& geometry, const std::vector<double>& values) {
 
 Value balance(const Findings& findings, double unit) {
   const Tally& tally = findings.tally;
-  const double gains = findings.shown().lambda * tally.production + tally.source;
+  const Flux& flux = findings.shown();
+  const double gains = flux.lambda * tally.production - flux.flow.carried_out + tally.source;
   Value table;
-  table["fission"] = unit * findings.shown().lambda * tally.production;
+  table["fission"] = unit * flux.lambda * tally.production;
+  if (flux.mesh->model().flow) table["carried_out"] = unit * flux.flow.carried_out;
   table["source"] = unit * tally.source;
   table["absorption"] = unit * tally.absorption;
   table["leakage"] = unit * tally.leakage;
@@ -43,6 +46,7 @@ Value error_estimate(const Task& task, const Findings& findings) {
   Value table;
   if (!findings.error) return table;
   if (!task.source) table["k_eff_pcm"] = kPcm * findings.error->k_eff;
+  if (!task.source && task.model.flow) table["drift_reactivity_pcm"] = kPcm * findings.error->drift;
   table[task.source ? "region_flux_percent" : "region_power_percent"] = 100 * findings.error->map;
   return table;
 }
@@ -118,6 +122,20 @@ void report_worths(const Findings& findings, Recorder& recorder, Value& summary)
       {{"bank", names}, {"insertion", columns[0]}, {"k_eff", columns[1]}, {"worth_pcm", columns[2]}});
 }
 
+void report_flow(const Findings& findings, Value& summary) {
+  summary["k_eff_at_rest"] = 1 / findings.rest.lambda;
+  summary["reactivity_at_rest_pcm"] = kPcm * (1 - findings.rest.lambda);
+  summary["drift_reactivity_pcm"] = kPcm * (findings.rest.lambda - findings.mode.lambda);
+  summary["beta_eff_flow"] = effective_delayed_fraction(findings.mode, findings.adjoint);
+  const FlowFigures& figures = findings.shown().flow;
+  Value& flow = summary["flow"];
+  flow["correction"] = figures.correction;
+  flow["volume"] = figures.volume;
+  flow["throughput"] = figures.throughput;
+  flow["core_time"] = figures.throughput > 0 ? Value(figures.volume / figures.throughput) : Value();
+  flow["iterations"] = figures.iterations;
+}
+
 }  // namespace
 
 Value report(const Task& task, const Findings& findings, Recorder& recorder) {
@@ -132,6 +150,7 @@ Value report(const Task& task, const Findings& findings, Recorder& recorder) {
   summary["k_eff"] = findings.mode.mesh ? Value(1 / findings.mode.lambda) : Value();
   if (findings.mode.mesh) summary["reactivity_pcm"] = kPcm * (1 - findings.mode.lambda);
   if (task.adjoint) summary["k_adjoint"] = 1 / findings.adjoint.lambda;
+  if (task.model.flow) report_flow(findings, summary);
   if (task.search) summary["search"] = report_search(*task.search, findings, recorder);
   if (!findings.worths.empty()) report_worths(findings, recorder, summary);
   summary["error_estimate"] = error_estimate(task, findings);
@@ -144,6 +163,7 @@ Value report(const Task& task, const Findings& findings, Recorder& recorder) {
   const std::vector<double> powers = tally.relative_power();
   const double densest = record_fields(flux, unit, recorder);
   if (task.adjoint) record_adjoint(findings.adjoint, recorder);
+  if (task.model.flow) record_precursors(flux, unit, recorder);
   record_regions(mesh.model(), tally, unit, recorder);
   record_map(mesh, powers, recorder);
   summary["peaking"] = std::ranges::max(powers);

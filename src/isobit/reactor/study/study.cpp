@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "isobit/arithmetic/elementary.hpp"
+#include "isobit/reactor/drift/fuel_flow.hpp"
 #include "isobit/reactor/study/report.hpp"
 #include "isobit/reactor/study/sizing.hpp"
 
@@ -147,8 +148,22 @@ void Study::try_parameter(double parameter, const std::shared_ptr<RootFinder>& f
         });
 }
 
+void Study::solve_at_rest(const Flux& flowing, const Method& method, Then then) {
+  if (!flowing.mesh || !flowing.mesh->model().flow) return then({});
+  Model model = flowing.mesh->model();
+  model.flow = nullptr;
+  solve(std::move(model), flowing.mesh->division(), method, false, flowing, std::move(then));
+}
+
 void Study::solve_source(const Model& model) {
-  if (!task_.source) return estimate_error();
+  const auto go_on = [this] {
+    findings_.rest = {};
+    solve_at_rest(findings_.mode, task_.method, [this](Flux flux) {
+      findings_.rest = std::move(flux);
+      estimate_error();
+    });
+  };
+  if (!task_.source) return go_on();
   if (findings_.mode.mesh && findings_.mode.lambda <= 1 + task_.method.tolerance) {
     throw InputError(*task_.source,
                      fmt::format("the core is critical or supercritical (k_eff = {:.5f}), so a fixed "
@@ -156,9 +171,9 @@ void Study::solve_source(const Model& model) {
                                  1 / findings_.mode.lambda));
   }
   solve(model, division_of(model), task_.method, true, std::exchange(findings_.driven, {}),
-        [this](Flux flux) {
+        [=, this](Flux flux) {
           findings_.driven = std::move(flux);
-          estimate_error();
+          go_on();
         });
 }
 
@@ -179,28 +194,47 @@ void Study::estimate_error() {
   const Model& model = flux.mesh->model();
   const std::vector<Comparison> list = comparisons(model, flux.mesh->division(), task_.method.nodal);
   if (!list.empty() || varying_axes(model) == 0) findings_.error.emplace();
-  compare({list.begin(), list.end()}, figures_of(flux, findings_.tally));
+  Figures figures = figures_of(flux, findings_.tally);
+  if (!task_.source) figures.drift = findings_.at_rest().lambda - flux.lambda;
+  compare({list.begin(), list.end()}, figures);
 }
 
 void Study::compare(std::deque<Comparison> rest, const Figures& before) {
   if (rest.empty()) return refine_or_go_on();
   const Comparison comparison = rest.front();
   rest.pop_front();
-  const Method method{.nodal = comparison.nodal, .tolerance = 1e-4, .max_iterations = 150};
   const Flux& shown = findings_.shown();
+  Model model = shown.mesh->model();
+  const Method method{
+      .nodal = comparison.nodal, .tolerance = model.flow ? 3e-6 : 1e-4, .max_iterations = 150};
+  if (model.flow) {
+    // Coarser cells may need a larger correction of a flow that has already passed.
+    auto lenient = std::make_shared<FuelFlow>(*model.flow);
+    lenient->max_correction = 2;
+    model.flow = std::move(lenient);
+  }
+  const auto go_on = [=, this](const Figures& figures) {
+    if (findings_.error) findings_.error->add(before, figures, comparison);
+    compare(rest, figures);
+  };
   const Flux nothing;
-  solve(shown.mesh->model(), comparison.division, method, task_.source.has_value(),
+  solve(std::move(model), comparison.division, method, task_.source.has_value(),
         method.nodal == task_.method.nodal ? shown : nothing, [=, this](const Flux& flux) {
           const Figures figures = figures_of(flux, tally(device_, flux));
-          if (findings_.error) findings_.error->add(before, figures, comparison);
-          compare(rest, figures);
+          if (task_.source || !flux.mesh->model().flow) return go_on(figures);
+          solve_at_rest(flux, method, [=, lambda = flux.lambda](const Flux& still) {
+            go_on({figures.k_eff, figures.map, still.lambda - lambda});
+          });
+          otherwise_ = [this] { go_without_estimate(); };
         });
-  // A mesh that the user did not ask for must not fail the run. Without an estimate, an open mesh is refined.
-  otherwise_ = [this] {
-    findings_.error.reset();
-    if (!request_.is_open()) return solve_adjoint();
-    refine(0.5);
-  };
+  otherwise_ = [this] { go_without_estimate(); };
+}
+
+// A mesh that the user did not ask for must not fail the run. Without an estimate, an open mesh is refined.
+void Study::go_without_estimate() {
+  findings_.error.reset();
+  if (!request_.is_open()) return solve_adjoint();
+  refine(0.5);
 }
 
 void Study::refine_or_go_on() {
@@ -235,7 +269,7 @@ void Study::solve_adjoint() {
     findings_.worths = worth_points(task_);
     solve_worth(0, findings_.mode);
   };
-  if (!task_.adjoint) return go_on();
+  if (!task_.needs_adjoint()) return go_on();
   const Mesh& mesh = *findings_.mode.mesh;
   solve(adjoint_of(mesh.model()), mesh.division(), task_.method, false, {}, [=, this](Flux flux) {
     findings_.adjoint = std::move(flux);
@@ -260,7 +294,8 @@ void Study::solve_worth(std::size_t index, const Flux& start) {
 double Study::progress() const {
   if (!solver_) return 1;
   const double searches = task_.search ? 4 : 0;
-  const double expected = 1.3 + searches + (task_.source ? 1 : 0) + (task_.adjoint ? 1 : 0) +
+  const double expected = 1.3 + searches + (task_.source ? 1 : 0) + (task_.needs_adjoint() ? 1 : 0) +
+                          (task_.model.flow ? 1 : 0) +
                           static_cast<double>(task_.worth_points * (task_.model.banks.size() + 1));
   const double done = findings_.solves + solver_->progress();
   return done / std::max(expected, findings_.solves + 1.05);

@@ -22,6 +22,7 @@ class Study : public Solver {
   double progress() const override;
   Value report(Recorder& recorder) override;
   Value schedule() const override;
+  const Findings& findings() const { return findings_; }
 
  private:
   using Then = std::function<void(Flux)>;
@@ -33,9 +34,12 @@ class Study : public Solver {
 
   void solve_state(double parameter);
   void try_parameter(double parameter, const std::shared_ptr<RootFinder>& finder);
+  /// Solves for the same state with its fuel at rest. It hands on no solution if the fuel is.
+  void solve_at_rest(const Flux& flowing, const Method& method, Then then);
   void solve_source(const Model& model);
   void estimate_error();
   void compare(std::deque<Comparison> rest, const Figures& before);
+  void go_without_estimate();
   void refine_or_go_on();
   void refine(double factor);
   void solve_adjoint();

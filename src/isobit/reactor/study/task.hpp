@@ -45,6 +45,8 @@ struct Task {
   bool estimate_error = true;
   /// The positions along each bank's travel at which k_eff is wanted; 0 for no worths.
   int worth_points = 0;
+
+  bool needs_adjoint() const { return adjoint || model.flow; }
 };
 
 }  // namespace isobit::reactor

@@ -1,0 +1,145 @@
+#include "isobit/reactor/drift/transport.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "isobit/compute/errors.hpp"
+#include "isobit/compute/launch.hpp"
+
+namespace isobit::reactor::drift {
+namespace {
+
+std::vector<double> slope_weights(const std::vector<double>& widths) {
+  const int cells = static_cast<int>(widths.size());
+  std::vector<double> weights(6 * (widths.size() + 1));
+  const auto width = [&](int cell) { return cell >= 0 && cell < cells ? widths[cell] : 0; };
+  for (int face = 0; face <= cells; ++face) {
+    for (const bool up : {true, false}) {
+      const auto weight = [&](Slope slope) -> double& {
+        return weights[Carriage::row_of(slope, up) * (widths.size() + 1) + face];
+      };
+      const int cell = up ? face - 1 : face;
+      const double own = width(cell);
+      const double ahead = width(up ? cell + 1 : cell - 1);
+      const double behind = width(up ? cell - 1 : cell + 1);
+      if (own == 0) continue;
+      const double all = behind + own + ahead;
+      // Where the box lacks a cell, the parabola becomes a line through the other two.
+      if (behind > 0) weight(Slope::kBehind) = own / (behind + own) * (ahead > 0 ? ahead / all : 1);
+      if (ahead == 0) continue;
+      weight(Slope::kAheadAlone) = own / (own + ahead);
+      weight(Slope::kAhead) = own / (own + ahead) * (behind > 0 ? (behind + own) / all : 1);
+    }
+  }
+  return weights;
+}
+
+std::vector<int> cells_by_place(const Box& box, const Plane& plane) {
+  std::vector<int> cells(static_cast<std::size_t>(box.size[0]) * box.size[1], kNone);
+  for (int cell = 0; cell < plane.size(); ++cell)
+    cells[static_cast<std::size_t>(plane.sites[cell].j) * box.size[0] + plane.sites[cell].i] = cell;
+  return cells;
+}
+
+}  // namespace
+
+Transport::Transport(const Passage& passage, const Mesh& mesh, int families)
+    : passage_(passage),
+      families_(families),
+      plane_cells_(passage.device(), cells_by_place(passage.box(), mesh.plane())),
+      sources_(passage.box().cell_field<double>(passage.device())),
+      values_(passage.box().cell_field<double>(passage.device(), 2)),
+      mixer_(passage.device(), passage.box()) {
+  for (int axis = 0; axis < 3; ++axis)
+    weights_[axis] = Buffer<double>(passage.device(), slope_weights(passage.axis(axis).widths));
+}
+
+void Transport::set_flows(const Couplings& flows) {
+  const Box& box = passage_.box();
+  flows_ = flows;
+  Field<float> capacities = box.cell_field<float>(passage_.device(), 1);
+  totals_ = box.total(passage_.device(), FindCapacities{passage_.view(), flows, capacities.data()});
+  cascade_.emplace(passage_.device(), box, passage_.lengths(), flows, std::move(capacities));
+}
+
+Carriage Transport::carriage(double inlet) const {
+  return {passage_.box(),
+          {flows_.upward[0], flows_.upward[1], flows_.upward[2]},
+          {weights_[0].data(), weights_[1].data(), weights_[2].data()},
+          values_.data(),
+          inlet};
+}
+
+// What leaves is spread over what enters, since the two flows may differ by their rounding.
+double Transport::outlet() const {
+  if (totals_[3] == 0) return 0;
+  const Extent rows{1, passage_.box().size[1], passage_.box().slab.count};
+  return reduce_slabs(passage_.device(), rows, SlabAxis::kK, SumOutlet{carriage(0)}) / totals_[3];
+}
+
+double Transport::solve(const Terms& terms, const Field<double>& sources, Field<double>& amounts) {
+  const Device& device = passage_.device();
+  const Box& box = passage_.box();
+  const FamilyView view{box,       plane_cells_.data(), amounts.layer_size(),
+                        families_, terms.family,        cascade_.value().capacities()};
+  const Sums<2> born =
+      box.total(device, LoadFamily{view, sources.data(), amounts.data(), sources_.data(), values_.data()});
+  const double inflow = terms.speed * totals_[3];
+  const double returning = inflow * terms.inlet.fixed;
+  if (born[1] + returning > 0) {
+    converge(terms, born[1] + returning);
+  } else {
+    values_.zero();
+  }
+  const double held = box.total(device, Settle{box, view.capacities, values_.data()});
+  values_.exchange_halos(false);
+  const double leaving = outlet();
+  // One factor closes the balance of the whole core to rounding, whatever the tolerance.
+  const double lost = terms.removal * held + (1 - terms.inlet.recycled) * inflow * leaving;
+  const double factor = lost > 0 ? std::max(0.0, born[0] + returning) / lost : 1;
+  launch(device, box.extent(),
+         StoreFamily{view, sources.data(), values_.data(), factor, terms.removal, amounts.data()});
+  return factor * leaving;
+}
+
+double Transport::find_residual(const Terms& terms, double unit, Cascade& cascade) {
+  const Box& box = passage_.box();
+  const double inlet = terms.inlet.fixed + (terms.inlet.recycled > 0 ? terms.inlet.recycled * outlet() : 0);
+  const auto sum = [&]<int kAxes>() {
+    return box.total(passage_.device(),
+                     FindResidual<kAxes>{carriage(inlet), sources_.data(), cascade.capacities(),
+                                         terms.removal, terms.speed, 1 / unit, cascade.residuals()});
+  };
+  return box.axes == 2 ? sum.operator()<2>() : sum.operator()<3>();
+}
+
+// A residual acts as a false source, so its share of the supply measures the error.
+void Transport::converge(const Terms& terms, double supply) {
+  Cascade& cascade = cascade_.value();
+  const double unit = supply / (terms.removal * volume() + terms.speed * throughput());
+  const double cells_in_a_life = terms.speed * totals_[1] / (terms.removal * volume());
+  constexpr double kMostPasses = 24;
+  cascade.set_terms({terms.removal, terms.speed, terms.inlet.recycled,
+                     static_cast<int>(std::min(3 + 3 * cells_in_a_life, kMostPasses))});
+  const double allowed = supply * std::max(terms.tolerance, 1e-14 * (1 + cells_in_a_life));
+  values_.exchange_halos(false);
+  mixer_.restart();
+  constexpr int kMostIterations = 20'000;
+  for (int iteration = 1;; ++iteration) {
+    const double residual = find_residual(terms, unit, cascade);
+    if (iteration == kMostIterations || !std::isfinite(residual)) {
+      throw RunError(
+          fmt::format("the precursors of family {} did not converge in {} iterations: their error "
+                      "is about {:.1e}. Raise run.tolerance, or check the speed of the flow",
+                      terms.family + 1, iteration, residual / supply));
+    }
+    // One step is always taken, so that precursors follow small changes of their source.
+    if (residual <= allowed && iteration > 1) return;
+    mixer_.step(cascade.solve(), unit, values_);
+    ++iterations_;
+  }
+}
+
+}  // namespace isobit::reactor::drift

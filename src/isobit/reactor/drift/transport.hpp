@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "isobit/reactor/drift/cascade.hpp"
+#include "isobit/reactor/drift/loop.hpp"
+#include "isobit/reactor/drift/mixer.hpp"
+#include "isobit/reactor/drift/passage.hpp"
+#include "isobit/reactor/drift/transport_kernels.hpp"
+
+namespace isobit::reactor::drift {
+
+/// Solves the balance of one family of precursors at a time, in a given flow.
+class Transport {
+ public:
+  struct Terms {
+    int family;
+    /// Decay, and the rate of a time step.
+    double removal;
+    /// A factor on the flow.
+    double speed;
+    Inlet inlet;
+    double tolerance;
+  };
+
+  /// The passage must outlive this.
+  Transport(const Passage& passage, const Mesh& mesh, int families);
+
+  /// They must stay as they are until the next call.
+  void set_flows(const Couplings& flows);
+  /// The volume of the fuel that flows, and what leaves the box in a second, before any factor.
+  double volume() const { return totals_[0]; }
+  double throughput() const { return totals_[2]; }
+  std::int64_t iterations() const { return iterations_; }
+
+  /// As Drift::solve. Returns the mean concentration at the outlets.
+  double solve(const Terms& terms, const Field<double>& sources, Field<double>& amounts);
+
+ private:
+  Carriage carriage(double inlet) const;
+  double outlet() const;
+  void converge(const Terms& terms, double supply);
+  double find_residual(const Terms& terms, double unit, Cascade& cascade);
+
+  const Passage& passage_;
+  int families_;
+  Buffer<int> plane_cells_;
+  std::array<Buffer<double>, 3> weights_;
+  Couplings flows_{};
+  std::optional<Cascade> cascade_;
+  /// As FindCapacities gives them.
+  Sums<4> totals_;
+  Field<double> sources_;
+  Field<double> values_;
+  Mixer mixer_;
+  std::int64_t iterations_ = 0;
+};
+
+}  // namespace isobit::reactor::drift
