@@ -7,7 +7,7 @@
 namespace isobit::surface {
 
 /// What a random number is for. No two uses share a counter.
-enum class Purpose : std::uint8_t { kTrialCount, kTrial, kStage, kBand, kBlock, kCell, kStart };
+enum class Purpose : std::uint8_t { kTrialCount, kTrial, kStage, kBand, kBlock, kCell, kStart, kEvent };
 
 ISOBIT_INLINE void multiply(std::uint32_t word, std::uint32_t factor, std::uint32_t& high,
                             std::uint32_t& low) {

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "isobit/surface/events/run.hpp"
+
+namespace isobit::surface::events {
+
+/// Takes runs to a GPU for a leg, and brings them back. Only their mechanisms stay there, and those must
+/// outlive it.
+class Ferry {
+ public:
+  explicit Ferry(const Device& gpu) : gpu_(gpu) {}
+
+  /// Does the legs of runs that have been aimed.
+  void advance(std::vector<Run*> runs);
+
+ private:
+  const std::byte* on_gpu(std::span<const std::byte> block);
+  void make_trip(std::span<Run* const> runs);
+
+  Device gpu_;
+  /// Blocks by their contents, and to save comparing those, by where they lie on the host.
+  std::unordered_map<std::string_view, Buffer<std::byte>> blocks_;
+  std::unordered_map<const std::byte*, const std::byte*> copies_;
+  Buffer<std::byte> host_hold_;
+  Buffer<std::byte> gpu_hold_;
+  double budget_ = 2000;
+};
+
+}  // namespace isobit::surface::events

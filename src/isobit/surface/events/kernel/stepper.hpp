@@ -1,0 +1,246 @@
+#pragma once
+
+#include "isobit/surface/events/kernel/choice.hpp"
+#include "isobit/surface/model/drift.hpp"
+
+namespace isobit::surface::events {
+
+/// The loop over a run's events, for every device. All members of a team take the same path through it:
+///  - `each(count, work)` shares out `work(index)` and waits for all of it;
+///  - `gather(count, list, keep)` does the same with `keep(index, value)`, lists in order the values that it
+///    keeps, and returns their number;
+///  - `once(work)` lets one member do `work()` while the others wait;
+///  - `tally(counter)` adds 1, and `dice(random, draw)` is Dice::of.
+template <class Chooser, class Team>
+class Stepper {
+ public:
+  /// `busy` is the run's busy memory, or a copy of it.
+  ISOBIT_INLINE Stepper(const Task& task, std::byte* busy, Team& team)
+      : task_(task),
+        tables_(task.tables()),
+        head_(task.head()),
+        team_(team),
+        surface_(task, busy),
+        timed_(task, busy, kTimed),
+        instant_(task, busy, kInstant),
+        effects_(tables_.effects.in(task.mechanism)),
+        writes_(tables_.writes.in(task.mechanism)),
+        events_(tables_.events.in(task.memory)),
+        census_(tables_.census.in(busy)),
+        integral_(tables_.integral.in(busy)),
+        census_blocks_(tables_.census_size / kCensusBlock),
+        has_instants_(tables_.has_instants != 0),
+        clock_(head_.clock),
+        random_(head_.random) {}
+
+  ISOBIT_INLINE void run() {
+    if (head_.stale) {
+      timed_.rebuild(team_, surface_);
+      if (has_instants_) instant_.rebuild(team_, surface_);
+    }
+    set_limits();
+    for (bool going = true; going;) going = step() || attend();
+    team_.once([&] {
+      head_.clock = clock_;
+      head_.stale = false;
+    });
+  }
+
+ private:
+  using Code = typename Chooser::Code;
+
+  // Makes one draw, unless something else comes first. It then changes nothing, so stops leave no trace.
+  ISOBIT_INLINE bool step() {
+    Choice choice;
+    if (has_instants_ && instant_.weigh() > 0) {
+      if (++chain_ > tables_.longest_chain) return false;
+      const Dice dice = team_.dice(random_, clock_.draws++);
+      choice = instant_.pick(surface_, dice.share * instant_.weigh(), dice);
+    } else {
+      chain_ = 0;
+      if (clock_.events >= event_limit_ || clock_.draws >= draw_limit_) return false;
+      const double total = timed_.weigh();
+      const Dice dice = team_.dice(random_, clock_.draws);
+      const double wait = dice.wait / total;
+      const detail::Pair sum = detail::two_sum(clock_.time, wait);
+      const detail::Pair time = detail::ordered_sum(sum.hi, sum.lo + clock_.time_rest);
+      if (!(time.hi < time_limit_ && total < kMostRate)) return false;
+      pass_time(wait, time.hi, time.lo);
+      choice = timed_.pick(surface_, dice.share * total, dice);
+      if constexpr (Chooser::kFollowsRamps) {
+        if (tables_.has_ramp != 0 && !accepts(choice)) return true;
+      }
+    }
+    fire(choice);
+    return true;
+  }
+
+  ISOBIT_INLINE void pass_time(double wait, double time, double time_rest) {
+    team_.each(census_blocks_, [&](Index block) {
+      double sums[kCensusBlock];
+      const double* census = census_ + block * kCensusBlock;
+      double* integral = integral_ + block * kCensusBlock;
+      for (int index = 0; index < kCensusBlock; ++index) sums[index] = integral[index] + census[index] * wait;
+      for (int index = 0; index < kCensusBlock; ++index) integral[index] = sums[index];
+    });
+    clock_.time = time;
+    clock_.time_rest = time_rest;
+    ++clock_.draws;
+  }
+
+  ISOBIT_INLINE void fire(const Choice& choice) {
+    const Effect& effect = effects_[choice.move];
+    const Around<Code> around = surface_.around(choice.cell);
+    team_.once([&] {
+      const Range range = effect.writes;
+      ISOBIT_SHORT_LOOP
+      for (Index index = range.first; index < range.last; ++index) {
+        const Write write = writes_[index];
+        around.codes[around.index(write.place)] = static_cast<Code>(write.code);
+        census_[write.census_from] -= 1;
+        census_[write.census_to] += 1;
+      }
+      team_.tally(events_[effect.reaction]);
+    });
+    ++clock_.events;
+    clock_.last_event_time = clock_.time;
+    timed_.update(team_, surface_, around, effect.affected[kTimed]);
+    if (!has_instants_) return;
+    instant_.update(team_, surface_, around, effect.affected[kInstant]);
+    last_reaction_ = effect.reaction;
+  }
+
+  // Under a ramp, moves are drawn at an upper bound of their rate and thinned to the rate of the moment.
+  ISOBIT_INLINE bool accepts(const Choice& choice) const {
+    const Raters raters = task_.raters();
+    const Rating& rating = raters.rating(choice.move);
+    const Influence influence = raters.influence(rating, surface_.around(choice.cell));
+    const double* factors = tables_.factors.in(task_.memory);
+    Kinetics kinetics = tables_.kinetics.in(task_.memory)[rating.kinetics];
+    const double bound = rate_of(kinetics, factors, influence, head_.heat);
+    const Heat now = Heat::at(head_.conditions, clock_.time, clock_.time);
+    kinetics.lone_factor = now.boltzmann(-kinetics.lone_barrier);
+    const Drift& drift = tables_.drifts.in(task_.memory)[effects_[choice.move].reaction];
+    if (drift.drifts) {
+      kinetics.prefactor *= isobit::exp(
+          drift_exponent(drift.terms.data(), head_.conditions.temperature_at(clock_.time)) - drift.ceiling);
+    }
+    const PhiloxWords words = random_.words(Purpose::kEvent, clock_.draws - 1, 1, 0);
+    return Dice::share_of(words.a, words.b) * bound < rate_of(kinetics, factors, influence, now);
+  }
+
+  ISOBIT_INLINE double next_time() const { return head_.times.in(task_.memory)[head_.times_passed]; }
+  ISOBIT_INLINE std::int64_t next_count() const { return head_.counts.in(task_.memory)[head_.counts_passed]; }
+  ISOBIT_INLINE double time_until(double time) const {
+    const double wait = (time - clock_.time) - clock_.time_rest;
+    return wait > 0 ? wait : 0;
+  }
+
+  ISOBIT_INLINE void set_limits() {
+    time_limit_ = next_time() < head_.window_end ? next_time() : head_.window_end;
+    event_limit_ = next_count() < head_.scaling_due ? next_count() : head_.scaling_due;
+    draw_limit_ = head_.last_draw;
+  }
+
+  ISOBIT_INLINE bool end(Status status) {
+    team_.once([&] {
+      head_.status = status;
+      head_.culprit = static_cast<int>(last_reaction_);
+    });
+    return false;
+  }
+
+  // Deals with what kept `step` from its draw, and returns whether the leg goes on.
+  ISOBIT_INLINE bool attend() {
+    using Cause = Reading::Cause;
+    if (chain_ > 0) return end(Status::kEndlessChain);
+    const double total = timed_.weigh();
+    if (total >= kMostRate) return end(Status::kOverflow);
+    const bool out_of_budget = clock_.draws >= draw_limit_;
+    Cause cause = Cause::kPause;
+    if (clock_.events >= next_count()) {
+      cause = Cause::kCount;
+    } else if (clock_.events >= head_.scaling_due) {
+      return end(Status::kDueForScaling);
+    } else if (!out_of_budget && total > 0 && head_.window_end < next_time()) {
+      pass_time(time_until(head_.window_end), head_.window_end, 0);
+      return end(Status::kEndOfWindow);
+    } else if (!out_of_budget && next_time() < kNever) {
+      cause = Cause::kTime;
+    }
+    record(cause, cause == Cause::kTime ? next_time() : clock_.time, total == 0);
+    if (cause == Cause::kPause) return end(out_of_budget ? Status::kOutOfBudget : Status::kArrived);
+    team_.once([&] { ++(cause == Cause::kTime ? head_.times_passed : head_.counts_passed); });
+    if (head_.times_passed == head_.time_stops || head_.counts_passed == head_.count_stops)
+      return end(Status::kArrived);
+    set_limits();
+    return true;
+  }
+
+  ISOBIT_INLINE void record(Reading::Cause cause, double time, bool halted) {
+    std::byte* block = task_.records + head_.readings * Record::bytes(tables_);
+    const double wait = cause == Reading::Cause::kTime ? time_until(time) : 0;
+    team_.each(tables_.census_size, [&](Index index) {
+      Record::census().in(block)[index] = census_[index];
+      Record::integral(tables_).in(block)[index] = integral_[index] + census_[index] * wait;
+    });
+    team_.each(tables_.reactions,
+               [&](Index index) { Record::events(tables_).in(block)[index] = events_[index]; });
+    team_.once([&] {
+      double energy = 0;
+      for (Index cell = 0; head_.reads_energy && cell < tables_.cells; ++cell)
+        energy += task_.raters().energy(tables_.cell_energy, surface_.around(cell));
+      *reinterpret_cast<Record*>(block) = {clock_, time, energy, cause, halted};
+      ++head_.readings;
+    });
+  }
+
+  const Task& task_;
+  const Tables& tables_;
+  Head& head_;
+  Team& team_;
+  Surface<Code> surface_;
+  Chooser timed_;
+  Chooser instant_;
+  const Effect* effects_;
+  const Write* writes_;
+  std::int64_t* events_;
+  double* census_;
+  double* integral_;
+  Index census_blocks_;
+  bool has_instants_;
+  Clock clock_;
+  Random random_;
+  double time_limit_ = 0;
+  std::int64_t event_limit_ = 0;
+  std::int64_t draw_limit_ = 0;
+  /// Instant reactions in a row.
+  std::int64_t chain_ = 0;
+  Index last_reaction_ = 0;
+};
+
+/// A team of one.
+struct Alone {
+  template <class Work>
+  ISOBIT_INLINE void each(Index count, const Work& work) const {
+    ISOBIT_SHORT_LOOP
+    for (Index index = 0; index < count; ++index) work(index);
+  }
+  template <class Keep>
+  ISOBIT_INLINE Index gather(Index count, Index* list, const Keep& keep) const {
+    Index kept = 0;
+    for (Index index = 0; index < count; ++index) {
+      Index value = 0;
+      const bool keeps = keep(index, value);
+      list[kept] = value;
+      kept += keeps ? 1 : 0;
+    }
+    return kept;
+  }
+  template <class Work>
+  ISOBIT_INLINE void once(const Work& work) const {
+    work();
+  }
+};
+
+}  // namespace isobit::surface::events

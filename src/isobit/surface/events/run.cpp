@@ -1,0 +1,226 @@
+#include "isobit/surface/events/run.hpp"
+
+#include <algorithm>
+#include <new>
+
+#include "isobit/io/archive.hpp"
+#include "isobit/io/stopwatch.hpp"
+#include "isobit/surface/events/constants.hpp"
+#include "isobit/surface/model/seeds.hpp"
+
+namespace isobit::surface::events {
+namespace {
+
+// Calls `visit(site of the unit cell, index in Layout, index among a run's codes)` for each site.
+template <class Visit>
+void for_each_site(const Lattice& lattice, const Mechanism& mechanism, const Visit& visit) {
+  const Layout layout(lattice);
+  const Index cells = mechanism.tables().cells;
+  for (int z = 0; z < lattice.size[2]; ++z) {
+    for (int y = 0; y < lattice.size[1]; ++y) {
+      std::int64_t index = layout.row_start(y, z);
+      const Index first = mechanism.geometry().cell({0, y, z});
+      for (Index cell = first; cell < first + lattice.size[0]; ++cell) {
+        for (int site = 0; site < layout.sites_per_cell; ++site) visit(site, index++, site * cells + cell);
+      }
+    }
+  }
+}
+
+// Codes take one byte for counts by class, and two otherwise.
+class Codes {
+ public:
+  Codes(const Tables& tables, std::byte* busy)
+      : bytes_(tables.codes.in(busy)), is_narrow_(tables.by_class != 0) {}
+
+  Index get(Index index) const { return is_narrow_ ? std::to_integer<Index>(bytes_[index]) : wide()[index]; }
+  void set(Index index, Index code) const {
+    if (is_narrow_) {
+      bytes_[index] = static_cast<std::byte>(code);
+    } else {
+      wide()[index] = static_cast<std::uint16_t>(code);
+    }
+  }
+
+ private:
+  std::uint16_t* wide() const { return reinterpret_cast<std::uint16_t*>(bytes_); }
+
+  std::byte* bytes_;
+  bool is_narrow_;
+};
+
+// An array as in Layout is kept without the padding of its rows.
+template <class T>
+void keep_rows(Archive& archive, const std::string& name, const Layout& layout, std::vector<T>& sites) {
+  const std::size_t row_bytes = layout.row_sites() * sizeof(T);
+  archive.keep_part(name, 0, layout.rows(), row_bytes, [&](std::int64_t row, std::span<std::byte> piece) {
+    for (std::size_t done = 0; done < piece.size(); done += row_bytes, ++row) {
+      if (archive.restoring()) {
+        std::memcpy(&sites[row * layout.pitch], &piece[done], row_bytes);
+      } else {
+        std::memcpy(&piece[done], &sites[row * layout.pitch], row_bytes);
+      }
+    }
+  });
+}
+
+}  // namespace
+
+double paced(double draws, double seconds) { return std::max(1.0, draws * std::min(16.0, 0.5 / seconds)); }
+
+Run::Run(Departure departure, int most_stops)
+    : model_(*departure.model),
+      mechanism_(std::move(departure.mechanism)),
+      most_stops_(most_stops),
+      scaling_(model_),
+      budget_(0.05 / costs_of(model_, *mechanism_).core_seconds) {
+  const Tables& tables = mechanism_->tables();
+  memory_ =
+      Buffer<std::byte>(Device::cpu(), tables.busy_start + tables.busy_bytes + most_stops * sizeof(double));
+  records_ = std::make_unique_for_overwrite<std::byte[]>(most_stops * Record::bytes(tables));
+  task_ = {mechanism_->block().data(), mechanism_->energies().data(), mechanism_->geometry_block().data(),
+           memory_.data(), records_.get()};
+  Head& head = *new (memory_.data()) Head{.random = Random(departure.seed)};
+
+  const std::size_t size = Layout(model_.lattice).bytes();
+  std::vector<Pose> poses(model_.has_poses() ? size : 0);
+  if (model_.has_seeds()) {
+    departure.states = Buffer<State>(Device::cpu(), size);
+    sow(model_, head.random, Sites(model_.lattice, departure.states.data()), poses);
+  }
+  set_lattice(departure.states.data(), poses.empty() ? nullptr : poses.data());
+  set_rates();
+
+  // A leg to the count 0 lets the instant reactions happen.
+  Run::aim({{kNever}, {0}});
+  Run::advance();
+  std::ranges::fill(events(), 0);
+  head.clock.events = 0;
+  head.readings = 0;
+  head.reads_energy = departure.reads_energy;
+}
+
+void Run::set_rates() {
+  set_constants(model_, *mechanism_, scaling_.factors(), window_, task_);
+  task_.head().scaling_due = scaling_.due();
+}
+
+void Run::set_lattice(const State* states, const Pose* poses) {
+  const Tables& tables = task_.tables();
+  const Alphabet& alphabet = mechanism_->outline().alphabet;
+  const Codes codes(tables, busy());
+  for (int site = 0; tables.cells > model_.lattice.cell_count() && site < alphabet.sites(); ++site) {
+    for (Index cell = 0; cell < tables.cells; ++cell)
+      codes.set(site * tables.cells + cell, alphabet.wall(site));
+  }
+  double* census = tables.census.in(busy());
+  std::fill_n(census, tables.census_size, 0);
+  for_each_site(model_.lattice, *mechanism_, [&](int site, std::int64_t index, Index own) {
+    const State state = states == nullptr ? kEmpty : states[index];
+    codes.set(own, alphabet.code(state, poses == nullptr ? kWhole : poses[index]));
+    ++census[model_.census_index(site, state)];
+  });
+}
+
+void Run::get_lattice(State* states, Pose* poses) const {
+  const Alphabet& alphabet = mechanism_->outline().alphabet;
+  const Codes codes(task_.tables(), busy());
+  for_each_site(model_.lattice, *mechanism_, [&](int site, std::int64_t index, Index own) {
+    states[index] = alphabet.state(site, codes.get(own));
+    if (poses != nullptr) poses[index] = alphabet.pose(site, codes.get(own));
+  });
+}
+
+Sites Run::sites() {
+  states_.resize(Layout(model_.lattice).bytes());
+  get_lattice(states_.data(), nullptr);
+  return {model_.lattice, states_.data()};
+}
+
+void Run::aim(const Leg& leg) {
+  assert(std::ssize(leg.times) + std::ssize(leg.counts) <= most_stops_);
+  Head& head = task_.head();
+  head.time_stops = static_cast<int>(leg.times.size());
+  head.count_stops = static_cast<int>(leg.counts.size());
+  head.times = {task_.tables().busy_start + task_.tables().busy_bytes};
+  head.counts = {static_cast<Index>(head.times.offset + leg.times.size() * sizeof(double))};
+  std::ranges::copy(leg.times, head.times.in(task_.memory));
+  std::ranges::copy(leg.counts, head.counts.in(task_.memory));
+  head.times_passed = head.counts_passed = head.readings = 0;
+  under_way_ = true;
+}
+
+void Run::allow(std::int64_t draws) { task_.head().last_draw = task_.head().clock.draws + draws; }
+
+void Run::advance() {
+  const Stopwatch stopwatch;
+  allow(static_cast<std::int64_t>(budget_) + 1);
+  while (under_way_) {
+    run_on_cpu(task_);
+    attend();
+  }
+  if (task_.head().status == Status::kOutOfBudget) budget_ = paced(budget_, stopwatch.seconds());
+}
+
+void Run::attend() {
+  Head& head = task_.head();
+  under_way_ = head.status == Status::kEndOfWindow || head.status == Status::kDueForScaling;
+  if (head.status == Status::kEndlessChain) {
+    const Reaction& reaction = model_.reactions[head.culprit];
+    throw InputError(reaction.location,
+                     "reaction \"" + reaction.name +
+                         "\": instant reactions set each other off without end; give one of "
+                         "them a finite rate");
+  }
+  if (head.status == Status::kOverflow)
+    throw RunError("a rate has passed 1e280; check the units of the energies and the temperature");
+  if (!under_way_) return;
+  if (head.status == Status::kEndOfWindow) {
+    ++window_;
+  } else {
+    scaling_.adjust(events());
+  }
+  set_rates();
+  // Working out all rates anew costs about as much as an event on every tenth site.
+  head.last_draw -= model_.lattice.site_count() / 10;
+}
+
+void Run::read(int index, Reading& reading) const {
+  const Tables& tables = task_.tables();
+  const std::byte* block = task_.records + index * Record::bytes(tables);
+  const auto& record = *reinterpret_cast<const Record*>(block);
+  reading.cause = record.cause;
+  reading.time = record.time;
+  reading.events = record.clock.events;
+  reading.trials = record.clock.draws;
+  const double* census = Record::census().in(block);
+  reading.census.assign(census, census + model_.census_size());
+  const double* integral = Record::integral(tables).in(block);
+  reading.census_integral.assign(integral, integral + model_.census_size());
+  const std::int64_t* events = Record::events(tables).in(block);
+  reading.reaction_events.assign(events, events + tables.reactions);
+  reading.energy = record.energy;
+  reading.halted = record.halted;
+  reading.last_event_time = record.clock.last_event_time;
+}
+
+void Run::keep(Archive& archive) {
+  const Tables& tables = task_.tables();
+  const Layout layout(model_.lattice);
+  std::vector<State> states(layout.bytes());
+  std::vector<Pose> poses(model_.has_poses() ? layout.bytes() : 0);
+  Pose* any_poses = poses.empty() ? nullptr : poses.data();
+  get_lattice(states.data(), any_poses);
+  keep_rows(archive, "states", layout, states);
+  if (model_.has_poses()) keep_rows(archive, "poses", layout, poses);
+  archive.keep("clock", task_.head().clock);
+  archive.keep("ramp_window", window_);
+  archive.keep_part("census_integral", Device::cpu(), tables.integral.in(busy()), 0, model_.census_size());
+  archive.keep_part("reaction_events", Device::cpu(), events().data(), 0, tables.reactions);
+  scaling_.keep(archive);
+  if (!archive.restoring()) return;
+  set_lattice(states.data(), any_poses);
+  set_rates();
+}
+
+}  // namespace isobit::surface::events

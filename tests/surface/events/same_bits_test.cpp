@@ -1,0 +1,131 @@
+// Nothing but the model and the seed decides a rejection-free run.
+#include <gtest/gtest.h>
+
+#include <deque>
+
+#include "isobit/io/archive.hpp"
+#include "support/gpu.hpp"
+#include "surface/events/models.hpp"
+
+namespace isobit::surface {
+namespace {
+
+// Some have a ramp, and some stiffness scaling that soon sets in.
+Model varied_model(int seed, int sites) {
+  Model model = random_model(seed, sites);
+  if (seed % 4 == 1) add_ramp(model, 5);
+  if (seed % 3 == 0)
+    model.stiffness = {.check_every = 100, .min_separation = 0.5, .max_separation = 1, .tolerance = 0.3};
+  return model;
+}
+
+auto contents(const Reading& reading) {
+  return std::tuple(reading.cause, reading.time, reading.events, reading.trials, reading.census,
+                    reading.census_integral, reading.reaction_events, reading.energy, reading.halted,
+                    reading.last_event_time);
+}
+
+TEST(RejectionFree, HasTheSameBitsWhereverItStopsOrIsRestored) {
+  for (int seed = 0; seed < 30; ++seed) {
+    SCOPED_TRACE(seed);
+    const Model model = varied_model(seed, seed % 5 == 0 ? 5000 : 100);
+    const double end = seed % 5 == 0 ? 0.5 : 8;
+    const auto whole = start(model, seed);
+    const Reading expected = go_to(*whole, end);
+
+    auto broken = start(model, seed);
+    for (int piece = 1; piece < 9; ++piece) {
+      go_to(*broken, end * piece / 9, piece % 2 == 0 ? kNoCount : expected.events * piece / 9);
+      const std::vector<std::byte> bytes = saved(*broken);
+      broken = start(model, seed);
+      Archive archive(bytes);
+      broken->keep(archive);
+    }
+    EXPECT_EQ(contents(go_to(*broken, end)), contents(expected));
+    EXPECT_EQ(saved(*broken), saved(*whole));
+  }
+}
+
+TEST(RejectionFree, ReadsTimesAndCountsInTheirOrder) {
+  Model model = bare_model("chain", {50, 1, 1});
+  add_step(model, {kEmpty}, {kA}, 1);
+  const auto run = start(model, 1);
+  const Leg leg{{0, 0.5, 1000, kNever}, {0, 1, 49, kNoCount}};
+  run->aim(leg);
+  run->advance();
+  using enum Reading::Cause;
+  const std::vector causes{kCount, kTime, kCount, kTime, kCount, kTime, kPause};
+  ASSERT_EQ(run->readings(), causes.size());
+  Reading reading;
+  for (int index = 0; index < run->readings(); ++index) {
+    run->read(index, reading);
+    EXPECT_EQ(reading.cause, causes[index]);
+    EXPECT_EQ(reading.halted, index >= 5);
+    EXPECT_EQ(reading.census[kA], reading.events);
+    EXPECT_NEAR(reading.census_integral[kEmpty] + reading.census_integral[kA], 50 * reading.time, 1e-9);
+  }
+  EXPECT_EQ(reading.events, 50);
+  EXPECT_EQ(reading.time, reading.last_event_time);
+}
+
+TEST(RejectionFree, SharesTablesBetweenModelsThatDifferInRates) {
+  const Model model = random_model(7, 100);
+  Model other = model;
+  other.reactions[0].rate *= 3;
+  other.conditions.thermal_energy = 2;
+  EXPECT_EQ(compile_events(model), compile_events(other));
+  other.lattice.size[0] += 1;
+  EXPECT_NE(compile_events(model), compile_events(other));
+}
+
+// Every third member sits out the second leg.
+void expect_bits_of_lone_runs(const Device& device, int models, int replicas, int sites, double end) {
+  std::deque<Model> all;
+  std::vector<Departure> departures;
+  for (int model = 0; model < models; ++model) {
+    all.push_back(varied_model(model, sites));
+    for (int seed = 0; seed < replicas; ++seed) departures.push_back(departure_of(all.back(), seed));
+  }
+  const auto convoy = make_rejection_free_convoy(std::move(departures), device);
+  const auto end_of = [&](int index) { return index % 3 == 0 ? end / 2 : end; };
+  std::vector<Reading> last(static_cast<std::size_t>(models) * replicas);
+  for (const double stop : {end / 2, end}) {
+    const Leg leg{{stop}, {kNoCount}};
+    for (bool any = true; std::exchange(any, false);) {
+      for (int index = 0; index < std::ssize(last); ++index) {
+        if (last[index].time >= std::min(stop, end_of(index))) continue;
+        convoy->member(index).aim(leg);
+        any = true;
+      }
+      convoy->advance();
+      for (int index = 0; index < std::ssize(last); ++index)
+        convoy->member(index).read(convoy->member(index).readings() - 1, last[index]);
+    }
+  }
+  for (int index = 0; index < std::ssize(last); ++index) {
+    const auto alone = start(all[index / replicas], index % replicas);
+    ASSERT_EQ(contents(last[index]), contents(go_to(*alone, end_of(index)))) << index;
+    ASSERT_EQ(saved(convoy->member(index)), saved(*alone)) << index;
+  }
+}
+
+TEST(RejectionFree, GivesEachOfAConvoyItsOwnBits) { expect_bits_of_lone_runs(Device::cpu(2), 12, 2, 60, 4); }
+
+using RejectionFreeOnGpu = test::GpuTest;
+
+TEST_F(RejectionFreeOnGpu, GivesEachOfAConvoyItsOwnBits) {
+  expect_bits_of_lone_runs(Device::gpu(4), 60, 70, 40, 3);
+  // These do not fit into shared memory.
+  expect_bits_of_lone_runs(Device::gpu(4), 16, 2, 60000, 0.1);
+}
+
+TEST_F(RejectionFreeOnGpu, HasTheBitsOfTheCpu) {
+  for (int seed = 0; seed < 24; ++seed) {
+    const Model model = varied_model(seed, 700);
+    EXPECT_EQ(contents(go_to(*start(model, seed, Device::gpu()), 2)), contents(go_to(*start(model, seed), 2)))
+        << seed;
+  }
+}
+
+}  // namespace
+}  // namespace isobit::surface
