@@ -71,7 +71,7 @@ double rate_of(const Model& model, const Reaction& reaction, const Placement& pl
     if (index >= 0 && from[index].first == bystander.state) entry += bystander.stride;
   }
   const double kt = model.conditions.thermal_energy_at(time);
-  const double change = energy(model, to) - energy(model, from);
+  const double change = energy_near(model, to, &from) - energy_near(model, from, &to);
   const Barrier& law = placement.barrier;
   double barrier = law.height + law.slope * (change + law.offset - law.lone_change);
   if (law.bounded) barrier = std::max({0.0, change + law.offset, barrier});

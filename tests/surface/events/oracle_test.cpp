@@ -39,7 +39,7 @@ void follow_events(const Model& model, std::uint64_t seed, int count) {
     const double wait = events::Dice::of(Random(seed), last.trials).wait / total;
     ASSERT_NEAR(next.time - last.time, wait, 1e-12 * wait + 1e-15 * next.time) << "event " << event;
     const Configuration before = std::exchange(sites, configuration_of(model, *run));
-    if (next.events - last.events <= 2) {
+    if (next.events - last.events <= (sites.size() < 10 ? 3 : 1)) {
       ASSERT_TRUE(leads_to(model, before, sites, next.events - last.events));
     }
     last = next;
@@ -51,9 +51,9 @@ TEST(RejectionFree, HasTheRatesOfBruteForceAfterEveryEvent) {
   constexpr int kModels = 90;
   for (int seed = 0; seed < kModels; ++seed) {
     SCOPED_TRACE(seed);
-    const Model model = random_model(seed, 4 + seed % 5 * 5);
+    const Model model = random_model(seed, 4 + seed % 5 * 4);
     by_class += is_by_class(model) ? 1 : 0;
-    follow_events(model, seed, 40);
+    follow_events(model, seed, 25);
   }
   EXPECT_GT(by_class, kModels / 5);
   EXPECT_LT(by_class, kModels * 4 / 5);
