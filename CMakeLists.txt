@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(isobit VERSION 0.1.0 LANGUAGES C CXX)
 
 option(ISOBIT_CUDA "Build for NVIDIA GPUs where a CUDA toolkit is found" ON)
+option(ISOBIT_MPI "Split runs over the ranks of mpirun" OFF)
 option(ISOBIT_NETCDF "Read NetCDF files" ON)
 option(ISOBIT_BASELINE "Run on any x86-64 processor: the same bits, slowly" OFF)
 option(ISOBIT_TESTS "Build the tests and the benchmark programs" OFF)

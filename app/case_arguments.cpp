@@ -28,7 +28,7 @@ DeviceRequest CaseArguments::device_request() const {
   };
   constexpr int kMostThreads = 4096;
   return {static_cast<DeviceRequest::Kind>(option("--device", device).choice({"auto", "cpu", "gpu"})),
-          static_cast<int>(option("--threads", threads).integer(1, kMostThreads))};
+          static_cast<int>(option("--threads", threads).integer(1, kMostThreads)), ranks};
 }
 
 }  // namespace isobit::app

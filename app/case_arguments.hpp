@@ -15,6 +15,7 @@ struct CaseArguments {
   std::vector<std::string> overrides;
   std::string device = "auto";
   int threads = default_threads();
+  Ranks ranks;
   bool json = false;
 
   /// CASE and --set.

@@ -6,6 +6,8 @@
 #include <variant>
 #include <vector>
 
+#include "isobit/compute/launched_ranks.hpp"
+
 namespace isobit::app {
 
 /// A command-line argument and where its value goes. A bool is a flag, and a vector may be repeated.
@@ -22,9 +24,11 @@ struct Command {
   std::string help;
   std::vector<Argument> arguments;
   std::function<int()> run;
+  /// Whether every rank of an MPI job takes part. Otherwise the first runs it alone.
+  bool on_all_ranks = false;
 };
 
-std::vector<Command> case_commands();
+std::vector<Command> case_commands(const LaunchedRanks& launched);
 std::vector<Command> surface_commands();
 std::vector<Command> diagnose_commands();
 

@@ -3,6 +3,8 @@
 
 #include "command.hpp"
 #include "isobit/compute/errors.hpp"
+#include "isobit/run/driver.hpp"
+#include "isobit/run/stop_signals.hpp"
 
 namespace isobit::app {
 namespace {
@@ -22,31 +24,47 @@ void add_argument(CLI::App& parser, const Argument& argument) {
   option->allow_extra_args(false)->type_name(argument.value_name)->required(!argument.names.starts_with('-'));
 }
 
-int dispatch(int count, char** words) {
+int dispatch(int count, char** words, const LaunchedRanks& launched) {
+  const bool is_first = launched.ranks().is_first();
   CLI::App program("Simulation on lattices and grids, with the same bits on every machine.", "isobit");
   program.set_version_flag("--version", "isobit " ISOBIT_VERSION);
   program.require_subcommand(0, 1);
   int status = kBadInput;
-  for (const auto& group : {case_commands(), surface_commands(), diagnose_commands()}) {
+  for (const auto& group : {case_commands(launched), surface_commands(), diagnose_commands()}) {
     for (const Command& command : group) {
       CLI::App* parser = program.add_subcommand(command.name, command.help);
       for (const Argument& argument : command.arguments) add_argument(*parser, argument);
-      parser->callback([&status, run = command.run] { status = run(); });
+      parser->callback(
+          [&status, command, is_first] { status = is_first || command.on_all_ranks ? command.run() : 0; });
     }
   }
   try {
     program.parse(count, words);
   } catch (const CLI::ParseError& error) {
-    return program.exit(error) == 0 ? 0 : kBadInput;
+    return !is_first || program.exit(error) == 0 ? 0 : kBadInput;
   }
-  if (program.get_subcommands().empty()) std::fputs(program.help().c_str(), stderr);
+  if (program.get_subcommands().empty() && is_first) std::fputs(program.help().c_str(), stderr);
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) throw RunError("cannot write to standard output");
   return status;
 }
 
-int complain(const char* message, int status) {
-  std::fprintf(stderr, "isobit: %s\n", message);
-  return status;
+Ending ending_of(const std::function<int()>& work) {
+  try {
+    return {work()};
+  } catch (const InputError& error) {
+    return {kBadInput, error.what()};
+  } catch (const Unfinished& error) {
+    // As a shell reports a process that a signal ended.
+    return {stop_signal() != 0 ? 128 + stop_signal() : kFailed, error.what()};
+  } catch (const std::bad_alloc&) {
+    return {kFailed, "out of memory"};
+  } catch (const std::exception& error) {
+    return {kFailed, error.what()};
+  }
+}
+
+void show(const Ending& ending) {
+  if (!ending.message.empty()) std::fprintf(stderr, "isobit: %s\n", ending.message.c_str());
 }
 
 }  // namespace
@@ -54,13 +72,10 @@ int complain(const char* message, int status) {
 
 int main(int count, char** words) {
   using namespace isobit::app;
-  try {
-    return dispatch(count, words);
-  } catch (const isobit::InputError& error) {
-    return complain(error.what(), kBadInput);
-  } catch (const std::bad_alloc&) {
-    return complain("out of memory", kFailed);
-  } catch (const std::exception& error) {
-    return complain(error.what(), kFailed);
-  }
+  const isobit::Ending ending = ending_of([&] {
+    isobit::LaunchedRanks launched;
+    return launched.conclude(ending_of([&] { return dispatch(count, words, launched); }), show);
+  });
+  show(ending);
+  return ending.status;
 }

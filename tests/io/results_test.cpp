@@ -18,6 +18,7 @@ using std::filesystem::exists;
 using testing::HasSubstr;
 
 std::string publish(ResultFolder& results) {
+  results.begin_report(false);
   Value summary;
   summary["fingerprint"] = results.close(Value::table(), Value::table());
   results.publish(summary);
@@ -38,9 +39,9 @@ TEST(ResultFolder, DoesNotDependOnHowAnArrayIsCut) {
   for (const std::int64_t layers : {std::int64_t{9}, Dimension::kGrowing}) {
     const ArrayLayout layout{"density", {{"time", layers}, {"y", 71}, {"x", 131}}};
     const ScratchFolder scratch;
-    ResultFolder whole(scratch / "whole", false);
+    ResultFolder whole(scratch / "whole");
     whole.array(layout, values);
-    ResultFolder cut(scratch / "cut", false);
+    ResultFolder cut(scratch / "cut");
     std::mt19937 random(1);
     for (std::span<const double> rest = values; !rest.empty();) {
       const std::size_t count = std::min<std::size_t>(rest.size(), random() % (1U << random() % 16));
@@ -73,17 +74,18 @@ TEST(ResultFolder, ReplacesResultsOnlyWhenAskedAndOnlyWithWholeOnes) {
   const ScratchFolder scratch;
   const std::vector<double> values{1};
   {
-    ResultFolder first(scratch / "out", false);
-    EXPECT_THAT(input_error([&] { ResultFolder(scratch / "out", true); }), HasSubstr("another run"));
+    ResultFolder first(scratch / "out");
+    EXPECT_THAT(input_error([&] { ResultFolder(scratch / "out", {.overwrite = true}); }),
+                HasSubstr("another run"));
     first.table("old", {{"a", values}});
     publish(first);
   }
   append_to_file(scratch / "out/notes.csv", "mine");
-  EXPECT_THAT(input_error([&] { ResultFolder(scratch / "out", false); }), HasSubstr("--overwrite"));
-  ResultFolder(scratch / "out", true).table("old", {{"failed", values}});
+  EXPECT_THAT(input_error([&] { const ResultFolder again(scratch / "out"); }), HasSubstr("--overwrite"));
+  ResultFolder(scratch / "out", {.overwrite = true}).table("old", {{"failed", values}});
   EXPECT_EQ(read_text_file(scratch / "out/old.csv"), "a\n1\n");
 
-  ResultFolder second(scratch / "out", true);
+  ResultFolder second(scratch / "out", {.overwrite = true});
   publish(second);
   EXPECT_FALSE(exists(scratch / "out/old.csv"));
   EXPECT_TRUE(exists(scratch / "out/notes.csv"));
@@ -91,7 +93,7 @@ TEST(ResultFolder, ReplacesResultsOnlyWhenAskedAndOnlyWithWholeOnes) {
 
 TEST(ResultFolder, LeavesNothingOfAFailedRun) {
   const ScratchFolder scratch;
-  ResultFolder(scratch / "out", false).coordinate("x", std::vector{1.0});
+  ResultFolder(scratch / "out").coordinate("x", std::vector{1.0});
   EXPECT_FALSE(exists(scratch / "out"));
 }
 

@@ -42,9 +42,10 @@ class Countdown : public Problem, public Solver {
 TEST(Driver, AdvancesToTheEndAndSummarises) {
   const ScratchFolder scratch;
   std::vector<double> shares;
-  const Value summary =
-      run_problem(Countdown(0.5), case_from_text("solver = 'countdown'"),
-                  {.folder = scratch / "out", .on_progress = [&](double share) { shares.push_back(share); }});
+  const Value summary = run_case(case_from_text("solver = 'countdown'"),
+                                 {.folder = scratch / "out",
+                                  .on_progress = [&](double share) { shares.push_back(share); },
+                                  .read = [](const Setting&) { return std::make_unique<Countdown>(0.5); }});
   EXPECT_THAT(shares, ElementsAre(0.25, 0.5, 0.75, 1));
   EXPECT_EQ(summary.at("error").at("l1").number(), 0.5);
   EXPECT_EQ(summary.at("device").text(), "cpu");
@@ -55,7 +56,9 @@ TEST(Driver, FailsOnAResultThatIsNotFinite) {
   const ScratchFolder scratch;
   EXPECT_THAT(
       [&] {
-        run_problem(Countdown(NAN), case_from_text("solver = 'countdown'"), {.folder = scratch / "out"});
+        run_case(case_from_text("solver = 'countdown'"),
+                 {.folder = scratch / "out",
+                  .read = [](const Setting&) { return std::make_unique<Countdown>(NAN); }});
       },
       testing::ThrowsMessage<RunError>("the result error.l1 is not finite"));
   EXPECT_FALSE(exists(scratch / "out"));

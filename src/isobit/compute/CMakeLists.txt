@@ -1,4 +1,11 @@
 isobit_module(compute isobit::arithmetic OpenMP::OpenMP_CXX)
+if(ISOBIT_MPI)
+  target_link_libraries(isobit_compute PRIVATE MPI::MPI_C)
+  set_source_files_properties(launched_ranks.cpp mpi_transport.cpp PROPERTIES
+    COMPILE_DEFINITIONS "ISOBIT_HAS_MPI;OMPI_SKIP_MPICXX;MPICH_SKIP_MPICXX")
+else()
+  set_source_files_properties(mpi_transport.cpp PROPERTIES HEADER_FILE_ONLY ON)
+endif()
 if(ISOBIT_HAS_CUDA)
   target_link_libraries(isobit_compute PUBLIC CUDA::cudart_static)
 endif()

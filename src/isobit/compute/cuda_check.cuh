@@ -12,7 +12,7 @@ namespace isobit::gpu {
 inline void check(cudaError_t status, const char* action) {
   if (status == cudaSuccess) return;
   cudaGetLastError();  // or the next launch would be blamed for it
-  throw RunError(std::string("the GPU failed to ") + action + ": " + cudaGetErrorString(status));
+  throw GpuError(std::string("the GPU failed to ") + action + ": " + cudaGetErrorString(status));
 }
 
 }  // namespace isobit::gpu

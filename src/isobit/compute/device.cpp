@@ -9,6 +9,7 @@
 #include <fstream>
 
 #include "isobit/compute/errors.hpp"
+#include "isobit/compute/extent.hpp"
 #include "isobit/compute/gpu_runtime.hpp"
 
 namespace isobit {
@@ -46,11 +47,15 @@ std::uint64_t available_host_bytes() {
   return std::min<std::uint64_t>({available, control_group_limit(), address_space.rlim_cur});
 }
 
+int preferred_gpu = 0;
+
 }  // namespace
+
+void prefer_gpu(int number) { preferred_gpu = number; }
 
 const std::string& gpu_obstacle() {
   static const std::string obstacle = []() -> std::string {
-    if constexpr (kHasCuda) return gpu::start();
+    if constexpr (kHasCuda) return gpu::start(preferred_gpu);
     return "this isobit was built without CUDA";
   }();
   return obstacle;
@@ -73,9 +78,9 @@ std::string Device::name() const {
 
 std::uint64_t Device::available_bytes() const {
   if constexpr (kHasCuda) {
-    if (is_gpu_) return gpu::free_bytes();
+    if (is_gpu_) return gpu::free_bytes() / pieces(ranks_.on_node(), gpu::visible());
   }
-  return available_host_bytes();
+  return available_host_bytes() / ranks_.on_node();
 }
 
 void Device::synchronize() const {

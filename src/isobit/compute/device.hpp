@@ -33,7 +33,7 @@ class Device {
 
   /// The processor's or the card's model.
   std::string name() const;
-  /// How much can be allocated now.
+  /// How much can be allocated now. Ranks that share the memory each get a part.
   std::uint64_t available_bytes() const;
   /// Waits for all launched work. Downloads and reductions wait by themselves.
   void synchronize() const;
@@ -48,6 +48,9 @@ class Device {
 
 /// Why no GPU can be used, or nothing if one can. The first call starts the driver, which takes a while.
 const std::string& gpu_obstacle();
+
+/// Which of the visible GPUs to use, counting round. Call it before any is started.
+void prefer_gpu(int number);
 
 /// The threads that this process may use: its CPU affinity, or OMP_NUM_THREADS.
 int default_threads();

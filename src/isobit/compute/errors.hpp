@@ -31,4 +31,10 @@ class RunError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The machine failed, not the case: another try may succeed.
+class GpuError : public RunError {
+ public:
+  using RunError::RunError;
+};
+
 }  // namespace isobit

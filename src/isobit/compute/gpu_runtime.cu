@@ -11,25 +11,40 @@ __global__ void probe() {}
 
 }  // namespace
 
-std::string start() {
+std::string start(int number) {
   int driver = 0;
   if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) return "no NVIDIA driver is installed";
+  int count = 0;
+  cudaError_t status = cudaGetDeviceCount(&count);
+  if (status == cudaSuccess) status = cudaSetDevice(number % count);
   // Asking for a kernel also finds a card that this build has no code for.
   cudaFuncAttributes attributes{};
-  const cudaError_t status = cudaFuncGetAttributes(&attributes, probe);
+  if (status == cudaSuccess) status = cudaFuncGetAttributes(&attributes, probe);
   cudaGetLastError();
   return status == cudaSuccess ? "" : cudaGetErrorString(status);
 }
 
+int current() {
+  int number = 0;
+  check(cudaGetDevice(&number), "describe itself");
+  return number;
+}
+
+int visible() {
+  int count = 0;
+  check(cudaGetDeviceCount(&count), "describe itself");
+  return count;
+}
+
 std::string name() {
   cudaDeviceProp properties{};
-  check(cudaGetDeviceProperties(&properties, 0), "describe itself");
+  check(cudaGetDeviceProperties(&properties, current()), "describe itself");
   return properties.name;
 }
 
 int multiprocessors() {
   int count = 0;
-  check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, 0), "describe itself");
+  check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, current()), "describe itself");
   return count;
 }
 

@@ -7,8 +7,11 @@
 // The CUDA runtime as host code sees it. Defined in CUDA builds only; failures throw RunError.
 namespace isobit::gpu {
 
-/// Starts the first visible GPU. Returns the reason if that fails.
-std::string start();
+/// Starts one of the visible GPUs, counting round, for this thread. Returns the reason if that fails.
+std::string start(int number);
+/// The number of the one that this thread uses.
+int current();
+int visible();
 std::string name();
 int multiprocessors();
 std::uint64_t free_bytes();

@@ -95,6 +95,8 @@ class Ranks {
     return std::ranges::min(gather_each(mine));
   }
   bool any(bool mine) const { return largest<std::uint8_t>(mine ? 1 : 0) != 0; }
+  /// Returns when all have called it.
+  void wait() const { any(false); }
   /// The first rank's value, such as a choice that follows its hardware.
   template <class T>
   T agreed(const T& mine) const {

@@ -93,6 +93,23 @@ void Archive::keep_part(const std::string& name, std::int64_t first, std::int64_
       [&](std::span<const std::byte> piece) { write(name, piece); });
 }
 
+void Archive::save_own(const std::function<void(Archive&)>& save) const {
+  ranks_.funnel<std::byte>(
+      [&](const Sink& sink) {
+        Archive own(sink);
+        own.prefix_ = prefix_;
+        save(own);
+      },
+      [&](std::span<const std::byte> bytes) { sink_(bytes); });
+}
+
+void Archive::copy_to(const Archive& other) const {
+  for (auto entry = pieces_->lower_bound(prefix_);
+       entry != pieces_->end() && entry->first.starts_with(prefix_); ++entry) {
+    for (const auto piece : entry->second) other.write(entry->first.substr(prefix_.size()), piece);
+  }
+}
+
 void Archive::keep_bytes(const std::string& name, std::span<std::byte> bytes) {
   if (!restoring()) return write(name, bytes);
   if (saved_bytes(name) != bytes.size()) refuse(prefix_ + name + " has another size");

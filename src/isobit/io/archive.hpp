@@ -72,6 +72,11 @@ class Archive {
   void keep_part(const std::string& name, std::int64_t first, std::int64_t count, std::size_t item_bytes,
                  const std::function<void(std::int64_t done, std::span<std::byte> piece)>& transfer);
 
+  /// For saving what each rank alone knows, under names that no other uses. Any rank can restore them.
+  void save_own(const std::function<void(Archive&)>& save) const;
+  /// Saves in `other` all that this could restore.
+  void copy_to(const Archive& other) const;
+
  private:
   using Pieces = std::vector<std::span<const std::byte>>;
 

@@ -1,8 +1,6 @@
 #include "isobit/io/fingerprint.hpp"
 
 #include <fmt/format.h>
-
-#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #include <algorithm>
@@ -90,7 +88,7 @@ void Fingerprint::text(const std::string& name, const std::string& lines) {
   streams_[name + ".txt"].add(std::as_bytes(std::span(lines)));
 }
 
-void Fingerprint::keep(Archive& archive) {
+void Fingerprint::keep(Archive archive) {
   std::vector<std::string> names;
   names.reserve(streams_.size());
   for (const auto& [name, stream] : streams_) names.push_back(name);

@@ -20,8 +20,9 @@ class Fingerprint : public Recorder {
   void table(const std::string& name, const std::vector<Column>& columns) override;
   void text(const std::string& name, const std::string& lines) override;
   void picture(const std::string& /*name*/, const Map& /*map*/) override {}
+  bool wants_pictures() const override { return false; }
 
-  void keep(Archive& archive);
+  void keep(Archive archive);
   /// 32 hexadecimal digits, of what was recorded and of the solver's report.
   std::string finish(const Value& report) const;
 

@@ -57,6 +57,22 @@ Value& take_item(Value& array, std::string_view& key, const Location& origin) {
   return array.item(index);
 }
 
+bool mentions(const Value& value, const std::string& name) {
+  const std::string& text = value.text();
+  for (std::size_t at = text.find(name); at < text.size(); at = text.find(name, at + 1)) {
+    if ((at == 0 || !is_name_character(text[at - 1])) && !is_name_character(text[at + name.size()]))
+      return true;
+  }
+  return std::ranges::any_of(value.items(), [&](const Value& item) { return mentions(item, name); });
+}
+
+std::vector<std::string> parameter_names(const Value& tree) {
+  const Value* parameters = tree.find("parameters");
+  return parameters != nullptr ? parameters->keys() : std::vector<std::string>();
+}
+
+}  // namespace
+
 Value& place_of(Value& tree, std::string_view key, const Location& origin) {
   Value* place = &tree;
   while (true) {
@@ -74,22 +90,6 @@ Value& place_of(Value& tree, std::string_view key, const Location& origin) {
     if (key.starts_with('.')) key.remove_prefix(1);
   }
 }
-
-bool mentions(const Value& value, const std::string& name) {
-  const std::string& text = value.text();
-  for (std::size_t at = text.find(name); at < text.size(); at = text.find(name, at + 1)) {
-    if ((at == 0 || !is_name_character(text[at - 1])) && !is_name_character(text[at + name.size()]))
-      return true;
-  }
-  return std::ranges::any_of(value.items(), [&](const Value& item) { return mentions(item, name); });
-}
-
-std::vector<std::string> parameter_names(const Value& tree) {
-  const Value* parameters = tree.find("parameters");
-  return parameters != nullptr ? parameters->keys() : std::vector<std::string>();
-}
-
-}  // namespace
 
 void apply_overrides(Value& tree, const std::vector<std::string>& assignments) {
   const std::vector<std::string> known = parameter_names(tree);

@@ -11,6 +11,9 @@ namespace isobit {
 /// How the location of a value that was set this way begins.
 inline constexpr std::string_view kOverrideOrigin = "--set ";
 
+/// The value at a dotted key, added if absent. `origin` is blamed for a key that does not fit the tree.
+Value& place_of(Value& tree, std::string_view key, const Location& origin);
+
 /// Applies each KEY=VALUE to a case. KEY is dotted, with [n] for an array's item; VALUE is TOML, or else
 /// text.
 void apply_overrides(Value& tree, const std::vector<std::string>& assignments);

@@ -59,6 +59,8 @@ class Recorder {
   virtual void text(const std::string& name, const std::string& lines) = 0;
   /// Draws NAME.png.
   virtual void picture(const std::string& name, const Map& map) = 0;
+  /// If not, a solver can spare itself the work of making them.
+  virtual bool wants_pictures() const { return true; }
 
   void coordinate(const std::string& name, ArrayValues values, const std::string& units = "") {
     const auto size = std::visit([](auto span) { return static_cast<std::int64_t>(span.size()); }, values);

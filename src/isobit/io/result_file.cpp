@@ -76,6 +76,10 @@ class ResultFile::Writer {
   void close(const Value& attributes) {
     for (const std::string& key : attributes.keys()) set_attribute(file_, key, attributes.at(key));
     name_dimensions();
+    close_unfinished();
+  }
+
+  void close_unfinished() {
     for (auto& [name, dataset] : datasets_) check(H5Dclose(dataset.handle.release()));
     check(H5Fclose(file_.release()));
   }
@@ -204,6 +208,7 @@ void ResultFile::append(const ArrayLayout& layout, const ArrayValues& values) {
   std::visit([&](auto span) { writer_->append(layout, span); }, values);
 }
 
+void ResultFile::close_unfinished() { writer_->close_unfinished(); }
 void ResultFile::close(const Value& attributes) { writer_->close(attributes); }
 
 }  // namespace isobit

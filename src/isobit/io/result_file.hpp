@@ -18,6 +18,8 @@ class ResultFile {
   void append(const ArrayLayout& layout, const ArrayValues& values);
   /// Completes the file. `attributes` is a table of texts and integers.
   void close(const Value& attributes);
+  /// Leaves a file that can be read, though its arrays may be short of values.
+  void close_unfinished();
 
  private:
   class Writer;

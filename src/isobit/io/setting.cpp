@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 
 #include "isobit/formula/suggestion.hpp"
 #include "isobit/io/overrides.hpp"
@@ -35,7 +36,13 @@ std::string described(const Value& value) {
 }  // namespace
 
 struct Setting::Case {
+  struct Files {
+    std::mutex mutex;
+    std::map<std::string, std::filesystem::path> named;
+  };
+
   std::filesystem::path folder;
+  std::shared_ptr<Files> files;
   Parameters parameters;
 };
 
@@ -43,7 +50,20 @@ Setting::Setting(std::shared_ptr<const Case> source, std::shared_ptr<const Value
     : case_(std::move(source)), value_(std::move(value)), location_(std::move(location)) {}
 
 Setting Setting::root(Value tree, std::filesystem::path folder) {
-  const auto source = std::make_shared<Case>(Case{std::move(folder), {}});
+  return root_of(std::move(tree), {std::move(folder), std::make_shared<Case::Files>()});
+}
+
+Setting Setting::with_tree(Value tree) const {
+  return root_of(std::move(tree), {case_->folder, case_->files});
+}
+
+std::map<std::string, std::filesystem::path> Setting::files_named() const {
+  const std::scoped_lock lock(case_->files->mutex);
+  return case_->files->named;
+}
+
+Setting Setting::root_of(Value tree, Case without_parameters) {
+  const auto source = std::make_shared<Case>(std::move(without_parameters));
   const Location location = tree.location;
   Setting root(source, std::make_shared<const Value>(std::move(tree)), location);
   evaluate_parameters(root.section("parameters"), source->parameters);
@@ -80,7 +100,7 @@ void Setting::allow_only(std::initializer_list<std::string_view> keys) const {
 
 void Setting::allow_only(const std::vector<std::string>& keys) const {
   std::vector<std::string> known = keys;
-  if (key_.empty()) known.insert(known.end(), {"solver", "parameters"});
+  if (key_.empty()) known.insert(known.end(), {"solver", "parameters", "checkpoint", "scan"});
   for (const Setting& entry : entries()) {
     if (std::ranges::count(known, entry.name()) == 0)
       entry.fail("unknown key; " + suggestion(entry.name(), known));
@@ -199,7 +219,9 @@ std::size_t Setting::choice(const std::vector<std::string>& words) const {
 }
 
 std::filesystem::path Setting::path() const {
-  return location_.file.starts_with(kOverrideOrigin) ? std::filesystem::path(text()) : case_->folder / text();
+  const bool is_override = location_.file.starts_with(kOverrideOrigin);
+  const std::scoped_lock lock(case_->files->mutex);
+  return case_->files->named[text()] = is_override ? std::filesystem::path(text()) : case_->folder / text();
 }
 
 }  // namespace isobit

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <initializer_list>
 #include <limits>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -22,6 +23,11 @@ class Setting {
   /// The whole case, with its parameters evaluated. Relative paths in it start from `folder`.
   static Setting root(Value tree, std::filesystem::path folder = {});
 
+  /// Another tree as the whole case, from the same folder. The files that it names count for this one too.
+  Setting with_tree(Value tree) const;
+  /// The files that `path` has given so far, by their names in the case.
+  std::map<std::string, std::filesystem::path> files_named() const;
+
   const Value& value() const { return *value_; }
   const Parameters& parameters() const;
   /// The dotted key, such as `reaction[2].rate`.
@@ -36,7 +42,7 @@ class Setting {
   bool is_word(std::string_view word) const { return is_text() && value_->text() == word; }
 
   /// Refuses any other key of this table, and suggests the nearest. Call it before reading the table.
-  /// The root always allows `solver` and `parameters`.
+  /// The root always allows `solver`, `parameters`, `checkpoint` and `scan`.
   void allow_only(std::initializer_list<std::string_view> keys) const;
   void allow_only(const std::vector<std::string>& keys) const;
   bool has(std::string_view key) const { return value_->find(key) != nullptr; }
@@ -76,6 +82,7 @@ class Setting {
  private:
   struct Case;
 
+  static Setting root_of(Value tree, Case without_parameters);
   Setting(std::shared_ptr<const Case> source, std::shared_ptr<const Value> value, Location location);
   Setting child(std::shared_ptr<const Value> value, std::string_view name) const;
   Setting child(const Value& value, std::string_view name) const;

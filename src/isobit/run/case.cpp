@@ -8,6 +8,7 @@
 #include "isobit/io/toml.hpp"
 #include "isobit/reactor/case.hpp"
 #include "isobit/reactor/deck.hpp"
+#include "isobit/run/scan/problem.hpp"
 #include "isobit/surface/case.hpp"
 #include "isobit/surface/import/decks.hpp"
 
@@ -33,9 +34,16 @@ Setting load_case(const std::filesystem::path& path, const std::vector<std::stri
   return Setting::root(std::move(tree), path.parent_path());
 }
 
+std::string case_name(const std::filesystem::path& path) {
+  if (!surface::is_zacros_deck(path)) return path.stem();
+  return std::filesystem::weakly_canonical(is_directory(path) ? path : absolute(path).parent_path())
+      .filename();
+}
+
 std::unique_ptr<Problem> read_problem(const Setting& root) {
   if (!root.has("solver"))
     root.fail(R"(no solver is named; begin with solver = "surface", "reactor" or "advection")");
+  if (root.has("scan")) return read_scan(root, read_problem);
   constexpr std::array kReaders{surface::read_case, reactor::read_case, advection::read_case};
   return kReaders[root["solver"].choice({"surface", "reactor", "advection"})](root);
 }

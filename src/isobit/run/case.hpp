@@ -13,6 +13,9 @@ namespace isobit {
 /// A case file or another program's deck, with each KEY=VALUE of `overrides` applied. Throws InputError.
 Setting load_case(const std::filesystem::path& path, const std::vector<std::string>& overrides = {});
 
+/// The file's name without its extension, or that of the folder that a deck fills.
+std::string case_name(const std::filesystem::path& path);
+
 /// Hands a case to the solver that it names.
 std::unique_ptr<Problem> read_problem(const Setting& root);
 

@@ -1,31 +1,67 @@
 #include "isobit/run/driver.hpp"
 
+#include <fmt/format.h>
+
 #include <cmath>
 
-#include "isobit/io/result_folder.hpp"
-#include "isobit/run/case.hpp"
+#include "isobit/run/finite.hpp"
+#include "isobit/run/run_folder.hpp"
 
 namespace isobit {
 namespace {
-
-void require_finite(const Value& value, const std::string& key) {
-  if (!std::isfinite(value.number())) throw RunError("the result" + key + " is not finite");
-  for (std::size_t index = 0; index < value.items().size(); ++index) {
-    const bool keyed = value.kind() == Value::Kind::kTable;
-    require_finite(value.items()[index], keyed ? key + (key.empty() ? " " : ".") + value.keys()[index] : key);
-  }
-}
 
 void describe_device(const Device& device, Value& table) {
   table["device"] = device.is_gpu() ? "gpu" : "cpu";
   table["device_name"] = device.name();
   table["threads"] = device.threads();
+  table["ranks"] = device.ranks().count();
+}
+
+enum class Pause : std::uint8_t { kNone, kCheckpoint, kWallTime, kRequest };
+
+void advance_to_end(Solver& solver, RunFolder& folder, const Ranks& ranks, const CheckpointPolicy& policy,
+                    bool resumable, const RunOptions& options) {
+  Stopwatch since_checkpoint;
+  while (!solver.finished()) {
+    solver.advance(folder.recorder());
+    options.on_progress(solver.progress());
+    if (solver.finished()) return;
+    Pause pause = since_checkpoint.seconds() >= policy.interval ? Pause::kCheckpoint : Pause::kNone;
+    if (policy.wall_time && options.started.seconds() >= *policy.wall_time) pause = Pause::kWallTime;
+    pause = ranks.largest(options.must_stop() ? Pause::kRequest : pause);
+    if (pause == Pause::kNone) continue;
+    if (resumable) folder.save(solver);
+    since_checkpoint = {};
+    if (pause == Pause::kCheckpoint) continue;
+    // The others must not report their end while the first is still writing.
+    ranks.wait();
+    throw Unfinished(fmt::format(
+        "stopped{} with {:.0f} % done; {}", pause == Pause::kWallTime ? " by checkpoint.wall_time" : "",
+        std::floor(100 * solver.progress()),
+        resumable ? "to go on, repeat the command with --resume -o " + options.folder.string()
+                  : "this kind of run keeps no checkpoint"));
+  }
+}
+
+void warn_of_resuming(const RunFolder& folder, const RunOptions& options, Plan& plan) {
+  const std::optional<CaseRecord>& earlier = folder.earlier_case();
+  if (options.use.resume && !earlier) {
+    plan.warnings.push_back(options.folder.string() +
+                            " holds no checkpoint, so the run starts from the beginning");
+  } else if (earlier && earlier->version() != ISOBIT_VERSION) {
+    plan.warnings.push_back("the checkpoint is from isobit " + earlier->version() +
+                            "; the changelog says whether this release gives the case other bits");
+  }
 }
 
 }  // namespace
 
 Value check_case(const Setting& root, const DeviceRequest& request) {
-  Plan plan = read_problem(root)->plan();
+  read_checkpoint_policy(root);
+  const std::unique_ptr<Problem> problem = read_problem(root);
+  Plan plan = problem->plan();
+  if (request.ranks.index() >= plan.most_ranks) return {};
+  problem->review(plan);
   const Device device = choose_device(plan, request);
   Value report;
   report["solver"] = root["solver"].text();
@@ -37,33 +73,47 @@ Value check_case(const Setting& root, const DeviceRequest& request) {
   return report;
 }
 
-Value run_problem(const Problem& problem, const Setting& root, const RunOptions& options) {
-  Plan plan = problem.plan();
+Value run_case(const Setting& given, const RunOptions& options) {
+  const CheckpointPolicy policy = read_checkpoint_policy(given);
+  RunFolder folder(options.folder, options.use, options.device.ranks);
+  const std::optional<CaseRecord>& earlier = folder.earlier_case();
+  const Setting root = earlier ? earlier->resumed(given) : given;
+  const std::unique_ptr<Problem> problem = options.read(root);
+  Plan plan = problem->plan();
+  if (options.device.ranks.index() >= plan.most_ranks) return {};
   const Device device = choose_device(plan, options.device);
-  ResultFolder results(options.folder, options.overwrite);
+  const Ranks& ranks = device.ranks();
+  folder.open(given, plan, ranks);
+  warn_of_resuming(folder, options, plan);
   for (const std::string& warning : plan.warnings) options.on_warning(warning);
 
   const double setup_seconds = options.started.seconds();
-  const std::unique_ptr<Solver> solver = problem.start(device);
-  while (!solver->finished()) {
-    solver->advance(results);
-    options.on_progress(solver->progress());
-  }
+  const std::unique_ptr<Solver> solver = problem->start(device);
+  folder.restore(*solver);
+  advance_to_end(*solver, folder, ranks, policy, plan.resumable, options);
   device.synchronize();
-  const double solve_seconds = options.started.seconds() - setup_seconds - results.seconds();
+  const double solve_seconds = options.started.seconds() - setup_seconds - folder.seconds();
 
-  const Value report = solver->report(results);
-  require_finite(report, "");
+  folder.begin_report(*solver, plan.resumable && policy.at_end);
+  const Value report = solver->report(folder.recorder());
+  require_finite(report);
+  Value schedule = solver->schedule();
+  for (const std::string& warning : solver->warnings())
+    options.on_warning(plan.warnings.emplace_back(warning));
+  // Nothing is published if any rank has failed.
+  ranks.wait();
+  ResultFolder* results = folder.results();
+  if (results == nullptr) return {};
+
   Value resolved_case = root.value();
   resolved_case.merge(plan.defaults);
-
+  resolved_case.erase("checkpoint");
   Value summary;
   summary["solver"] = root["solver"].text();
   summary.merge(report);
-  summary["fingerprint"] = results.close(resolved_case, report);
+  summary["fingerprint"] = results->close(resolved_case, report);
   describe_device(device, summary);
-  if (Value schedule = solver->schedule(); !schedule.items().empty())
-    summary["schedule"] = std::move(schedule);
+  if (!schedule.items().empty()) summary["schedule"] = std::move(schedule);
   summary["warnings"] = plan.warnings;
   summary["isobit_version"] = ISOBIT_VERSION;
   summary["format_version"] = kFormatVersion;
@@ -73,7 +123,7 @@ Value run_problem(const Problem& problem, const Setting& root, const RunOptions&
   seconds["solve"] = solve_seconds;
   seconds["output"] = total_seconds - setup_seconds - solve_seconds;
   seconds["total"] = total_seconds;
-  results.publish(summary);
+  results->publish(summary);
   return summary;
 }
 

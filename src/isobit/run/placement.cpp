@@ -10,12 +10,21 @@ namespace {
 // Starting and ending the driver, on a card that is kept initialised.
 constexpr double kGpuStartSeconds = 0.35;
 
+// What one rank takes of a plan.
+struct Share {
+  double device_bytes;
+  double host_bytes;
+  double core_seconds;
+  double gpu_seconds;
+};
+
 // Why `bytes` do not fit on the device, or nothing if they do.
 std::string shortage(const Device& device, double bytes) {
   const auto available = static_cast<double>(device.available_bytes());
   if (bytes <= available) return "";
-  return fmt::format("this case needs {} of {}memory, and {} is available", format_bytes(bytes),
-                     device.is_gpu() ? "GPU " : "", format_bytes(available));
+  return fmt::format("this case needs {} of {}memory{}, and {} is available", format_bytes(bytes),
+                     device.is_gpu() ? "GPU " : "", device.ranks().count() > 1 ? " on each rank" : "",
+                     format_bytes(available));
 }
 
 void require_memory(const Plan& plan, const Device& device, double bytes) {
@@ -23,32 +32,46 @@ void require_memory(const Plan& plan, const Device& device, double bytes) {
   if (!reason.empty()) throw InputError(plan.size_location, reason + "; " + plan.size_advice);
 }
 
-bool gpu_is_better(Plan& plan, const Device& cpu) {
+bool gpu_is_better(Plan& plan, const Share& share, const Device& cpu) {
   if (!plan.cpu_only_reason.empty()) return false;
+  const Ranks& ranks = cpu.ranks();
   // Memory bandwidth and barriers keep a further thread from being worth a whole core.
-  const double cpu_seconds = plan.core_seconds / (1 + 0.6 * (cpu.threads() - 1));
-  const bool cpu_will_do = cpu_seconds < plan.gpu_seconds + kGpuStartSeconds &&
-                           shortage(cpu, plan.device_bytes + plan.host_bytes).empty();
-  if (cpu_will_do || !gpu_obstacle().empty()) return false;
-  const std::string reason = shortage(Device::gpu(), plan.device_bytes);
+  const int threads = std::min(cpu.threads(), plan.most_threads);
+  const int whole_cores = std::min(threads, plan.independent_threads);
+  const double cpu_seconds = share.core_seconds / (whole_cores + 0.6 * (threads - whole_cores));
+  // Ranks that share a GPU take turns on it.
+  const bool cpu_will_do = cpu_seconds < share.gpu_seconds * ranks.on_node() + kGpuStartSeconds &&
+                           shortage(cpu, share.device_bytes + share.host_bytes).empty();
+  if (ranks.agreed(cpu_will_do ? 1 : 0) == 1 || ranks.any(!gpu_obstacle().empty())) return false;
+  const std::string reason = shortage(Device::gpu().among(ranks), share.device_bytes);
   if (!reason.empty()) plan.warnings.push_back(reason + ", so it runs on the CPU");
-  return reason.empty();
+  return !ranks.any(!reason.empty());
 }
 
 }  // namespace
 
 Device choose_device(Plan& plan, const DeviceRequest& request) {
   using Kind = DeviceRequest::Kind;
-  const Device cpu = Device::cpu(request.threads);
-  if (request.kind == Kind::kCpu || (request.kind == Kind::kAuto && !gpu_is_better(plan, cpu))) {
-    require_memory(plan, cpu, plan.device_bytes + plan.host_bytes);
-    return cpu;
+  const int count = std::min(request.ranks.count(), plan.most_ranks);
+  if (count < request.ranks.count()) {
+    plan.warnings.push_back(fmt::format("this case can use only {} of the {} ranks; the others wait", count,
+                                        request.ranks.count()));
   }
-  if (!plan.cpu_only_reason.empty()) throw InputError(plan.cpu_only_reason + "; use --device cpu");
-  require_memory(plan, cpu, plan.host_bytes);
-  const Device gpu = Device::gpu(request.threads);
-  require_memory(plan, gpu, plan.device_bytes);
-  return gpu;
+  const Share share{plan.device_bytes / count + (count > 1 ? plan.rank_bytes : 0), plan.host_bytes / count,
+                    plan.core_seconds / count, plan.gpu_seconds / count};
+  const Device cpu = Device::cpu(request.threads).among(request.ranks.first(count));
+  Device device = cpu;
+  if (request.kind == Kind::kCpu || (request.kind == Kind::kAuto && !gpu_is_better(plan, share, cpu))) {
+    require_memory(plan, cpu, share.device_bytes + share.host_bytes);
+  } else {
+    if (!plan.cpu_only_reason.empty()) throw InputError(plan.cpu_only_reason + "; use --device cpu");
+    require_memory(plan, cpu, share.host_bytes);
+    device = Device::gpu(request.threads).among(cpu.ranks());
+    require_memory(plan, device, share.device_bytes);
+  }
+  // Or a rank that is ahead would allocate what the others still count on.
+  cpu.ranks().wait();
+  return device;
 }
 
 std::string format_bytes(double bytes) {

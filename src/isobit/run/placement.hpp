@@ -12,10 +12,12 @@ struct DeviceRequest {
 
   Kind kind = Kind::kAuto;
   int threads = default_threads();
+  Ranks ranks;
 };
 
-/// The device that will run a plan. Throws InputError if that cannot be had or has too little memory.
-/// A reason for passing over the GPU is added to the plan's warnings.
+/// This rank's device for a plan, among as many of the ranks as the plan can use; the others must not ask.
+/// Throws InputError if that cannot be had or has too little memory. Reasons for passing over the GPU or
+/// some ranks are added to the plan's warnings.
 Device choose_device(Plan& plan, const DeviceRequest& request);
 
 /// Such as "1.5 GiB".

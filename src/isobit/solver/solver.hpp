@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <memory>
 #include <span>
 #include <string>
@@ -32,6 +33,9 @@ struct Plan {
   /// Rough times, from which `--device auto` chooses: on one core, and on a GPU that has started.
   double core_seconds = 0;
   double gpu_seconds = 0;
+  /// How many threads can share the time on one core, and how many of them need never wait for another.
+  int most_threads = std::numeric_limits<int>::max();
+  int independent_threads = 1;
   /// Why this case cannot run on a GPU, or nothing if it can.
   std::string cpu_only_reason;
 
@@ -43,7 +47,7 @@ struct Plan {
   /// Whether the solver has `keep`, and so checkpoints.
   bool resumable = false;
   /// The dotted keys that say when the run ends. A resumed run may change them, and nothing else; it is given
-  /// the `defaults` of the first under all other keys. Without any, a finished run keeps no checkpoint.
+  /// the `defaults` of the first under all other keys.
   std::vector<std::string> end_keys;
 
   /// Runs with the same key can share a GPU through `start_batch`; with none, they cannot.
@@ -70,10 +74,13 @@ class Solver {
   /// Figures of the schedule, such as redone windows, that may differ from one device to the next.
   /// They go under `schedule` in the summary, outside the fingerprint.
   virtual Value schedule() const { return {}; }
+  /// What the user should know of a run that has been reported. It is outside the fingerprint.
+  virtual std::vector<std::string> warnings() const { return {}; }
   /// Saves the state between pieces, or restores it into a solver that has just started, in a form that is
   /// the same on every device and number of ranks. It is also saved before `report`, so that the run can be
   /// extended: neither this state nor what `advance` records may depend on when the run ends. Restoring
-  /// throws InputError if the run has already passed the case's end.
+  /// throws InputError if the run has already passed the case's end. What is restored from outlives the
+  /// solver.
   virtual void keep(Archive& /*archive*/) {}
 };
 
@@ -95,6 +102,8 @@ class Problem {
   virtual ~Problem() = default;
 
   virtual Plan plan() const = 0;
+  /// Adds to a plan what only `isobit check` shows, and every run need not wait for.
+  virtual void review(Plan& /*plan*/) const {}
   /// The problem outlives the solver.
   virtual std::unique_ptr<Solver> start(const Device& device) const = 0;
   /// Starts problems with this one's Plan::batch_key, on a GPU that is alone. They outlive the batch.

@@ -1,9 +1,11 @@
 #include <fmt/format.h>
 
+#include <array>
 #include <map>
 
 #include "isobit/diagnose/compare/file_pair.hpp"
 #include "isobit/io/json.hpp"
+#include "isobit/io/leaves.hpp"
 #include "isobit/io/text_file.hpp"
 #include "isobit/io/toml.hpp"
 
@@ -13,41 +15,14 @@ namespace {
 // What both sides hold under each dotted key; null where one has nothing.
 using Leaves = std::map<std::string, std::array<const Value*, 2>>;
 
-void collect(const Value& value, const std::string& key, int side, Leaves& leaves) {
-  const bool holds_tables = value.kind() == Value::Kind::kArray && !value.items().empty() &&
-                            value.items()[0].kind() == Value::Kind::kTable;
-  if (value.kind() != Value::Kind::kTable && !holds_tables) {
-    leaves[key][side] = &value;
-    return;
-  }
-  for (std::size_t i = 0; i < value.items().size(); ++i) {
-    collect(value.items()[i],
-            holds_tables ? fmt::format("{}[{}]", key, i) : key + (key.empty() ? "" : ".") + value.keys()[i],
-            side, leaves);
-  }
-}
-
 Leaves leaves_of(const Value& left, const Value& right) {
   Leaves leaves;
-  collect(left, "", 0, leaves);
-  collect(right, "", 1, leaves);
+  for_each_leaf(left, [&](const std::string& key, const Value& leaf) { leaves[key][0] = &leaf; });
+  for_each_leaf(right, [&](const std::string& key, const Value& leaf) { leaves[key][1] = &leaf; });
   return leaves;
 }
 
-std::string as_text(const Value* value) {
-  if (value == nullptr) return "not set";
-  switch (value->kind()) {
-    case Value::Kind::kBoolean: return value->boolean() ? "true" : "false";
-    case Value::Kind::kInteger: return std::to_string(value->integer());
-    case Value::Kind::kReal: return fmt::format("{}", value->number());
-    case Value::Kind::kText: return value->text();
-    case Value::Kind::kNothing: return "null";
-    default: break;
-  }
-  std::vector<std::string> items;
-  for (const Value& item : value->items()) items.push_back(as_text(&item));
-  return fmt::format("[{}]", fmt::join(items, ", "));
-}
+std::string as_text(const Value* value) { return value == nullptr ? "not set" : leaf_text(*value); }
 
 void add_setting(const FilePair& pair, const std::string& key, const std::string& left,
                  const std::string& right) {

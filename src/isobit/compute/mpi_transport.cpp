@@ -1,0 +1,134 @@
+#include "isobit/compute/mpi_transport.hpp"
+
+#include <sched.h>
+
+#include <limits>
+#include <thread>
+
+#include "isobit/compute/errors.hpp"
+
+// Requests are completed in other functions than those that start them, which the analyser cannot follow.
+// NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker)
+namespace isobit {
+namespace {
+
+constexpr int kData = 0;
+constexpr int kNotice = 1;
+constexpr int kBadInput = 2;
+
+// MPI counts in ints.
+template <class Byte, class Start>
+void in_messages(std::span<Byte> bytes, const Start& start) {
+  constexpr std::size_t kLongest = std::size_t{1} << 30;
+  for (std::size_t done = 0; done < bytes.size(); done += kLongest)
+    start(bytes.data() + done, static_cast<int>(std::min(kLongest, bytes.size() - done)));
+}
+
+// MPI's own waiting would keep a core busy.
+bool done_within(MPI_Request& request, double seconds) {
+  const double limit = MPI_Wtime() + seconds;
+  int done = 0;
+  for (MPI_Test(&request, &done, MPI_STATUS_IGNORE); done == 0 && MPI_Wtime() < limit;
+       MPI_Test(&request, &done, MPI_STATUS_IGNORE)) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  return done != 0;
+}
+
+}  // namespace
+
+MpiTransport::MpiTransport() {
+  int provided = 0;
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  MPI_Comm_rank(MPI_COMM_WORLD, &index_);
+  MPI_Comm_size(MPI_COMM_WORLD, &count_);
+  survey_node();
+  listen();
+}
+
+void MpiTransport::survey_node() {
+  MPI_Comm node = MPI_COMM_NULL;
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+  MPI_Comm_rank(node, &index_on_node_);
+  MPI_Comm_size(node, &on_node_);
+  cpu_set_t mine{};
+  sched_getaffinity(0, sizeof mine, &mine);
+  std::vector<cpu_set_t> all(on_node_);
+  MPI_Allgather(&mine, sizeof mine, MPI_BYTE, all.data(), sizeof mine, MPI_BYTE, node);
+  MPI_Comm_free(&node);
+  sharing_cores_ = 0;
+  for (cpu_set_t& cores : all) {
+    CPU_AND(&cores, &cores, &mine);
+    if (CPU_COUNT(&cores) > 0) ++sharing_cores_;
+  }
+  sharing_cores_ = std::max(sharing_cores_, 1);
+}
+
+void MpiTransport::listen() {
+  if (index_ == 0 && notices_ < count_ - 1)
+    MPI_Irecv(&notice_, sizeof notice_, MPI_BYTE, MPI_ANY_SOURCE, kNotice, MPI_COMM_WORLD, &listening_);
+}
+
+Ending MpiTransport::take_notice() {
+  Ending ending{notice_.status, notice_.message.data()};
+  ++notices_;
+  listen();
+  return ending;
+}
+
+void MpiTransport::exchange(std::span<const Send> sends, std::span<const Receive> receives) {
+  std::vector<MPI_Request> requests{listening_};
+  for (const Receive& receive : receives) {
+    in_messages(receive.bytes, [&](void* bytes, int count) {
+      MPI_Irecv(bytes, count, MPI_BYTE, receive.from, kData, MPI_COMM_WORLD, &requests.emplace_back());
+    });
+  }
+  for (const Send& send : sends) {
+    in_messages(send.bytes, [&](const void* bytes, int count) {
+      MPI_Isend(bytes, count, MPI_BYTE, send.to, kData, MPI_COMM_WORLD, &requests.emplace_back());
+    });
+  }
+  for (std::size_t open = requests.size() - 1; open > 0;) {
+    int done = 0;
+    MPI_Waitany(static_cast<int>(requests.size()), requests.data(), &done, MPI_STATUS_IGNORE);
+    if (done > 0) {
+      --open;
+      continue;
+    }
+    listening_ = MPI_REQUEST_NULL;
+    const Ending other = take_notice();
+    requests[0] = listening_;
+    if (other.status == 0) continue;
+    broken_ = true;
+    if (other.status == kBadInput) throw InputError(other.message);
+    throw RunError(other.message);
+  }
+}
+
+int MpiTransport::conclude(const Ending& mine, const std::function<void(const Ending&)>& show) {
+  constexpr double kForEver = std::numeric_limits<double>::infinity();
+  if (index_ != 0) {
+    notice_.status = mine.status;
+    mine.message.copy(notice_.message.data(), notice_.message.size() - 1);
+    MPI_Send(&notice_, sizeof notice_, MPI_BYTE, 0, kNotice, MPI_COMM_WORLD);
+    MPI_Request release = MPI_REQUEST_NULL;
+    MPI_Irecv(nullptr, 0, MPI_BYTE, 0, kNotice, MPI_COMM_WORLD, &release);
+    done_within(release, kForEver);
+    MPI_Finalize();
+    return 0;  // A launcher would answer a failure by killing the first rank.
+  }
+  Ending ending = mine;
+  while (ending.status == 0 && notices_ < count_ - 1 && done_within(listening_, kForEver))
+    ending = take_notice();
+  show(ending);
+  // Most failures strike all ranks, which can then end in good order.
+  constexpr double kPatience = 2;
+  while (!broken_ && notices_ < count_ - 1 && done_within(listening_, kPatience)) take_notice();
+  if (broken_ || notices_ < count_ - 1) MPI_Abort(MPI_COMM_WORLD, ending.status);
+  for (int rank = 1; rank < count_; ++rank) MPI_Send(nullptr, 0, MPI_BYTE, rank, kNotice, MPI_COMM_WORLD);
+  MPI_Finalize();
+  return ending.status;
+}
+
+}  // namespace isobit
+// NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)

@@ -1,0 +1,48 @@
+#include "isobit/io/mapped_file.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+
+#include "isobit/compute/errors.hpp"
+
+namespace isobit {
+
+MappedFile::MappedFile(const std::filesystem::path& path) {
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  const off_t length = file < 0 ? -1 : lseek(file, 0, SEEK_END);
+  void* start = length > 0 ? mmap(nullptr, length, PROT_READ, MAP_PRIVATE, file, 0) : nullptr;
+  const int error = errno;
+  close(file);
+  if (length < 0 || start == MAP_FAILED)
+    throw InputError({path.string()}, "cannot be read: " + std::generic_category().message(error));
+  bytes_ = {static_cast<std::byte*>(start), static_cast<std::size_t>(length)};
+}
+
+MappedFile::~MappedFile() { munmap(bytes_.data(), bytes_.size()); }
+
+FileStamp stamp_of(std::span<const std::byte> bytes) {
+  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+  return {bytes.size(), {hash.low64, hash.high64}};
+}
+
+FileStamp stamp_of(const std::filesystem::path& path, std::uint64_t most) {
+  const MappedFile file(path);
+  return stamp_of(file.bytes().first(std::min<std::uint64_t>(most, file.bytes().size())));
+}
+
+void flush_to_disk(const std::filesystem::path& path) {
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  const int error = file < 0 || fsync(file) != 0 ? errno : 0;
+  close(file);
+  // EINVAL is from a file system that cannot do this for folders.
+  if (error != 0 && error != EINVAL)
+    throw RunError("cannot write " + path.string() + ": " + std::generic_category().message(error));
+}
+
+}  // namespace isobit
