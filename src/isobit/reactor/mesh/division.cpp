@@ -22,8 +22,6 @@ double total(const std::vector<double>& values) { return std::accumulate(values.
 
 // The regions of an axis, split at the tips of rods so that no cell is part rodded.
 std::vector<Piece> uncut_pieces(const Model& model, int axis, bool split_at_tips) {
-  // A thinner sliver would cost iterations and gain nothing.
-  constexpr double kThinnest = 0.25;
   std::vector<double> tips;
   if (split_at_tips && axis == model.geometry.vertical_axis()) {
     for (const Bank& bank : model.banks) tips.push_back(bank.position);
@@ -35,7 +33,7 @@ std::vector<Piece> uncut_pieces(const Model& model, int axis, bool split_at_tips
     const double width = model.geometry.widths[axis][region];
     double done = 0;
     for (const double tip : tips) {
-      if (tip - start - done < kThinnest || start + width - tip < kThinnest) continue;
+      if (tip - start - done < kThinnestCell || start + width - tip < kThinnestCell) continue;
       pieces.push_back({region, tip - start - done});
       done = tip - start;
     }
@@ -157,14 +155,18 @@ Division divide(const Model& model, const MeshRequest& request, bool nodal) {
   for (int axis = 0; axis < 3; ++axis) {
     std::vector<Piece>& pieces = division.axes[axis];
     const std::vector<double>& counts = request.cells[axis];
-    pieces = uncut_pieces(model, axis, counts.empty());
+    // A transient must start from a state that is free of the error of mixing by volume.
+    pieces = uncut_pieces(model, axis, counts.empty() || model.timeline);
     if (axis >= geometry.dimensions() || (geometry.hexagonal() && axis < 2)) continue;
     if (request.is_open(axis)) {
       pieces = chosen_pieces(model, axis, request, nodal);
       continue;
     }
     for (Piece& piece : pieces) {
-      piece.cells = counts.empty() ? fewest_cells(piece.width, request.widest[axis]) : counts[piece.region];
+      const double whole = geometry.widths[axis][piece.region];
+      const bool counted = !counts.empty() && piece.width == whole;
+      const double widest = counts.empty() ? request.widest[axis] : whole / counts[piece.region];
+      piece.cells = counted ? counts[piece.region] : fewest_cells(piece.width, widest);
     }
   }
   if (geometry.hexagonal()) {

@@ -7,6 +7,9 @@
 
 namespace isobit::reactor {
 
+/// In cm. The tip of a rod cuts no thinner sliver off a region, which would cost iterations and gain nothing.
+inline constexpr double kThinnestCell = 0.25;
+
 /// A stretch of an axis within one region, cut into equal cells. Counts are reals, so that a mesh can be
 /// sized before it is known to be sane.
 struct Piece {

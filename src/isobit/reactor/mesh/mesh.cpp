@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <tuple>
 
 #include "isobit/reactor/mesh/catalogue.hpp"
 
@@ -51,6 +52,21 @@ Mesh::Mesh(Model model, Division division)
   find_layer_kinds();
 }
 
+bool Mesh::set_state(const MaterialSet& materials, const std::vector<double>& positions) {
+  model_.materials = materials.plain;
+  model_.rodded = materials.rodded;
+  for (std::size_t bank = 0; bank < positions.size(); ++bank) model_.banks[bank].position = positions[bank];
+  const auto [zones, columns, mixtures] = std::tuple{zones_, column_materials_, mixtures_};
+  fill_zones();
+  const auto alike = [](const Mixture& a, const Mixture& b) {
+    return a.material == b.material && a.bank == b.bank;
+  };
+  if (zones == zones_ && columns == column_materials_ && std::ranges::equal(mixtures, mixtures_, alike))
+    return true;
+  find_layer_kinds();
+  return false;
+}
+
 std::vector<bool> Mesh::find_columns() {
   const std::vector<int>& materials = model_.geometry.materials;
   std::vector<bool> used(plane_regions_);
@@ -77,6 +93,9 @@ double Mesh::rodded_share(int bank, int layer) const {
 
 void Mesh::fill_zones() {
   materials_ = model_.materials;
+  mixtures_.clear();
+  zones_.clear();
+  column_materials_.clear();
   Catalogue<Key> mixtures;
   Catalogue<Key> zones;
   for (int layer = 0; layer < layers().size(); ++layer) {
@@ -86,10 +105,13 @@ void Mesh::fill_zones() {
       const int bank = model_.banks.empty() ? kNone : model_.bank_map[region];
       const double share = bank == kNone || material == kNone ? 0 : rodded_share(bank, layer);
       if (share > 0) {
+        const int owner = share < 1 ? bank : kNone;
         const auto mix = [&] {
+          mixtures_.push_back({material, share, owner});
           materials_.push_back(mixture(model_.materials[material], model_.rodded[material], share));
         };
-        material = static_cast<int>(model_.materials.size()) + mixtures.number({1.0 * material, share}, mix);
+        material = static_cast<int>(model_.materials.size()) +
+                   mixtures.number({1.0 * material, share, 1.0 * owner}, mix);
       }
       row.push_back(material);
     }
@@ -111,6 +133,8 @@ void Mesh::find_plane_kinds() {
 }
 
 void Mesh::find_layer_kinds() {
+  layer_kinds_.clear();
+  layer_samples_.clear();
   Catalogue<Key> kinds;
   for (int layer = 0; layer < layers().size(); ++layer) {
     Key key{layers().widths[layer], 1.0 * zones_[layer]};

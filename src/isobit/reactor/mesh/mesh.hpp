@@ -31,6 +31,13 @@ struct Cell {
   std::array<Side, 6> sides;
 };
 
+/// A material of which a rod fills `share`.
+struct Mixture {
+  int material;
+  double share;
+  int bank;  ///< kNone if the share is 1
+};
+
 /// A model cut into cells: a plane stacked in layers. The last axis of a model is the stack's, unless the
 /// plane needs it. Cells that are alike share a kind, so nothing here grows with the number of cells in three
 /// dimensions.
@@ -48,6 +55,11 @@ class Mesh {
   int sides() const { return kAxialSides + plane().sides; }
   /// The model's materials, followed by those with rods in them.
   const std::vector<Material>& materials() const { return materials_; }
+  /// What the latter are made of.
+  const std::vector<Mixture>& mixtures() const { return mixtures_; }
+  /// Gives the model other materials and rod positions. Returns whether all cells have kept their kinds, and
+  /// the numbers of their materials.
+  bool set_state(const MaterialSet& materials, const std::vector<double>& positions);
 
   /// The index in Geometry::materials.
   int region(int cell, int layer) const {
@@ -89,6 +101,7 @@ class Mesh {
   int plane_regions_;
   Lattice lattice_;
   std::vector<Material> materials_;
+  std::vector<Mixture> mixtures_;
   /// Regions of the plane with the same materials and rods all the way up share a column.
   std::vector<int> columns_;
   std::vector<int> column_samples_;

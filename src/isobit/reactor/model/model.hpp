@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "isobit/reactor/model/material.hpp"
+#include "isobit/reactor/model/timeline.hpp"
 
 namespace isobit::reactor {
 
@@ -77,6 +77,12 @@ struct Model {
   std::vector<double> decay;
   /// Why there can be no delayed neutrons, such as "material 2 has no beta; add ...", or nothing.
   std::string lacks_families;
+  /// Whether the case gives these for every fuel.
+  bool has_beta = false;
+  bool has_velocity = false;
+
+  /// Null unless the case has a transient.
+  std::shared_ptr<const Timeline> timeline;
 
   /// Null if the fuel is at rest.
   std::shared_ptr<const FuelFlow> flow;

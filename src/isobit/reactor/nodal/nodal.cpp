@@ -11,16 +11,26 @@ namespace isobit::reactor {
 Nodal::Nodal(const Mesh& mesh, Level& level, double source_scale)
     : level_(level),
       uncoupled_(uncoupled_rows(level.device(), mesh, source_scale)),
-      responses_(mesh),
-      nodes_(level.device(), responses_.nodes()),
-      node_matrices_(level.device(), responses_.node_matrices().size()),
-      face_matrices_(level.device(), responses_.face_matrices().size()),
       shape_(NodalShape::of(mesh.sides())),
       leakages_(level.make_field(shape_.leakages() * level.shape().groups)),
       transverse_(level.make_field(shape_.transverse() * level.shape().groups)),
       surfaces_(level.make_field(shape_.surfaces() * level.shape().groups)),
       outflows_(level.make_field(shape_.surfaces() * level.shape().groups)) {
+  find_responses(mesh);
   launch(level_.device(), level_.extent(), SpreadRows{view()});
+}
+
+void Nodal::find_responses(const Mesh& mesh) {
+  responses_ = std::make_unique<Responses>(mesh);
+  nodes_ = Buffer<Node>(level_.device(), responses_->nodes());
+  node_matrices_ = Buffer<double>(level_.device(), responses_->node_matrices().size());
+  face_matrices_ = Buffer<double>(level_.device(), responses_->face_matrices().size());
+}
+
+void Nodal::follow(const Mesh& mesh, bool same_kinds, double source_scale) {
+  uncoupled_ = uncoupled_rows(level_.device(), mesh, source_scale);
+  if (!same_kinds) find_responses(mesh);
+  evaluated_lambda_ = 0;
 }
 
 NodalView Nodal::view() {
@@ -31,9 +41,9 @@ NodalView Nodal::view() {
 void Nodal::update_rows(double lambda) {
   const Device& device = level_.device();
   if (lambda != evaluated_lambda_) {
-    responses_.evaluate(device.host(), lambda);
-    node_matrices_.upload(responses_.node_matrices());
-    face_matrices_.upload(responses_.face_matrices());
+    responses_->evaluate(device.host(), lambda);
+    node_matrices_.upload(responses_->node_matrices());
+    face_matrices_.upload(responses_->face_matrices());
     evaluated_lambda_ = lambda;
   }
   with_groups(level_.shape().groups, [&](auto groups) {
@@ -46,7 +56,7 @@ void Nodal::update_rows(double lambda) {
       launch(device, level_.extent(), TiltCurrent<groups>{view()});
     }
     level_.exchange_halos(surfaces_);
-    launch(device, level_.extent(), Couple<groups>{view()});
+    launch(device, level_.extent(), Couple<groups>{view(), own_reactions_});
   });
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "isobit/reactor/nodal/responses.hpp"
 #include "isobit/reactor/solve/level.hpp"
 
@@ -17,15 +19,24 @@ class Nodal {
   void update_rows(double lambda);
   /// Makes the leakages from the flux and the rows.
   void update_leakages();
+  /// Follows a change that Mesh::set_state made; `same_kinds` is what that returned.
+  void follow(const Mesh& mesh, bool same_kinds, double source_scale);
+  /// From now on the caller fills each row's reactions before `update_rows`, which adds the leakage. How they
+  /// differ from the mesh's materials shapes a node's flux as the transverse leakage does.
+  void use_own_reactions() { own_reactions_ = true; }
+  /// By kind of cell: the reactions of the mesh's materials.
+  RowTable uncoupled() { return uncoupled_.view(); }
   /// The neutrons that leave the problem.
   double escape();
 
  private:
   NodalView view();
+  void find_responses(const Mesh& mesh);
 
   Level& level_;
   Rows uncoupled_;
-  Responses responses_;
+  bool own_reactions_ = false;
+  std::unique_ptr<Responses> responses_;
   double evaluated_lambda_ = 0;
   Buffer<Node> nodes_;
   Buffer<double> node_matrices_;

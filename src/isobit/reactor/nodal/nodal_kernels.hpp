@@ -91,6 +91,7 @@ struct SurfaceFlux {
 template <int N>
 struct Couple {
   NodalView view;
+  bool own_reactions;
 
   ISOBIT_INLINE void operator()(int cell, int layer, int) const {
     using P = Pack<N>;
@@ -103,7 +104,8 @@ struct Couple {
     const double* flux = view.level.at<N>(cell, layer);
     // The pivots' place is free until the row is factored.
     Work<N> diagonal(row.inverse_pivots());
-    for (int g = 0; g < groups; g += P::kSize) diagonal.set(g, bare.diagonal(g));
+    for (int g = 0; g < groups; g += P::kSize)
+      diagonal.set(g, own_reactions ? row.diagonal(g) : bare.diagonal(g));
     for (int side = 0; side < view.level.sides(); ++side) {
       const Across other = view.level.across(cell, layer, side);
       const double* other_flux = view.level.at<N>(other.cell, other.layer);

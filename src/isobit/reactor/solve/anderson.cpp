@@ -21,12 +21,25 @@ Anderson::Anderson(const Level& level, const std::vector<Field<double>*>& fields
   const Device& device = level.device();
   for (Field<double>* field : fields) {
     Part& part = parts_.emplace_back(field, Buffer<double>(device, field->size()));
-    copy_bytes(device, part.inputs.data(), field->data(), field->size() * sizeof(double));
     for (int slot = 0; slot < kHistory; ++slot) {
       part.changes[slot] = Buffer<float>(device, field->size());
       part.offsets[slot] = Buffer<float>(device, field->size());
     }
   }
+  restart();
+}
+
+void Anderson::restart() {
+  for (Part& part : parts_) {
+    copy_bytes(level_.device(), part.inputs.data(), part.field->data(), part.field->size() * sizeof(double));
+    // A weight of 0 does not undo what a failed iteration has left.
+    for (int slot = 0; slot < kHistory && !std::isfinite(latest_.square); ++slot) {
+      part.changes[slot].zero();
+      part.offsets[slot].zero();
+    }
+  }
+  filled_ = 0;
+  amplification_ = 1;
 }
 
 History Anderson::view(Part& part) const {

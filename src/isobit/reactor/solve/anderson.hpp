@@ -14,6 +14,9 @@ class Anderson {
   /// The first field is the flux. Their present values are the first step's input.
   Anderson(const Level& level, const std::vector<Field<double>*>& fields);
 
+  /// Forgets all steps, and takes the present values as the next one's input.
+  void restart();
+
   /// Relative errors; the flux's in the cell and group where it is largest.
   struct Errors {
     double flux;
