@@ -115,7 +115,7 @@ void Cascade::set_terms(const Terms& terms) {
   }
 }
 
-const float* Cascade::solve() {
+const float* Cascade::solve(int effort) {
   for (std::size_t depth = 1; depth < levels_.size(); ++depth)
     join_cells(levels_[depth - 1], levels_[depth], &Level::residuals);
   const float outside = solve_coarsest();
@@ -125,7 +125,7 @@ const float* Cascade::solve() {
     coarse.values.exchange_halos(false);
     launch(fine.device, fine.box.extent(),
            Inherit{coarse.joining, coarse.values.data(), fine.inverses.data(), fine.values.data()});
-    relax(fine, outside);
+    relax(fine, outside, effort);
   }
   return levels_.front().values.data();
 }
@@ -139,14 +139,14 @@ float Cascade::solve_coarsest() {
   return static_cast<float>(terms_.recycled) * value;
 }
 
-void Cascade::relax(Level& level, float outside) const {
+void Cascade::relax(Level& level, float outside, int effort) const {
   const Box& box = level.box;
   const auto pass = [&]<int kAxes>() {
     launch(level.device, box.extent(),
            Relax<kAxes>{box, level.couplings, level.residuals.data(), level.inverses.data(),
                         level.values.data(), level.next.data(), static_cast<float>(terms_.speed), outside});
   };
-  const int passes = std::min(terms_.passes, 4 + box.size[0] + box.size[1] + box.size[2]);
+  const int passes = effort * std::min(terms_.passes, 4 + box.size[0] + box.size[1] + box.size[2]);
   for (int count = 0; count < passes; ++count) {
     level.values.exchange_halos(false);
     box.axes == 2 ? pass.operator()<2>() : pass.operator()<3>();

@@ -32,8 +32,8 @@ class Cascade {
   void set_terms(const Terms& terms);
   /// To be filled before each `solve`.
   float* residuals() { return levels_.front().residuals.data(); }
-  /// The correction, which stays until the next call.
-  const float* solve();
+  /// The correction, which stays until the next call. `effort` multiplies the passes.
+  const float* solve(int effort);
 
  private:
   struct Level {
@@ -58,7 +58,7 @@ class Cascade {
   static void join_faces(const Level& fine, Level& coarse, int axis, float weight);
   static void join_cells(Level& fine, Level& coarse, Field<float> Level::* member);
   float solve_coarsest();
-  void relax(Level& level, float outside) const;
+  void relax(Level& level, float outside, int effort) const;
 
   std::deque<Level> levels_;
   Terms terms_;

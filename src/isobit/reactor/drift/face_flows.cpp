@@ -8,6 +8,7 @@
 #include "isobit/flow/flow.hpp"
 #include "isobit/formula/grid_formula.hpp"
 #include "isobit/reactor/drift/cascade.hpp"
+#include "isobit/reactor/drift/effort.hpp"
 #include "isobit/reactor/drift/fuel_flow.hpp"
 #include "isobit/reactor/drift/mixer.hpp"
 
@@ -115,17 +116,17 @@ double FaceFlows::project(const Faces& conductances) {
   Mixer mixer(device, box);
   // Flows are held in single precision, which rounds them by up to this share.
   constexpr double kRounding = 0x1p-24;
-  constexpr int kMostIterations = 3000;
-  for (int iteration = 0;; ++iteration) {
+  for (Effort effort;;) {
     const Sums<2> sums = box.total(device, FindDivergence{projection, cascade.residuals()});
-    if (iteration == 0 && sums[0] <= kRounding * sums[1]) return 0;
+    if (effort.spent() == 0 && sums[0] <= kRounding * sums[1]) return 0;
     if (sums[0] <= 0.01 * kRounding * sums[1]) break;
-    if (iteration == kMostIterations || !std::isfinite(sums[0])) {
+    if (effort.is_spent() || !std::isfinite(sums[0])) {
       throw RunError(
           "the flow could not be made to keep its volume; give one that does, such as that of a "
           "stream function");
     }
-    mixer.step(cascade.solve(), 1, potential);
+    if (effort.rises_at(sums[0])) mixer.restart();
+    mixer.step(cascade.solve(effort.factor()), 1, potential);
   }
   const double energy = box.total(device, ApplyProjection{projection});
   for (int n = 0; n < box.axes; ++n) flows_[Box::axis(n)].exchange_halos(false);

@@ -7,6 +7,7 @@
 
 #include "isobit/compute/errors.hpp"
 #include "isobit/compute/launch.hpp"
+#include "isobit/reactor/drift/effort.hpp"
 
 namespace isobit::reactor::drift {
 namespace {
@@ -120,25 +121,24 @@ void Transport::converge(const Terms& terms, double supply) {
   Cascade& cascade = cascade_.value();
   const double unit = supply / (terms.removal * volume() + terms.speed * throughput());
   const double cells_in_a_life = terms.speed * totals_[1] / (terms.removal * volume());
-  constexpr double kMostPasses = 24;
-  cascade.set_terms({terms.removal, terms.speed, terms.inlet.recycled,
-                     static_cast<int>(std::min(3 + 3 * cells_in_a_life, kMostPasses))});
+  constexpr double kUsualPasses = 24;
+  const int passes = static_cast<int>(std::min(3 + 3 * cells_in_a_life, kUsualPasses));
+  cascade.set_terms({terms.removal, terms.speed, terms.inlet.recycled, passes});
   const double allowed = supply * std::max(terms.tolerance, 1e-14 * (1 + cells_in_a_life));
   values_.exchange_halos(false);
   mixer_.restart();
-  constexpr int kMostIterations = 20'000;
-  for (int iteration = 1;; ++iteration) {
+  for (Effort effort;; ++iterations_) {
     const double residual = find_residual(terms, unit, cascade);
-    if (iteration == kMostIterations || !std::isfinite(residual)) {
-      throw RunError(
-          fmt::format("the precursors of family {} did not converge in {} iterations: their error "
-                      "is about {:.1e}. Raise run.tolerance, or check the speed of the flow",
-                      terms.family + 1, iteration, residual / supply));
-    }
     // One step is always taken, so that precursors follow small changes of their source.
-    if (residual <= allowed && iteration > 1) return;
-    mixer_.step(cascade.solve(), unit, values_);
-    ++iterations_;
+    if (residual <= allowed && effort.spent() > 0) return;
+    if (effort.is_spent() || !std::isfinite(residual)) {
+      throw RunError(
+          fmt::format("the precursors of family {} did not converge: their error is about {:.1e}. "
+                      "Raise run.tolerance, or check the speed of the flow",
+                      terms.family + 1, residual / supply));
+    }
+    if (effort.rises_at(residual)) mixer_.restart();
+    mixer_.step(cascade.solve(effort.factor()), unit, values_);
   }
 }
 
