@@ -54,6 +54,17 @@ const std::vector<Sample>& samples() {
        true,
        {R"(geometry={kind='xyz', x=[20,15], y=[21,14], z=[35], map="W F\nF W", mesh=5.1})",
         "boundary={x_min='periodic', x_max='periodic', z_min='periodic', z_max='periodic'}"}},
+      {"periodic stack",
+       2,
+       true,
+       {R"(geometry={kind='xy', x=[20,15], y=[21,3,14], map="W F\nW W\nF W", mesh=[0.9,1.1]})",
+        "boundary={y_min='periodic', y_max='periodic'}"}},
+      {"few cells", 2, true, {R"(geometry={kind='xy', x=[30], y=[21,14], map="W\nF", mesh=[15,7]})"}},
+      {"flat",
+       2,
+       true,
+       {R"(geometry={kind='xyz', x=[43,19], y=[57], z=[1], map='F W', mesh=[1.9,1.9,0.2]})",
+        "boundary={z_min='reflective', z_max=0.002}"}},
       {"rotational",
        5,
        true,
@@ -109,9 +120,22 @@ TEST(ReactorBits, AreTheSameOnAnyThreads) {
   for_every_method_and_geometry(test::expect_same_bits_on_threads);
 }
 
+// A mesh of one layer cannot be split.
+template <bool kOnGpu>
+void expect_same_bits_on_slabs(test::CaseReader reader, const Setting& root) {
+  if (reader(root)->plan().most_ranks == 1) return;
+  test::expect_same_bits_on_ranks(reader, root, kOnGpu ? Device::gpu() : Device::cpu());
+}
+
+TEST(ReactorBits, AreTheSameOnAnyRanks) { for_every_method_and_geometry(expect_same_bits_on_slabs<false>); }
+
 using ReactorOnGpu = test::GpuTest;
 
 TEST_F(ReactorOnGpu, GivesTheBitsOfTheCpu) { for_every_method_and_geometry(test::expect_same_bits_on_gpu); }
+
+TEST_F(ReactorOnGpu, GivesTheBitsOfTheCpuOnRanksThatShareIt) {
+  for_every_method_and_geometry(expect_same_bits_on_slabs<true>);
+}
 
 TEST_F(ReactorOnGpu, GivesTheBitsOfTheCpuOnLargeMeshes) {
   test::expect_same_bits_on_gpu(read_case,

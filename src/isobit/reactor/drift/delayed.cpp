@@ -67,16 +67,14 @@ void DelayedSource::update(double lambda, double tolerance) {
   drift_.solve(sources_, 0, tolerance, precursors_);
   launch(level_.device(), level_.extent(),
          drift::EmitNeutrons{table_.view(), precursors_.data(), emission_.data()});
-  level_.exchange_halos(emission_);
 }
 
 double effective_delayed_fraction(const Flux& flux, const Flux& adjoint) {
   const Device& device = flux.values.device();
   const FissionTable table(device, *flux.mesh, flux.values.slab());
-  const drift::Sums<2> sums =
-      reduce_slabs(device, {table.view().cells, flux.values.slab().count}, SlabAxis::kJ,
-                   drift::WeighNeutrons{table.view(), flux.values.data(), flux.lambda, flux.precursors.data(),
-                                        adjoint.values.data()});
+  const drift::Sums<2> sums = sum_layers(device, {table.view().cells, flux.values.slab().count},
+                                         drift::WeighNeutrons{table.view(), flux.values.data(), flux.lambda,
+                                                              flux.precursors.data(), adjoint.values.data()});
   return sums[1] / (sums[0] + sums[1]);
 }
 

@@ -1,7 +1,6 @@
 #include "isobit/reactor/nodal/nodal.hpp"
 
 #include "isobit/compute/launch.hpp"
-#include "isobit/compute/reduce.hpp"
 #include "isobit/reactor/nodal/nodal_kernels.hpp"
 #include "isobit/reactor/nodal/triangle_kernels.hpp"
 #include "isobit/reactor/solve/finite_differences.hpp"
@@ -65,6 +64,6 @@ void Nodal::update_leakages() {
               [&](auto groups) { launch(level_.device(), level_.extent(), ChannelLeakage<groups>{view()}); });
 }
 
-double Nodal::escape() { return reduce(level_.device(), level_.extent(), Escape{view()}); }
+double Nodal::escape() { return sum_layers(level_.device(), level_.extent(), Escape{view()}); }
 
 }  // namespace isobit::reactor

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "isobit/compute/launch.hpp"
-#include "isobit/compute/reduce.hpp"
 #include "isobit/reactor/model/matrix.hpp"
 
 namespace isobit::reactor {
@@ -57,7 +56,7 @@ History Anderson::view(Part& part) const {
 Anderson::Errors Anderson::assess(double eigenvalue_change, double flux_tolerance) {
   latest_ = {};
   for (Part& part : parts_)
-    latest_ = latest_ + reduce(level_.device(), extent_of(*part.field), Compare{view(part)});
+    latest_ = latest_ + sum_layers(level_.device(), extent_of(*part.field), Compare{view(part)});
   // For a mode that a step multiplies by r, the output's error is r / (1 - r) times the change. That is also
   // how much more two outputs differ than their changes do.
   const double difference = latest_.square - 2 * latest_.with_earlier[0] + overlaps_[0][0];
@@ -67,14 +66,16 @@ Anderson::Errors Anderson::assess(double eigenvalue_change, double flux_toleranc
   // The mean is below the largest change, so that need not be looked for while the mean is too large.
   Largest change{mean_change()};
   if (amplification_ * change.value <= flux_tolerance) {
-    change = reduce(level_.device(), extent_of(*parts_[0].field), LargestChange{view(parts_[0])}) + change;
+    change =
+        sum_layers(level_.device(), extent_of(*parts_[0].field), LargestChange{view(parts_[0])}) + change;
   }
   return {amplification_ * change.value, amplification_ * eigenvalue_change};
 }
 
 double Anderson::mean_change() const {
   double count = 0;
-  for (const Part& part : parts_) count += static_cast<double>(part.inputs.size());
+  for (const Part& part : parts_)
+    count += static_cast<double>(part.field->layer_size() * level_.slab().total);
   return std::sqrt(latest_.square / count);
 }
 

@@ -13,6 +13,9 @@ using Vector = std::vector<double>;
 
 double total(const Vector& values) { return std::accumulate(values.begin(), values.end(), 0.0); }
 
+// The cells of all ranks, each of which then solves the whole.
+Vector gathered(const Level& level, const Vector& own) { return level.device().ranks().gather<double>(own); }
+
 // A level with everything but the fission births in each cell eliminated.
 class Generations {
  public:
@@ -20,13 +23,12 @@ class Generations {
       : grid_(level.grid()),
         shape_(level.shape()),
         cells_(static_cast<int>(grid_.cells())),
-        rows_(level.rows().values().to_vector()),
-        row_indices_(level.rows().indices()),
+        rows_(gathered(level, level.rows().to_vector())),
         fluxes_(static_cast<std::size_t>(cells_) * shape_.groups * (cells_ + 1)),
         next_(cells_),
         first_(cells_) {
-    const Vector emission =
-        level.emission() != nullptr ? level.emission()->to_vector() : Vector(level.flux().size());
+    const Vector emission = level.emission() != nullptr ? gathered(level, level.emission()->to_vector())
+                                                        : Vector(grid_.cells() * shape_.groups);
     for (int cell = 0; cell < cells_; ++cell) {
       for (int g = 0; g < shape_.groups; ++g) {
         fluxes_of(cell, g)[cell] = row(cell).spectrum()[g];
@@ -88,7 +90,7 @@ class Generations {
   }
 
  private:
-  Row<0> row(int cell) { return {rows_.data() + row_indices_[cell] * shape_.size(), shape_}; }
+  Row<0> row(int cell) { return {rows_.data() + cell * shape_.size(), shape_}; }
   // The flux for a birth in each cell, and last for the source.
   double* fluxes_of(int cell, int g) {
     return &fluxes_[(cell * shape_.groups + g) * (cells_ + std::size_t{1})];
@@ -121,7 +123,6 @@ class Generations {
   RowShape shape_;
   int cells_;
   Vector rows_;
-  std::vector<std::int64_t> row_indices_;
   Vector fluxes_;
   Matrix next_;
   Vector first_;
@@ -179,7 +180,7 @@ bool is_small(const Grid& grid, int groups) {
 
 void solve_directly(Level& level, Goal& goal) {
   Generations generations(level);
-  const Vector before = level.flux().to_vector();
+  const Vector before = gathered(level, level.flux().to_vector());
   Vector births = generations.births(before);
   if (goal.has_source) {
     births = driven_births(generations, births);
@@ -194,8 +195,9 @@ void solve_directly(Level& level, Goal& goal) {
   }
   const Vector after = generations.flux(births);
   goal.swing = std::max(goal.swing, generations.change(before, after));
-  level.flux().upload(after);
-  level.exchange_halos(level.flux());
+  Field<double>& flux = level.flux();
+  flux.upload(std::span(after).subspan(level.slab().first * flux.layer_size(), flux.size()));
+  level.exchange_halos(flux);
 }
 
 }  // namespace isobit::reactor

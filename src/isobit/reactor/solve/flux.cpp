@@ -49,12 +49,24 @@ std::vector<int> nearest_in_plane(const Mesh& from, const Mesh& to) {
 
 void carry_over(const Device& device, const Mesh& from_mesh, const Field<double>& from, const Mesh& to_mesh,
                 Field<double>& to) {
+  const std::vector<int> nearest = nearest_cells(from_mesh.layers(), to_mesh.layers());
+  const Slab& slab = to.slab();
+  std::vector<int> sources(nearest.begin() + slab.first, nearest.begin() + slab.first + slab.count);
+  Buffer<double> fetched;
+  if (device.ranks().count() > 1) {
+    const int first = sources.empty() ? 0 : sources.front();
+    const int count = sources.empty() ? 0 : sources.back() + 1 - first;
+    fetched = Buffer<double>(device, count * from.layer_size());
+    LayerMoves(device.ranks(), from.slab(), first, count, false)
+        .run(device, from.data(), fetched.data(), from.layer_size() * sizeof(double));
+    for (int& source : sources) source -= first;
+  }
   const Buffer<int> cells(device, nearest_in_plane(from_mesh, to_mesh));
-  const Buffer<int> layers(device, nearest_cells(from_mesh.layers(), to_mesh.layers()));
+  const Buffer<int> layers(device, sources);
   const int per_cell = static_cast<int>(to.layer_size() / to_mesh.plane().size());
-  launch(device, {to_mesh.plane().size(), to_mesh.layers().size()},
-         CarryOver{from.data(), to.data(), from.layer_size(), to.layer_size(), per_cell, cells.data(),
-                   layers.data()});
+  launch(device, {to_mesh.plane().size(), slab.count},
+         CarryOver{fetched.size() > 0 ? fetched.data() : from.data(), to.data(), from.layer_size(),
+                   to.layer_size(), per_cell, cells.data(), layers.data()});
   to.exchange_halos(to_mesh.is_periodic());
   device.synchronize();
 }

@@ -38,7 +38,7 @@ struct LevelView {
   RowTable rows;
   double* flux;  ///< [layer][cell][group]
   int cells;     ///< in a plane
-  int rise;      ///< 1, or 0 if there is one layer and hence no halo
+  int rise;      ///< 1, or 0 if the grid has one layer
   const int* neighbours;
   const std::uint8_t* backs;
   const double* emission;  ///< laid out like the flux, or null

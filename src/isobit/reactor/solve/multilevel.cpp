@@ -6,15 +6,14 @@
 namespace isobit::reactor {
 
 Multilevel::Multilevel(Level& finest) : finest_(finest) {
-  const Device& device = finest.device();
   RowShape shape = finest.shape();
   while (!is_small(level(coarser_.size()).grid(), shape.groups)) {
-    const Grid& fine = level(coarser_.size()).grid();
-    Coarsening coarsening = coarsen(fine);
-    transfers_.emplace_back(device, fine, coarsening);
+    const Level& fine = level(coarser_.size());
+    Coarsening coarsening = coarsen(fine.grid());
+    const CoarseShare& share = transfers_.emplace_back(fine, coarsening).share();
     shape.sides = kAxialSides + coarsening.grid.plane.sides;
-    Rows rows(device, shape, coarsening.grid);
-    coarser_.emplace_back(device, std::move(coarsening.grid), std::move(rows));
+    Rows rows(share.device(), shape, coarsening.grid, share.held());
+    coarser_.emplace_back(share.device(), std::move(coarsening.grid), std::move(rows));
   }
   // A second visit makes up for interpolating by constants. It is paid where it is cheap and the level is not
   // tiny.
@@ -57,7 +56,7 @@ void Multilevel::smooth(std::size_t depth, double lambda) {
   for (int sweep = 0; sweep < kSweeps; ++sweep) {
     for (const Stage& stage : current.stages()) {
       with_groups(current.shape().groups, [&](auto groups) {
-        launch(current.device(), {stage.widest(), current.grid().layers()},
+        launch(current.device(), {stage.widest(), current.slab().count},
                Smooth<groups>{current.view(), stage, lambda});
       });
       current.exchange_halos(current.flux());

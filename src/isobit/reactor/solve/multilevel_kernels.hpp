@@ -74,13 +74,16 @@ struct Restrict {
   LevelView fine;
   LevelView coarse;
   Family family;
+  /// Of the coarse layers that the rank holds, the first that it makes.
+  int first_made;
 
   struct Flows {
     P in{};
     P out{};
   };
 
-  ISOBIT_INLINE void operator()(int cell, int layer, int) const {
+  ISOBIT_INLINE void operator()(int cell, int made, int) const {
+    const int layer = first_made + made;
     const Row<N> row = coarse.rows.at<N>(cell, layer);
     sum_reactions(row, cell, layer);
     for (int g = 0; g < row.groups(); g += P::kSize) {

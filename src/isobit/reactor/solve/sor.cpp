@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "isobit/compute/launch.hpp"
-#include "isobit/compute/reduce.hpp"
 #include "isobit/reactor/solve/field_kernels.hpp"
 #include "isobit/reactor/solve/sor_kernels.hpp"
 
@@ -18,7 +17,7 @@ double decay_sweeps(double factor) { return 1 / (2 - factor); }
 }  // namespace
 
 double total_production(Level& level) {
-  return reduce(level.device(), level.extent(), Production{level.view()});
+  return sum_layers(level.device(), level.extent(), Production{level.view()});
 }
 
 void rescale(Level& level, double factor) {
@@ -50,7 +49,7 @@ void Sor::find_factors() {
     relax(sources_, nullptr);
     for (std::size_t g = 0; g < factors.size(); ++g) {
       const auto [above, below] =
-          reduce(level_.device(), level_.extent(), JacobiQuotient{mode, static_cast<int>(g)});
+          sum_layers(level_.device(), level_.extent(), JacobiQuotient{mode, static_cast<int>(g)});
       const double radius = below > 1e-200 ? std::clamp(above / below, 0.0, 1 - 1e-12) : 0;
       factors[g] = std::max(factors[g], 2 / (1 + std::sqrt(1 - radius * radius)));
     }
@@ -66,7 +65,7 @@ void Sor::relax(Field<double>& flux, const double* sources) {
   view.flux = flux.data();
   for (const Stage& stage : level_.stages()) {
     with_groups(level_.shape().groups, [&](auto groups) {
-      launch(level_.device(), {stage.widest(), level_.grid().layers()},
+      launch(level_.device(), {stage.widest(), level_.slab().count},
              OverRelax<groups>{view, stage, sources, factors_.data()});
     });
     level_.exchange_halos(flux);

@@ -29,16 +29,36 @@ Buckets::Buckets(const std::vector<int>& keys, int count) : starts(count + 1), m
   for (int index = 0; index < std::ssize(keys); ++index) members[next[keys[index]]++] = index;
 }
 
-Transfer::Transfer(const Device& device, const Grid& fine, const Coarsening& coarsening)
-    : cell_parents_(device, coarsening.cell_parents), layer_parents_(device, coarsening.layer_parents) {
-  const Grid& coarse = coarsening.grid;
-  const Buckets cells(coarsening.cell_parents, coarse.plane.size());
-  const Buckets layers(coarsening.layer_parents, coarse.layers());
-  child_starts_ = Buffer<int>(device, cells.starts);
-  children_ = Buffer<int>(device, cells.members);
-  layer_starts_ = Buffer<int>(device, layers.starts);
-  layer_ratios_ = Buffer<double>(device, layer_ratios(fine, coarse, layers.starts));
-  list_links(device, fine, coarsening);
+Transfer::Transfer(const Level& fine, const Coarsening& coarsening)
+    : share_(fine.device(), fine.slab(), coarsening.layer_parents,
+             coarsening.grid.cells() * fine.shape().groups),
+      cell_parents_(fine.device(), coarsening.cell_parents) {
+  const Buckets cells(coarsening.cell_parents, coarsening.grid.plane.size());
+  child_starts_ = Buffer<int>(fine.device(), cells.starts);
+  children_ = Buffer<int>(fine.device(), cells.members);
+  list_layers(fine, coarsening);
+  list_links(fine.device(), fine.grid(), coarsening);
+}
+
+// The tables count the layers of each level from the start of its slab.
+void Transfer::list_layers(const Level& fine, const Coarsening& coarsening) {
+  const Device& device = fine.device();
+  const auto part = [](auto values, const Slab& slab, int more, int origin) {
+    for (auto& value : values) value -= origin;
+    return std::vector(values.begin() + slab.first, values.begin() + slab.first + slab.count + more);
+  };
+  const Slab held = share_.held();
+  const std::vector<int> starts = Buckets(coarsening.layer_parents, held.total).starts;
+  layer_parents_ = Buffer<int>(device, part(coarsening.layer_parents, fine.slab(), 0, held.first));
+  layer_starts_ = Buffer<int>(device, part(starts, held, 1, fine.slab().first));
+  layer_ratios_ =
+      Buffer<double>(device, part(layer_ratios(fine.grid(), coarsening.grid, starts), held, 1, 0));
+  if (device.ranks().count() == 1) return;
+  const Slab& made = share_.made();
+  const int first = starts[made.first] - 1;
+  const int count = made.count == 0 ? 0 : starts[made.first + made.count] + 1 - first;
+  fetch_.emplace(device.ranks(), fine.slab(), first, count, fine.grid().periodic);
+  first_fetched_ = first - fine.slab().first;
 }
 
 void Transfer::list_links(const Device& device, const Grid& fine, const Coarsening& coarsening) {
@@ -87,9 +107,16 @@ void Transfer::stiffen() {
 void Transfer::restrict_to(Level& coarse, Level& fine) const {
   const Family family{child_starts_.data(), children_.data(),     layer_starts_.data(), link_starts_.data(),
                       links_.data(),        plane_ratios_.data(), layer_ratios_.data()};
+  for (Field<double>* field : {&fine.flux(), fine.rows().by_cell(), fine.emission()}) {
+    if (fetch_ && field != nullptr) move_layers(*fetch_, first_fetched_, *field);
+  }
+  const Slab& made = share_.made();
   with_groups(fine.shape().groups, [&](auto groups) {
-    launch(fine.device(), coarse.extent(), Restrict<groups>{fine.view(), coarse.view(), family});
+    launch(fine.device(), {coarse.extent().x, made.count},
+           Restrict<groups>{fine.view(), coarse.view(), family, made.first - coarse.slab().first});
   });
+  for (Field<double>* field : {&coarse.flux(), coarse.rows().by_cell()})
+    share_.gather(field->data(), field->layer_size());
   coarse.exchange_halos(coarse.flux());
 }
 

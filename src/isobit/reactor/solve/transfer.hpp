@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+
+#include "isobit/reactor/solve/coarse_share.hpp"
 #include "isobit/reactor/solve/level.hpp"
 #include "isobit/reactor/solve/multilevel_kernels.hpp"
 
@@ -8,8 +11,9 @@ namespace isobit::reactor {
 /// Moves between a level and the next coarser one.
 class Transfer {
  public:
-  Transfer(const Device& device, const Grid& fine, const Coarsening& coarsening);
+  Transfer(const Level& fine, const Coarsening& coarsening);
 
+  const CoarseShare& share() const { return share_; }
   /// Makes the coarse rows from the fine rows and flux, and sets the coarse flux to 1.
   void restrict_to(Level& coarse, Level& fine) const;
   void prolong_to(Level& fine, Level& coarse) const;
@@ -19,7 +23,12 @@ class Transfer {
 
  private:
   void list_links(const Device& device, const Grid& fine, const Coarsening& coarsening);
+  void list_layers(const Level& fine, const Coarsening& coarsening);
 
+  CoarseShare share_;
+  /// Brings the finer layers that this rank's coarse ones are made from, if the level is shared.
+  std::optional<LayerMoves> fetch_;
+  int first_fetched_ = 0;
   Buffer<int> cell_parents_;
   Buffer<int> layer_parents_;
   Buffer<int> child_starts_;

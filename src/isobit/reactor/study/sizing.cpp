@@ -7,6 +7,7 @@
 #include <limits>
 #include <numbers>
 
+#include "isobit/reactor/drift/mixer.hpp"
 #include "isobit/reactor/solve/anderson_kernels.hpp"
 #include "isobit/reactor/solve/finite_differences.hpp"
 #include "isobit/reactor/study/error_estimate.hpp"
@@ -63,6 +64,20 @@ double kinds_of_cell(const Model& model, const Division& division) {
   return std::min(kinds, stored_cells(model, division));
 }
 
+// Drift works on the whole box, with the regions outside the problem.
+double box_cells(const Division& division) {
+  return division.cells(0) * division.cells(1) * division.cells(2);
+}
+
+// The sources and precursors of all families, the emission, and the work fields of one family.
+double drift_bytes(const Model& model, const Division& division) {
+  if (!model.flow) return 0;
+  constexpr double kFinest = 16 + 12 + 24 + 8 * drift::kDepth;
+  constexpr double kCoarse = 48;
+  return stored_cells(model, division) * 8 * (2.0 * static_cast<double>(model.decay.size()) + model.groups) +
+         box_cells(division) * (kFinest + kCoarse * coarse_share(model, division));
+}
+
 double solve_bytes(const Model& model, const Division& division, const Method& method) {
   const double cells = stored_cells(model, division);
   const double groups = model.groups;
@@ -72,7 +87,7 @@ double solve_bytes(const Model& model, const Division& division, const Method& m
   double per_cell = groups * kAccelerated;
   per_cell += method.sor ? 8 * groups : coarse_share(model, division) * (row + 8 * groups);
   if (method.nodal) per_cell += row + groups * (3 * kAccelerated + 8 * (3 + 6 + 6));
-  return cells * per_cell + kinds_of_cell(model, division) * row;
+  return cells * per_cell + kinds_of_cell(model, division) * row + drift_bytes(model, division);
 }
 
 double plane_cells(const Model& model, const Division& division) {
@@ -106,12 +121,13 @@ Plan plan_of(const Task& task) {
   const Division division = divide(model, task.mesh, task.method.nodal);
   Plan plan{.description = describe(model, division, task.method)};
   const double unknowns = stored_cells(model, division) * model.groups;
-  const double kept = unknowns * (task.method.nodal ? 32 : 8);
+  const double families = model.flow ? static_cast<double>(model.decay.size()) : 0;
+  const double kept = unknowns * ((task.method.nodal ? 32 : 8) + 8 * families / model.groups);
   plan.device_bytes = solve_bytes(model, division, task.method);
   // Solutions that are kept while another is solved for.
   const int worths = task.worth_points * static_cast<int>(model.banks.size() + 1);
-  plan.device_bytes +=
-      kept * ((task.source ? 1 : 0) + (task.adjoint ? 1 : 0) + (task.search ? 1 : 0) + std::min(worths, 2));
+  plan.device_bytes += kept * ((task.source ? 1 : 0) + (task.needs_adjoint() ? 1 : 0) +
+                               (task.search ? 1 : 0) + std::min(worths, 2));
   for (const Comparison& other :
        task.estimate_error ? comparisons(model, division, task.method.nodal) : std::vector<Comparison>()) {
     plan.device_bytes =
@@ -120,7 +136,16 @@ Plan plan_of(const Task& task) {
   constexpr double kTableBytesPerPlaneCell = 300;
   plan.host_bytes = plane_cells(model, division) * (kTableBytesPerPlaneCell + 16 * model.groups);
 
-  const double solves = 1.3 + worths + (task.search ? 4 : 0) + (task.source ? 1 : 0) + (task.adjoint ? 1 : 0);
+  const double layers = division.cells(layer_axis_of(model));
+  plan.most_ranks = static_cast<int>(std::min(layers, 1e9));
+  // Four layers of halos, which are a larger share of each coarser level, and a fifth from rounding the
+  // slabs.
+  constexpr double kExtraLayers = 8;
+  plan.rank_bytes = std::min(kExtraLayers / layers, 1.0) * plan.device_bytes + plan.host_bytes;
+
+  const double solves =
+      (1.3 + worths + (task.search ? 4 : 0) + (task.source ? 1 : 0)) * (model.flow ? 2 : 1) +
+      (task.needs_adjoint() ? 1 : 0);
   const double effort = (task.method.nodal ? 4 : 1) * (task.method.sor ? 10 : 1) * (1 + model.groups / 10.0);
   plan.core_seconds = 3e-7 * unknowns * solves * effort;
   // One thread takes all groups of a cell, so the small levels wait on many groups.

@@ -29,7 +29,7 @@ Buckets find_patches(const Mesh& mesh) {
 }
 
 std::vector<double> patch_sums(const Device& device, const Flux& flux, const Buckets& patches) {
-  const Extent extent{static_cast<int>(patches.starts.size()) - 1, flux.mesh->layers().size()};
+  const Extent extent{static_cast<int>(patches.starts.size()) - 1, flux.values.slab().count};
   const int groups = flux.mesh->model().groups;
   const Buffer<int> starts(device, patches.starts);
   const Buffer<int> cells(device, patches.members);
@@ -69,6 +69,70 @@ Totals add_rates(const Material& material, double volume, const double* integral
   return totals;
 }
 
+// Takes the sums of the patches in the order of their layers.
+class LayerAdder {
+ public:
+  LayerAdder(const Flux& flux, const Buckets& patches, Tally& tally)
+      : mesh_(*flux.mesh),
+        source_scale_(flux.source_scale),
+        starts_(patches.starts),
+        escapes_(flux.is_nodal() ? std::vector<double>() : escape_rates(mesh_)),
+        tally_(tally) {
+    for (std::size_t patch = 0; patch + 1 < starts_.size(); ++patch) {
+      samples_.push_back(patches.members[starts_[patch]]);
+      areas_.push_back(mesh_.area(samples_.back()));
+    }
+  }
+
+  void add(std::span<const double> layers) {
+    for (std::size_t first = 0; first < layers.size(); first += samples_.size() * mesh_.model().groups)
+      add_layer(next_layer_++, &layers[first]);
+  }
+
+ private:
+  // The patches of a region follow each other, and are added up before its rates are taken.
+  void add_layer(int layer, const double* values) {
+    const int groups = mesh_.model().groups;
+    std::vector<double> integrals(groups);
+    double volume = 0;
+    for (std::size_t patch = 0; patch < samples_.size(); ++patch, values += groups) {
+      const int cell = samples_[patch];
+      const double each = areas_[patch] * mesh_.layers().widths[layer];
+      volume += each * (starts_[patch + 1] - starts_[patch]);
+      for (int g = 0; g < groups; ++g) integrals[g] += each * values[g];
+      if (!escapes_.empty())
+        tally_.leakage += dot(&escapes_[mesh_.kind(cell, layer) * groups], values, groups);
+      const int region = mesh_.region(cell, layer);
+      if (patch + 1 < samples_.size() && mesh_.region(samples_[patch + 1], layer) == region) continue;
+      if (const int material = mesh_.material(cell, layer); material != kNone) {
+        const Totals totals =
+            add_rates(mesh_.materials()[material], volume, integrals.data(), source_scale_, tally_);
+        tally_.regions[region] += totals;
+        tally_.layers[layer] += totals;
+      }
+      volume = 0;
+      std::ranges::fill(integrals, 0);
+    }
+  }
+
+  const Mesh& mesh_;
+  double source_scale_;
+  const std::vector<int>& starts_;
+  std::vector<double> escapes_;
+  Tally& tally_;
+  std::vector<int> samples_;
+  std::vector<double> areas_;
+  int next_layer_ = 0;
+};
+
+// Gives every rank what the first has added up.
+void share_with_all(const Ranks& ranks, Tally& tally) {
+  for (std::vector<Totals>* totals : {&tally.regions, &tally.layers})
+    *totals = ranks.gather<Totals>(std::span(*totals).first(ranks.is_first() ? totals->size() : 0));
+  for (double* rate : {&tally.production, &tally.source, &tally.absorption, &tally.leakage})
+    *rate = ranks.agreed(*rate);
+}
+
 }  // namespace
 
 Totals& Totals::operator+=(const Totals& other) {
@@ -92,42 +156,15 @@ Tally tally(const Device& device, const Flux& flux) {
   const Model& model = mesh.model();
   const Buckets patches = find_patches(mesh);
   const std::vector<double> sums = patch_sums(device, flux, patches);
-  const std::vector<double> escapes = flux.is_nodal() ? std::vector<double>() : escape_rates(mesh);
   const int map_size = model.geometry.map_size();
   Tally result{.map = std::vector<Totals>(map_size),
                .regions = std::vector<Totals>(model.geometry.materials.size()),
                .layers = std::vector<Totals>(mesh.layers().size()),
                .leakage = flux.nodal_escape};
-  const int groups = model.groups;
-  std::vector<int> samples(patches.starts.size() - 1);
-  std::vector<double> areas(samples.size());
-  for (std::size_t patch = 0; patch < samples.size(); ++patch) {
-    samples[patch] = patches.members[patches.starts[patch]];
-    areas[patch] = mesh.area(samples[patch]);
-  }
-  std::vector<double> integrals(groups);
-  const double* values = sums.data();
-  for (int layer = 0; layer < mesh.layers().size(); ++layer) {
-    // The patches of a region follow each other, and are added up before its rates are taken.
-    double volume = 0;
-    for (std::size_t patch = 0; patch < samples.size(); ++patch, values += groups) {
-      const int cell = samples[patch];
-      const double each = areas[patch] * mesh.layers().widths[layer];
-      volume += each * (patches.starts[patch + 1] - patches.starts[patch]);
-      for (int g = 0; g < groups; ++g) integrals[g] += each * values[g];
-      if (!escapes.empty()) result.leakage += dot(&escapes[mesh.kind(cell, layer) * groups], values, groups);
-      const int region = mesh.region(cell, layer);
-      if (patch + 1 < samples.size() && mesh.region(samples[patch + 1], layer) == region) continue;
-      if (const int material = mesh.material(cell, layer); material != kNone) {
-        const Totals totals =
-            add_rates(mesh.materials()[material], volume, integrals.data(), flux.source_scale, result);
-        result.regions[region] += totals;
-        result.layers[layer] += totals;
-      }
-      volume = 0;
-      std::ranges::fill(integrals, 0);
-    }
-  }
+  LayerAdder adder(flux, patches, result);
+  device.ranks().funnel<double>([&](const Ranks::Sink<double>& sink) { sink(sums); },
+                                [&](std::span<const double> layers) { adder.add(layers); });
+  share_with_all(device.ranks(), result);
   for (const Totals& layer : result.layers) result.core += layer;
   for (int region = 0; region < std::ssize(result.regions); ++region) {
     const int column = region % map_size;
