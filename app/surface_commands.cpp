@@ -63,7 +63,7 @@ int modes(const ModesArguments& arguments) {
   const Setting root = arguments.load();
   if (!root["solver"].is_word("surface"))
     root["solver"].fail(R"(only a surface has update modes; give a case with solver = "surface")");
-  const surface::SurfaceCase surface = surface::read_surface_case(root);
+  const surface::SurfaceCase surface = surface::read_surface_case(root, true);
   const DeviceRequest request = arguments.device_request();
   Plan plan = surface::plan_of_study(surface, request.threads);
   const Device device = choose_device(plan, request);

@@ -9,7 +9,7 @@
 
 #include "isobit/io/stopwatch.hpp"
 #include "isobit/run/case.hpp"
-#include "isobit/surface/solver.hpp"
+#include "isobit/surface/reading/surface_case.hpp"
 
 namespace isobit::surface {
 namespace {
@@ -30,7 +30,7 @@ void time_schedule(const SurfaceCase& surface, const Device& device, const Sched
 
 void time_schedules(const std::vector<std::string>& arguments) {
   const SurfaceCase surface =
-      read_surface_case(load_case(arguments.at(0), {arguments.begin() + 2, arguments.end()}));
+      read_surface_case(load_case(arguments.at(0), {arguments.begin() + 2, arguments.end()}), true);
   const Device device =
       arguments[1] == "gpu" ? Device::gpu(default_threads()) : Device::cpu(std::stoi(arguments[1]));
   Schedule schedule;

@@ -167,7 +167,7 @@ def test_the_synchronous_mode_updates_all_cells_from_the_old_state(tmp_path):
         ("CO(g) + * -> CO*", "CO* + * -> CO* + *", 15, "changes nothing"),
         ('CO(g) + * -> CO*"', 'CO* + * <-> * + CO*"\nreverse_rate = 1', 15, "its own reverse"),
         ("* -> CO*", "* <-> CO*", 13, "reverse_rate"),
-        ('rate = "y"', "rate = 1e20", 29, "slow the fastest steps"),
+        ("time = 100", 'time = 1e20\nmode = "asynchronous"', 29, "use a shorter time, or the exact mode"),
         ("time = 100", "time = 10", 30, "before run.time"),
         ("seed = 1", 'mode = "synchronous"', 31, "only their own cell"),
         ("seed = 1", 'mode = "block"\ntemplate = 9', 32, "a larger run.template"),

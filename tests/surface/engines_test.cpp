@@ -5,8 +5,10 @@
 
 #include "isobit/surface/case.hpp"
 #include "isobit/surface/engines/planner.hpp"
+#include "isobit/surface/planning.hpp"
 #include "isobit/surface/solver.hpp"
 #include "support/gpu.hpp"
+#include "support/ranks.hpp"
 #include "support/solving.hpp"
 #include "surface/oracle.hpp"
 #include "surface/random_case.hpp"
@@ -16,12 +18,10 @@ namespace {
 
 constexpr const char* kZgb = "examples/surface/zgb.toml";
 
-std::vector<State> without_gaps(const Sites& sites) {
-  std::vector<State> states;
-  for (std::int64_t row = 0; row < sites.layout().rows(); ++row) {
-    states.insert(states.end(), sites.row(row), sites.row(row) + sites.layout().row_sites());
-  }
-  return states;
+std::vector<State> without_gaps(const Portion& portion) {
+  std::vector<State> own(portion.site_count());
+  portion.get(0, own);
+  return portion.share().ranks().gather<State>(own);
 }
 
 std::unique_ptr<Engine> start(const SurfaceCase& surface, const Device& device, const Schedule& schedule) {
@@ -30,13 +30,13 @@ std::unique_ptr<Engine> start(const SurfaceCase& surface, const Device& device, 
 }
 
 Trace oracle_of(const SurfaceCase& surface, Tick end) {
-  return run_oracle(surface.system(), without_gaps(start(surface, Device::cpu(), {})->sites()), end);
+  return run_oracle(surface.system(), without_gaps(start(surface, Device::cpu(), {})->portion()), end);
 }
 
 Trace trace_of(const SurfaceCase& surface, Engine& engine, std::span<const Tick> stops) {
   const std::vector<Count> tallies = engine.advance(stops);
   const auto counters = static_cast<int>(surface.program.counters.size());
-  Trace trace{without_gaps(engine.sites()), std::vector<std::int64_t>(surface.model.reactions.size())};
+  Trace trace{without_gaps(engine.portion()), std::vector<std::int64_t>(surface.model.reactions.size())};
   trace.slot_sums = trace.events;
   for (std::size_t first = 0; first < tallies.size(); first += tally::size(counters)) {
     trace.trials += static_cast<std::int64_t>(tallies[first + tally::kTrials]);
@@ -73,6 +73,7 @@ struct Variety {
   std::int64_t events = 0;
   std::int64_t windows_redone = 0;
   std::int64_t rescues = 0;
+  std::int64_t split_rescues = 0;
 
   void add(const Program& program, const Trace& trace) {
     const auto any = [&](auto has) { return std::ranges::any_of(program.processes, has) ? 1 : 0; };
@@ -93,7 +94,7 @@ void compare_with_oracle(const SurfaceCase& surface, Chooser& random, bool on_gp
   const std::array<Tick, 2> stops{surface.dynamics.tick_at(sweep * random.between(0, 9) / 10), end};
   const Trace expected = oracle_of(surface, end);
   variety.add(surface.program, expected);
-  for (int variant = 0; variant < 3; ++variant) {
+  for (int variant = 0; variant < 4; ++variant) {
     const Device device = on_gpu
                               ? Device::gpu(4)
                               : Device::cpu(std::array{1, 2, 1, 2, 3, 1, 16}[(variant + variety.cases) % 7]);
@@ -101,10 +102,15 @@ void compare_with_oracle(const SurfaceCase& surface, Chooser& random, bool on_gp
         variant == 0 ? Schedule{} : random_schedule(random, surface.model.lattice.axes, variant == 2);
     if ((on_gpu || schedule.team > 0) && !plan_for_gpu(surface.system(), {1, 99 << 10, 1024}, schedule))
       continue;
-    const std::unique_ptr<Engine> engine = start(surface, device, schedule);
-    ASSERT_TRUE(trace_of(surface, *engine, stops) == expected) << "variant " << variant;
-    variety.windows_redone += engine->figures().windows_redone;
-    variety.rescues += engine->figures().rescues;
+    const int ranks = variant == 3 ? std::min(random.between(2, 4), plan_of(surface).most_ranks) : 1;
+    test::on_ranks(ranks, [&](const Ranks& team) {
+      const Device own = ranks > 1 && !on_gpu ? Device::cpu() : device;
+      const std::unique_ptr<Engine> engine = start(surface, own.among(team), schedule);
+      ASSERT_TRUE(trace_of(surface, *engine, stops) == expected) << "variant " << variant;
+      if (!team.is_first()) return;
+      variety.windows_redone += engine->figures().windows_redone;
+      (ranks > 1 ? variety.split_rescues : variety.rescues) += engine->figures().rescues;
+    });
   }
 }
 
@@ -130,6 +136,7 @@ void check_asynchronous_mode(bool on_gpu) {
   EXPECT_GT(variety.with_followers, 5);
   EXPECT_GT(variety.with_chains, 3);
   EXPECT_GT(variety.rescues, 0);
+  EXPECT_GT(variety.split_rescues, 0);
   EXPECT_EQ(variety.serial > 0, !on_gpu);
 }
 
@@ -141,7 +148,7 @@ void check_approximate_modes(bool on_gpu) {
 
 // A team of 32 for tiles that draw 24 trials in a slot: they often wait for room, and sometimes find none.
 void check_full_queues(const Device& device) {
-  const SurfaceCase surface = read_surface_case(test::case_from_file(kZgb, {"lattice.size=[64,64]"}));
+  const SurfaceCase surface = read_surface_case(test::case_from_file(kZgb, {"lattice.size=[64,64]"}), true);
   const std::array stops{surface.dynamics.tick_at(1.0)};
   const std::unique_ptr<Engine> engine = start(surface, device, {{32, 32}, {16, 16}, 4, 32, 1});
   EXPECT_TRUE(trace_of(surface, *engine, stops) == oracle_of(surface, stops[0]));
@@ -177,7 +184,7 @@ void check_many_species(const Device& device) {
 
 // In a lattice this small, each trial meets its own images in a tile at the very same time.
 void check_ties(const Device& device) {
-  const SurfaceCase surface = read_surface_case(test::case_from_file(kZgb, {"lattice.size=[7,5]"}));
+  const SurfaceCase surface = read_surface_case(test::case_from_file(kZgb, {"lattice.size=[7,5]"}), true);
   const std::array stops{surface.dynamics.tick_at(20)};
   EXPECT_TRUE(trace_of(surface, *start(surface, device, {{8, 5}, {8, 8}, 4, 256, 1}), stops) ==
               oracle_of(surface, stops[0]));
@@ -208,16 +215,15 @@ TEST(SurfaceEngines, OneFingerprintOnAnyNumberOfThreads) {
 }
 
 TEST(SurfaceEngines, ALatticeAndATimeAreTheWholeState) {
-  const SurfaceCase surface = read_surface_case(test::case_from_file(kZgb, {"lattice.size=[70,61]"}));
+  const SurfaceCase surface = read_surface_case(test::case_from_file(kZgb, {"lattice.size=[70,61]"}), true);
   const std::array stops{surface.dynamics.tick_at(0.777), surface.dynamics.tick_at(2)};
   const std::unique_ptr<Engine> first = start(surface, Device::cpu(), {});
   first->advance(std::span(stops).first(1));
-  Buffer<State> saved(Device::cpu(),
-                      std::span<const State>(first->sites().row(0), first->sites().layout().bytes()));
+  Buffer<State> saved = first->portion().copy_as(Share(surface.model.lattice));
   const std::unique_ptr<Engine> second =
       make_engine(surface.system(), Device::cpu(2), std::move(saved), stops[0], {{32, 32}});
   second->advance(std::span(stops).last(1));
-  EXPECT_EQ(without_gaps(second->sites()), oracle_of(surface, stops[1]).states);
+  EXPECT_EQ(without_gaps(second->portion()), oracle_of(surface, stops[1]).states);
 }
 
 using SurfaceOnGpu = test::GpuTest;

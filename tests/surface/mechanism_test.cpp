@@ -4,7 +4,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "isobit/surface/observing/estimate.hpp"
 #include "isobit/surface/reading/surface_case.hpp"
 #include "isobit/surface/trials/stages.hpp"
 #include "isobit/surface/trials/trials.hpp"
@@ -158,21 +157,5 @@ TEST(Stages, TileTheLatticeWithTheirTemplates) {
 }
 
 // Series of 50 bins in which each keeps a share of the one before.
-TEST(Estimates, CoverTheTruthAsOftenAsTheyShould) {
-  constexpr int kSeries = 2000;
-  for (const double memory : {0.0, 0.3, 0.6}) {
-    int covered = 0;
-    double value = 0;
-    for (std::uint32_t series = 0; series < kSeries; ++series) {
-      std::vector<double> sums(50);
-      for (std::uint32_t bin = 0; bin < sums.size(); ++bin)
-        sums[bin] = value = memory * value + philox(1, {series, bin, 0, 0}).a * 0x1p-32 - 0.5;
-      const Estimate mean = estimate(sums, std::vector<double>(sums.size(), 1));
-      covered += std::fabs(mean.value) < 2 * mean.error ? 1 : 0;
-    }
-    EXPECT_NEAR(1.0 * covered / kSeries, 0.95, 0.035) << memory;
-  }
-}
-
 }  // namespace
 }  // namespace isobit::surface

@@ -73,9 +73,12 @@ TEST(ContactProcess, DiesOutBelowIt) {
 
 TEST(LatticeGas, HasOnsagersCoverageUnderEveryRateLaw) {
   for (const std::string law : {"initial-state", "metropolis", "glauber"}) {
-    const test::Outcome outcome =
-        run("lattice_gas", {"lattice.size=[32,32]", "run.time=12000", "reaction[0].rate_law=" + law});
-    EXPECT_NEAR(outcome.number("mean_coverage.A.value"), (1 + 0.911319) / 2, 0.006) << law;
+    const auto coverage = [&](const char* mode, const char* time) {
+      return run("lattice_gas", {"lattice.size=[32,32]", mode, time, "reaction[0].rate_law=" + law})
+          .number("mean_coverage.A.value");
+    };
+    EXPECT_NEAR(coverage("run.mode=asynchronous", "run.time=12000"), (1 + 0.911319) / 2, 0.006) << law;
+    EXPECT_NEAR(coverage("run.mode=rejection-free", "run.time=300000"), (1 + 0.911319) / 2, 0.003) << law;
   }
 }
 

@@ -1,36 +1,51 @@
 #include "isobit/surface/case.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
+#include "isobit/surface/model/review.hpp"
+#include "isobit/surface/model/seeds.hpp"
+#include "isobit/surface/planning.hpp"
+#include "isobit/surface/reading/output_reader.hpp"
 #include "isobit/surface/solver.hpp"
+#include "isobit/surface/twins.hpp"
 
 namespace isobit::surface {
 namespace {
 
-// A reaction that needs a species which nothing brings about is most likely misspelt.
-void warn_of_absent_species(const SurfaceCase& surface, std::vector<std::string>& warnings) {
+// By Model::census_index.
+std::vector<bool> species_at_start(const SurfaceCase& surface) {
   const Model& model = surface.model;
-  std::vector<bool> present(model.species.size());
-  present[kEmpty] = true;
+  const std::optional<EarlierResult>& result = surface.start.result;
+  std::vector<bool> present(model.census_size());
   for (int index = 0; index < model.census_size(); ++index) {
-    if (surface.start.coverages[index] > 0) present[index % model.species_count()] = true;
+    present[index] = surface.start.coverages[index] > 0 ||
+                     (result && std::ranges::count(result->states, index % model.species_count()) > 0);
   }
-  for (const State state : surface.start.result ? surface.start.result->states : std::vector<State>{})
-    present[state] = true;
-  for (const Reaction& reaction : model.reactions) {
-    for (const Term& term : reaction.placements[0].terms)
-      present[term.after] = present[term.after] || term.changes();
-  }
-  for (const Reaction& reaction : model.reactions) {
-    const std::vector<Term>& terms = reaction.placements[0].terms;
-    const auto absent = std::ranges::find_if(terms, [&](const Term& term) { return !present[term.before]; });
-    if (absent == terms.end()) continue;
-    warnings.push_back(
-        fmt::format("reaction \"{}\" can never happen: nothing makes {}*, and the start has none",
-                    reaction.name, model.species[absent->before]));
-  }
+  return present;
+}
+
+std::int64_t instances_at_start(const SurfaceCase& surface) {
+  const Model& model = surface.model;
+  const std::size_t bytes = Layout(model.lattice).bytes();
+  Buffer<State> states = starting_states(model, surface.start, surface.dynamics.random, Device::cpu());
+  if (states.size() == 0) states = Buffer<State>(Device::cpu(), bytes);
+  const Sites sites(model.lattice, states.data());
+  std::vector<Pose> poses(model.has_poses() ? bytes : 0);
+  if (model.has_seeds()) sow(model, surface.dynamics.random, sites, poses);
+  return count_instances(model, sites, poses);
+}
+
+Value defaults_of(const SurfaceCase& surface) {
+  Value defaults;
+  Value& run = defaults["run"];
+  run["mode"] = surface.mode_name();
+  if (surface.dynamics.has_blocks()) run["template"] = surface.dynamics.template_cells;
+  if (surface.average_from) run["average_from"] = *surface.average_from;
+  Value& output = defaults["output"];
+  output["interval"] = setting_of(surface.output.samples);
+  if (surface.output.pair_samples.step != 0)
+    output["pair_interval"] = setting_of(surface.output.pair_samples);
+  return defaults;
 }
 
 class SurfaceProblem : public Problem {
@@ -38,29 +53,40 @@ class SurfaceProblem : public Problem {
   explicit SurfaceProblem(SurfaceCase surface) : surface_(std::move(surface)) {}
 
   Plan plan() const override {
-    Plan plan = plan_of(surface_, surface_.dynamics);
-    const Model& model = surface_.model;
-    const Dynamics& dynamics = surface_.dynamics;
+    Plan plan = plan_of(surface_);
+    plan.defaults = defaults_of(surface_);
+    plan.warnings = surface::review(surface_.model, species_at_start(surface_));
     Value& description = plan.description;
-    description["mode"] = kModeNames[static_cast<int>(dynamics.mode)];
-    if (dynamics.has_blocks())
-      description["template"] = plan.defaults["run"]["template"] = dynamics.template_cells;
-    description["lattice"] = model.lattice.kind;
-    description["sites"] = model.lattice.site_count();
-    description["species"] = std::vector(model.species.begin() + 1, model.species.end());
-    for (const Reaction& reaction : model.reactions)
-      description["placements_per_cell"][reaction.name] = reaction.placements.size();
+    description["mode"] = surface_.mode_name();
+    if (!surface_.engine_reason.empty()) description["rejection_free_because"] = surface_.engine_reason;
+    if (surface_.dynamics.has_blocks()) description["template"] = surface_.dynamics.template_cells;
+    description["lattice"] = surface_.model.lattice.kind;
+    description["sites"] = surface_.model.lattice.site_count();
+    if (twin_count(surface_) > 0) description["runs"] = 1 + twin_count(surface_);
+    if (!surface_.makes_trials()) return plan;
     description["trials"] = trials_of(surface_);
-    plan.defaults["run"]["mode"] = kModeNames[static_cast<int>(dynamics.mode)];
-    plan.defaults["run"]["average_from"] = surface_.average_from;
-    plan.defaults["output"]["interval"] = surface_.output.interval;
-    warn_of_absent_species(surface_, plan.warnings);
     if (const std::string reason = serial_reason(surface_.system()); !reason.empty())
       description["one_thread_because"] = reason;
     return plan;
   }
 
+  void review(Plan& plan) const override {
+    constexpr std::int64_t kMostSitesCounted = 1'000'000;
+    describe(surface_.model, plan.description);
+    if (surface_.model.lattice.site_count() <= kMostSitesCounted)
+      plan.description["instances_at_start"] = instances_at_start(surface_);
+  }
+
   std::unique_ptr<Solver> start(const Device& device) const override { return make_solver(surface_, device); }
+
+  std::unique_ptr<Batch> start_batch(std::span<const Problem* const> problems,
+                                     const Device& device) const override {
+    std::vector<const SurfaceCase*> surfaces(problems.size());
+    std::ranges::transform(problems, surfaces.begin(), [](const Problem* problem) {
+      return &dynamic_cast<const SurfaceProblem&>(*problem).surface_;
+    });
+    return make_batch(surfaces, device);
+  }
 
  private:
   SurfaceCase surface_;

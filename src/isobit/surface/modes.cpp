@@ -8,6 +8,9 @@
 #include "isobit/io/stopwatch.hpp"
 #include "isobit/surface/observing/ledger.hpp"
 #include "isobit/surface/observing/surveys.hpp"
+#include "isobit/surface/observing/time_series.hpp"
+#include "isobit/surface/planning.hpp"
+#include "isobit/surface/reading/engine_choice.hpp"
 #include "isobit/surface/solver.hpp"
 
 namespace isobit::surface {
@@ -31,10 +34,7 @@ struct Mean {
   double error = 0;
 };
 
-// Small lattices share the threads among runs.
-bool runs_side_by_side(const SurfaceCase& surface) { return surface.model.lattice.site_count() <= 1 << 22; }
-
-std::vector<double> shares_alike(const Model& model, const Sites& sites, const Device& host) {
+std::vector<double> shares_alike(const Model& model, const Portion& portion, const Device& host) {
   const Lattice& lattice = model.lattice;
   const int species = model.species_count();
   Cell span{};
@@ -45,7 +45,7 @@ std::vector<double> shares_alike(const Model& model, const Sites& sites, const D
     std::int64_t alike = 0;
     std::int64_t all = 0;
     for (int site = 0; site < lattice.sites_per_cell(); ++site) {
-      const std::vector<std::int64_t> pairs = count_pairs(sites, species, site, {offset, site}, host);
+      const std::vector<std::int64_t> pairs = count_pairs(portion, species, site, {offset, site}, host);
       for (const std::int64_t count : pairs) all += count;
       for (int state = 0; state < species; ++state) alike += pairs[state * (species + 1)];
     }
@@ -67,11 +67,13 @@ Run run_once(const SurfaceCase& surface, const Dynamics& dynamics, const Device&
   const std::vector<Count> tallies = engine->advance(stops);
   Run run{.seconds = watch.seconds(), .schedule = engine->figures().schedule};
   const std::size_t size = tallies.size() / stops.size();
+  const auto site_count = static_cast<double>(surface.model.lattice.site_count());
   for (std::size_t stop = 0; stop < stops.size(); ++stop) {
     ledger.book(std::span(tallies).subspan(stop * size, size), 0, stops[stop]);
-    for (const double coverage : ledger.coverages()) run.coverages.push_back(coverage);
+    for (const std::int64_t sites : sites_by_species(surface.model, ledger.census()))
+      run.coverages.push_back(static_cast<double>(sites) / site_count);
   }
-  run.alike = shares_alike(surface.model, engine->sites(), device.host());
+  run.alike = shares_alike(surface.model, engine->portion(), device.host());
   return run;
 }
 
@@ -110,7 +112,7 @@ double half_width(const std::vector<Run>& runs, int species, double confidence) 
 
 std::vector<Run> run_mode(const SurfaceCase& surface, Mode mode, int template_cells, const Device& device,
                           const ModeStudy& study, const std::function<void(double)>& on_progress) {
-  const bool side_by_side = !device.is_gpu() && runs_side_by_side(surface);
+  const bool side_by_side = runs_side_by_side(surface, device);
   const Device crew = side_by_side ? device : Device::cpu();
   std::vector<Run> runs;
   // The first runs find a schedule for the rest.
@@ -179,10 +181,13 @@ void describe_runs(const SurfaceCase& surface, const std::vector<Run>& runs,
 Plan plan_of_study(const SurfaceCase& surface, int threads) {
   constexpr double kUsualRuns = 500;
   Plan plan =
-      plan_of(surface, dynamics_of(surface.model.lattice, surface.program, Mode::kAsynchronous, 1, 0));
+      plan_of_trials(surface, dynamics_of(surface.model.lattice, surface.program, Mode::kAsynchronous, 1, 0));
   plan.core_seconds *= kUsualRuns;
   plan.gpu_seconds = kUsualRuns * (plan.gpu_seconds + 0.002);
-  if (runs_side_by_side(surface)) plan.host_bytes += threads * plan.device_bytes;
+  if (runs_side_by_side(surface, Device::cpu())) {
+    plan.host_bytes += threads * plan.device_bytes;
+    plan.most_threads = plan.independent_threads = threads;
+  }
   return plan;
 }
 

@@ -1,267 +1,184 @@
 #include "isobit/surface/solver.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <numeric>
+#include <exception>
+#include <stdexcept>
 
-#include "isobit/surface/observing/averages.hpp"
-#include "isobit/surface/observing/records.hpp"
-#include "isobit/surface/observing/surveys.hpp"
+#include "isobit/compute/tasks.hpp"
+#include "isobit/surface/events/rejection_free.hpp"
+#include "isobit/surface/family.hpp"
+#include "isobit/surface/observing/trial_trajectory.hpp"
 
 namespace isobit::surface {
 namespace {
 
-/// The times at which one kind of thing is done.
-class Timetable {
+Departure departure_of(const SurfaceCase& surface, const Device& host) {
+  return {&surface.model, surface.mechanism, surface.dynamics.seed,
+          starting_states(surface.model, surface.start, surface.dynamics.random, host),
+          surface.output.specnum};
+}
+
+/// A family whose members advance each by itself.
+class SurfaceSolver : public Family {
  public:
-  /// Times that fall on one tick count once.
-  void add(Tick tick, double time = 0) {
-    if (entries_.empty() || entries_.back().first != tick) entries_.emplace_back(tick, time);
+  SurfaceSolver(const SurfaceCase& surface, const Device& device, const Schedule& schedule)
+      : Family(surface, device.host()),
+        crew_(size() > 1 && runs_side_by_side(surface, device) ? device : Device::cpu()) {
+    const Device each = crew_.threads() > 1 ? Device::cpu() : device;
+    for (int index = 0; index < size(); ++index) {
+      const SurfaceCase& run = member(index);
+      trajectories_.push_back(run.makes_trials() ? make_trial_trajectory(run.system(), run.start, each,
+                                                                         schedule, run.output.specnum)
+                                                 : make_rejection_free(departure_of(run, each.host()), each));
+      add(*trajectories_.back(), each.host());
+    }
   }
-  std::int64_t size() const { return std::ssize(entries_); }
-  std::int64_t done() const { return done_; }
-  /// The first tick after `tick`, or `otherwise` if that comes sooner.
-  Tick next(Tick tick, Tick otherwise) const {
-    const auto later = std::ranges::upper_bound(entries_, tick, {}, &std::pair<Tick, double>::first);
-    return later == entries_.end() ? otherwise : std::min(later->first, otherwise);
-  }
-  /// The time of the entry that is due at `tick`, which is then done.
-  std::optional<double> take(Tick tick) {
-    if (done_ == size() || entries_[done_].first != tick) return std::nullopt;
-    return entries_[done_++].second;
+
+  // A leg for each thread, of the runs that are furthest behind.
+  void advance(Recorder& recorder) override {
+    std::vector<int> due;
+    for (int index = 0; index < size(); ++index) {
+      if (!run(index).finished()) due.push_back(index);
+    }
+    std::ranges::stable_sort(due, {}, [&](int index) { return run(index).progress(); });
+    due.resize(std::min<std::size_t>(due.size(), crew_.threads()));
+    const auto move = [&](std::int64_t task, int /*worker*/) {
+      run(due[task]).aim();
+      trajectories_[due[task]]->advance();
+    };
+    if (due.size() == 1) {
+      move(0, 0);
+    } else {
+      for_each_task(crew_, std::ssize(due), move);
+    }
+    for (const int index : due) observe(index, recorder);
   }
 
  private:
-  std::vector<std::pair<Tick, double>> entries_;
-  std::int64_t done_ = 0;
+  Device crew_;
+  std::vector<std::unique_ptr<Trajectory>> trajectories_;
 };
 
-// The asynchronous mode meets a time to within rounding; the others stop at the nearest stage.
-double time_reached(const Dynamics& dynamics, double time) {
-  return dynamics.mode == Mode::kAsynchronous ? time : dynamics.time_at(dynamics.tick_at(time));
-}
-
-// From time 0 to the end, both included.
-Timetable every(double interval, const SurfaceCase& surface) {
-  Timetable table;
-  if (interval == 0) return table;
-  for (int count = 0;; ++count) {
-    const bool is_last = count * interval >= surface.time * (1 - 0x1p-40);
-    const double time = is_last ? surface.time : count * interval;
-    table.add(surface.dynamics.tick_at(time), time_reached(surface.dynamics, time));
-    if (is_last) return table;
-  }
-}
-
-// The ends of equal parts of the averaged time.
-Timetable parts_of_averaged_time(int first, int parts, const SurfaceCase& surface) {
-  const Dynamics& dynamics = surface.dynamics;
-  const Tick end = dynamics.tick_at(surface.time);
-  // However short that time is, rates need a stage to be measured over.
-  const Tick latest = end - (dynamics.mode == Mode::kAsynchronous ? 1 : kTicksPerSlot);
-  Timetable table;
-  for (int part = first; part < parts; ++part) {
-    table.add(std::min(latest, dynamics.tick_at(surface.average_from +
-                                                (surface.time - surface.average_from) * part / parts)));
-  }
-  if (parts > 0) table.add(end);
-  return table;
-}
-
-// When to see whether anything can still happen. These depend on neither the sampling nor the length of the
-// run.
-Timetable checks(const Dynamics& dynamics, Tick end) {
-  Timetable table;
-  for (auto slots = static_cast<std::uint64_t>(16 * dynamics.slots_per_sweep()); slots < slot_of(end);
-       slots += slots / 2) {
-    table.add(slots << kTimeBits);
-  }
-  return table;
-}
-
-class SurfaceSolver : public Solver {
+/// A family in a convoy. A run that fails ends its own family, and no other.
+class Passengers : public Family {
  public:
-  SurfaceSolver(const SurfaceCase& surface, const Device& device, const Schedule& schedule, FirstState first)
-      : surface_(surface),
-        device_(device),
-        end_(surface.dynamics.tick_at(surface.time)),
-        engine_(make_engine(surface.system(), device, std::move(first.states), 0, schedule)),
-        ledger_(surface.system(), std::move(first.census)),
-        sample_times_(every(surface.output.interval, surface)),
-        snapshot_times_(every(surface.output.snapshot_interval, surface)),
-        bin_times_(parts_of_averaged_time(
-            0, Averages::bins_for((surface.time - surface.average_from) * surface.program.trial_rate),
-            surface)),
-        pair_times_(parts_of_averaged_time(
-            1, surface.output.pair_shells > 0 ? surface.output.pair_samples : 0, surface)),
-        check_times_(checks(surface.dynamics, end_)),
-        averages_(surface.system()),
-        series_(surface.model, sample_times_.size()),
-        pairs_(surface.model, surface.output.pair_shells) {}
+  Passengers(const SurfaceCase& surface, const Device& host) : Family(surface, host), failures_(size()) {}
 
-  bool finished() const override { return ledger_.now() == end_; }
-  double progress() const override { return static_cast<double>(ledger_.now()) / static_cast<double>(end_); }
-
-  void advance(Recorder& recorder) override {
-    if (ledger_.now() == 0) {
-      record_labels(surface_.model, recorder);
-      observe(recorder);
+  void observe_or_fail(int index, Recorder& recorder) {
+    try {
+      observe(index, recorder);
+    } catch (const std::exception&) {
+      failures_[index] = std::current_exception();
     }
-    const std::vector<Tick> stops = next_stops();
-    const std::uint64_t base_slot = slot_of(ledger_.now());
-    const std::size_t size = tally::size(static_cast<int>(surface_.program.counters.size()));
-    const std::vector<Count> tallies =
-        halted_ ? std::vector<Count>(stops.size() * size) : engine_->advance(stops);
-    for (std::size_t stop = 0; stop < stops.size(); ++stop) {
-      ledger_.book(std::span(tallies).subspan(stop * size, size), base_slot, stops[stop]);
-      observe(recorder);
+  }
+  void throw_failure() const {
+    for (const std::exception_ptr& failure : failures_) {
+      if (failure) std::rethrow_exception(failure);
     }
-    series_.flush(recorder);
   }
 
+  bool finished() const override {
+    return std::ranges::count(failures_, nullptr) < size() || Family::finished();
+  }
+  void advance(Recorder& /*recorder*/) override {
+    throw std::logic_error("a run of a batch cannot advance alone");
+  }
   Value report(Recorder& recorder) override {
-    // While the last slots have events, a lattice that may be huge need not be searched.
-    check_for_halt(end_ - std::min(end_, 2 * kTicksPerSlot));
-    if (surface_.output.lattice) {
-      record_states(engine_->sites(), "lattice", {}, recorder);
-      draw_states(engine_->sites(), "lattice", recorder);
-    }
-    pairs_.record(recorder);
-
-    const Dynamics& dynamics = surface_.dynamics;
-    Value summary;
-    summary["mode"] = kModeNames[static_cast<int>(dynamics.mode)];
-    if (dynamics.has_blocks()) summary["template"] = dynamics.template_cells;
-    summary["sites"] = surface_.model.lattice.site_count();
-    summary["time"] = time_reached(dynamics, surface_.time);
-    summary["events"] = std::accumulate(ledger_.events().begin(), ledger_.events().end(), std::int64_t{0});
-    summary["trials"] = ledger_.trials();
-    report_state(summary);
-    averages_.report(ledger_, summary);
-    return summary;
-  }
-
-  Value schedule() const override {
-    const EngineFigures figures = engine_->figures();
-    Value table;
-    if (figures.tiles == 0) return table;
-    const auto along_axes = [&](const Cell& cell) {
-      return std::vector<int>(cell.begin(), cell.begin() + surface_.model.lattice.axes);
-    };
-    table["tiles"] = figures.tiles;
-    table["core"] = along_axes(figures.schedule.core);
-    table["halo"] = along_axes(figures.schedule.halo);
-    table["team"] = figures.schedule.team;
-    table["slots_per_round"] = figures.schedule.slots_per_round;
-    table["window_slots"] = figures.schedule.window_slots;
-    table["windows"] = figures.windows;
-    table["windows_redone"] = figures.windows_redone;
-    table["rescues"] = figures.rescues;
-    return table;
+    throw_failure();
+    return Family::report(recorder);
   }
 
  private:
-  // The stops of a piece of work. It ends where the lattice itself is needed.
-  std::vector<Tick> next_stops() const {
-    constexpr std::size_t kMostStops = 1024;
-    const double trials = device_.is_gpu() ? 1e10 : 1e7 * device_.threads();
-    const double slots = trials / static_cast<double>(surface_.model.lattice.cell_count()) *
-                         surface_.dynamics.slots_per_sweep();
-    const auto piece = static_cast<std::uint64_t>(
-        std::clamp(slots, std::min(4 * surface_.dynamics.slots_per_sweep(), 128.0), 0x1p18));
-    Tick tick = ledger_.now();
-    Tick last =
-        halted_ ? end_ : check_times_.next(tick, std::min(end_, (slot_of(tick) + piece) << kTimeBits));
-    last = snapshot_times_.next(tick, pair_times_.next(tick, last));
-    std::vector<Tick> stops;
-    while (tick < last && stops.size() < kMostStops)
-      stops.push_back(tick = sample_times_.next(tick, bin_times_.next(tick, last)));
-    return stops;
-  }
+  std::vector<std::exception_ptr> failures_;
+};
 
-  void observe(Recorder& recorder) {
-    const Tick now = ledger_.now();
-    if (const auto time = sample_times_.take(now)) series_.sample(ledger_, *time);
-    if (bin_times_.take(now)) averages_.mark(ledger_);
-    if (pair_times_.take(now)) pairs_.sample(engine_->sites(), device_.host());
-    if (const auto time = snapshot_times_.take(now)) {
-      const Dimension dimension{"snapshot_time", snapshot_times_.size()};
-      recorder.array({dimension.name, {dimension}}, std::span(&*time, 1));
-      record_states(engine_->sites(), "snapshots", {dimension}, recorder);
-      constexpr int kMostPictures = 1000;
-      if (dimension.size <= kMostPictures)
-        draw_states(engine_->sites(), fmt::format("snapshot-{:03}", snapshot_times_.done() - 1), recorder);
+/// Families whose members all advance in one convoy.
+class SurfaceBatch : public Batch {
+ public:
+  SurfaceBatch(std::span<const SurfaceCase* const> surfaces, const Device& device)
+      : host_(device.host()), families_(surfaces.size()) {
+    for_each_task(host_, std::ssize(surfaces), [&](std::int64_t index, int /*worker*/) {
+      families_[index] =
+          std::make_unique<Passengers>(*surfaces[index], surfaces.size() > 1 ? Device::cpu() : host_);
+    });
+    for (int family = 0; family < std::ssize(families_); ++family) {
+      for (int index = 0; index < families_[family]->size(); ++index) seats_.push_back({family, index});
     }
-    if (check_times_.take(now)) check_for_halt(std::exchange(last_check_, now));
+    std::vector<Departure> departures(seats_.size());
+    for_each_task(host_, std::ssize(seats_), [&](std::int64_t seat, int /*worker*/) {
+      departures[seat] =
+          departure_of(families_[seats_[seat].family]->member(seats_[seat].index), Device::cpu());
+    });
+    convoy_ = make_rejection_free_convoy(std::move(departures), device);
+    for (int seat = 0; seat < std::ssize(seats_); ++seat)
+      families_[seats_[seat].family]->add(convoy_->member(seat), Device::cpu());
   }
 
-  // The lattice is searched only if nothing has happened after `since`.
-  void check_for_halt(Tick since) {
-    if (halted_ || ledger_.quiet_since() > since) return;
-    halted_ = !can_react(surface_.system(), ledger_.census(), engine_->sites(), device_.host());
-  }
+  Passengers& solver(std::size_t run) override { return *families_[run]; }
 
-  void report_state(Value& summary) const {
-    const Model& model = surface_.model;
-    const std::vector<double> coverages = ledger_.coverages();
-    const char* halt = coverages[kEmpty] == 0 ? "poisoned" : (coverages[kEmpty] == 1 ? "empty" : "jammed");
-    summary["state"] = halted_ ? halt : "active";
-    if (halted_)
-      summary["last_event_time"] = surface_.dynamics.time_at(std::min(end_, ledger_.quiet_since()));
-    for (int state = 0; state < model.species_count(); ++state)
-      summary["coverage"][model.species[state]] = coverages[state];
-    const std::vector<std::string>& types = model.lattice.site_types;
-    for (int index = 0; types.size() > 1 && index < model.census_size(); ++index) {
-      const int type = index / model.species_count();
-      summary["coverage_by_site_type"][types[type]][model.species[index % model.species_count()]] =
-          static_cast<double>(ledger_.census()[index]) / static_cast<double>(model.lattice.site_count(type));
+  void advance(std::span<Recorder* const> recorders) override {
+    std::vector<Seat> due;
+    for (const Seat& seat : seats_) {
+      Passengers& family = *families_[seat.family];
+      if (!family.run(seat.index).finished() && !family.finished()) due.push_back(seat);
     }
+    for_each_task(host_, std::ssize(due), [&](std::int64_t task, int /*worker*/) {
+      families_[due[task].family]->run(due[task].index).aim();
+    });
+    convoy_->advance();
+    for_each_task(host_, std::ssize(due), [&](std::int64_t task, int /*worker*/) {
+      families_[due[task].family]->observe_or_fail(due[task].index, *recorders[due[task].family]);
+    });
   }
 
-  const SurfaceCase& surface_;
-  Device device_;
-  Tick end_;
-  std::unique_ptr<Engine> engine_;
-  Ledger ledger_;
-  Timetable sample_times_;
-  Timetable snapshot_times_;
-  Timetable bin_times_;
-  Timetable pair_times_;
-  Timetable check_times_;
-  Averages averages_;
-  TimeSeries series_;
-  PairCorrelations pairs_;
-  Tick last_check_ = 0;
-  /// Nothing can happen any more, so the rest of the run takes no trials.
-  bool halted_ = false;
+ private:
+  struct Seat {
+    int family;
+    int index;
+  };
+
+  Device host_;
+  std::vector<std::unique_ptr<Passengers>> families_;
+  std::vector<Seat> seats_;
+  std::unique_ptr<Convoy> convoy_;
+};
+
+/// One family as a batch.
+class ConvoySolver : public Solver {
+ public:
+  ConvoySolver(const SurfaceCase& surface, const Device& device) : batch_(std::array{&surface}, device) {}
+
+  bool finished() const override { return family_.finished(); }
+  void advance(Recorder& recorder) override {
+    batch_.advance(std::array{&recorder});
+    family_.throw_failure();
+  }
+  double progress() const override { return family_.progress(); }
+  Value report(Recorder& recorder) override { return family_.report(recorder); }
+  Value schedule() const override { return family_.schedule(); }
+  std::vector<std::string> warnings() const override { return family_.warnings(); }
+  void keep(Archive& archive) override { family_.keep(archive); }
+
+ private:
+  SurfaceBatch batch_;
+  Passengers& family_ = batch_.solver(0);
 };
 
 }  // namespace
 
-double trials_of(const SurfaceCase& surface) {
-  return static_cast<double>(surface.model.lattice.cell_count()) * surface.program.trial_rate * surface.time;
-}
-
-Plan plan_of(const SurfaceCase& surface, const Dynamics& dynamics) {
-  const System system{surface.model, surface.program, dynamics};
-  const auto bytes = static_cast<double>(Layout(surface.model.lattice).bytes());
-  const bool is_serial = !serial_reason(system).empty();
-  const double slots = surface.time / dynamics.slot_time;
-  return {.device_bytes = is_serial ? bytes + sizeof(int) * whole_lattice_sites(system) : 2 * bytes,
-          .host_bytes = bytes + settling_bytes(system, surface.start),
-          .size_location = surface.size_location,
-          .size_advice = "use a smaller lattice.size",
-          .core_seconds = trials_of(surface) / 3e7,
-          .gpu_seconds =
-              trials_of(surface) / 2e10 + slots * (dynamics.mode == Mode::kAsynchronous ? 1.5e-6 : 4e-6),
-          .cpu_only_reason = cpu_only_reason(system)};
+bool runs_side_by_side(const SurfaceCase& surface, const Device& device) {
+  if (device.is_gpu() || device.ranks().count() > 1) return false;
+  return !surface.makes_trials() || surface.model.lattice.site_count() <= 1 << 22;
 }
 
 std::unique_ptr<Solver> make_solver(const SurfaceCase& surface, const Device& device,
                                     const Schedule& schedule) {
-  return std::make_unique<SurfaceSolver>(surface, device, schedule,
-                                         first_state(surface.system(), surface.start, device));
+  if (device.is_gpu() && !surface.makes_trials()) return std::make_unique<ConvoySolver>(surface, device);
+  return std::make_unique<SurfaceSolver>(surface, device, schedule);
+}
+
+std::unique_ptr<Batch> make_batch(std::span<const SurfaceCase* const> surfaces, const Device& device) {
+  return std::make_unique<SurfaceBatch>(surfaces, device);
 }
 
 }  // namespace isobit::surface

@@ -1,20 +1,21 @@
 #pragma once
 
 #include <memory>
+#include <span>
 
 #include "isobit/solver/solver.hpp"
 #include "isobit/surface/reading/surface_case.hpp"
 
 namespace isobit::surface {
 
-/// The expected number of trials.
-double trials_of(const SurfaceCase& surface);
-
-/// The memory and the time that a run takes, without the description.
-Plan plan_of(const SurfaceCase& surface, const Dynamics& dynamics);
-
 /// The case outlives the solver.
 std::unique_ptr<Solver> make_solver(const SurfaceCase& surface, const Device& device,
                                     const Schedule& schedule = {});
+
+/// Cases for the rejection-free engine, which advance as one convoy. They outlive the batch.
+std::unique_ptr<Batch> make_batch(std::span<const SurfaceCase* const> surfaces, const Device& device);
+
+/// Whether several runs of a case share the threads, each on one, or take them all in turn.
+bool runs_side_by_side(const SurfaceCase& surface, const Device& device);
 
 }  // namespace isobit::surface

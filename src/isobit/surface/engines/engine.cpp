@@ -38,15 +38,16 @@ std::string cpu_only_reason(const System& system) {
                                               : "the steps of this mechanism reach too far for a GPU's tiles";
 }
 
-std::unique_ptr<Engine> make_engine(const System& system, const Device& device, Buffer<State> states,
-                                    Tick now, const Schedule& schedule) {
+std::unique_ptr<Engine> make_engine(System system, const Device& device, Buffer<State> states, Tick now,
+                                    const Schedule& schedule) {
+  system.ranks = device.ranks();
   if constexpr (kHasCuda) {
     if (device.is_gpu()) return make_gpu_engine(system, device, std::move(states), now, schedule);
   }
-  const Lattice& lattice = system.model.lattice;
-  if (states.size() == 0) states = Buffer<State>(device, Layout(lattice).bytes());
+  const Share share(system.model.lattice, system.ranks);
+  if (states.size() == 0) states = Buffer<State>(device, share.layout().bytes());
   if (!serial_reason(system).empty() ||
-      (schedule.core[0] == 0 && halos_cost_too_much(system, device.threads()))) {
+      (!share.is_split() && schedule.core[0] == 0 && halos_cost_too_much(system, device.threads()))) {
     return make_serial_engine(system, std::move(states), now);
   }
   return make_thread_engine(system, device, std::move(states), now, schedule);

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "isobit/compute/buffer.hpp"
-#include "isobit/surface/model/sites.hpp"
+#include "isobit/surface/tiles/share.hpp"
 #include "isobit/surface/tiles/tally.hpp"
 #include "isobit/surface/trials/dynamics.hpp"
 
@@ -17,6 +17,8 @@ struct System {
   const Model& model;
   const Program& program;
   Dynamics dynamics;
+  /// Those that split the lattice. make_engine takes them from its device.
+  Ranks ranks;
 };
 
 /// Choices that change the speed and never the result. A zero leaves one to the engine.
@@ -38,6 +40,8 @@ struct EngineFigures {
   std::int64_t windows_redone = 0;
   /// Single slots that failed and were done with a wider halo.
   std::int64_t rescues = 0;
+  /// What a rank takes from others after each window.
+  std::int64_t halo_bytes = 0;
 };
 
 /// A lattice and a time, and a way to move them on. Those two are its whole state.
@@ -46,16 +50,17 @@ class Engine {
   virtual ~Engine() = default;
 
   /// Applies all trials before each of `stops` in turn, and returns a tally for each, one after the other.
-  /// Their slots count from the slot in which the call began.
+  /// Their slots count from the slot in which the call began. They are of the whole lattice, on every rank.
   virtual std::vector<Count> advance(std::span<const Tick> stops) = 0;
-  /// The present states, valid until the next `advance`.
-  virtual Sites sites() = 0;
+  /// The present states, valid until the next `advance`. Their margin holds all that a trial reads.
+  virtual Portion portion() = 0;
   virtual EngineFigures figures() const { return {}; }
 };
 
-/// `states` is on the host, as in Layout, and no instant reaction matches in it; none means an empty lattice.
-std::unique_ptr<Engine> make_engine(const System& system, const Device& device, Buffer<State> states,
-                                    Tick now = 0, const Schedule& schedule = {});
+/// `states` is on the host: the rank's Share without a margin, in which no instant reaction matches. None
+/// means an empty lattice.
+std::unique_ptr<Engine> make_engine(System system, const Device& device, Buffer<State> states, Tick now = 0,
+                                    const Schedule& schedule = {});
 
 /// Why the system can only be run one trial at a time on the whole lattice, or nothing.
 std::string serial_reason(const System& system);

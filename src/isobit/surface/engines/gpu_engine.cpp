@@ -2,6 +2,7 @@
 
 #include "isobit/surface/engines/engine_kinds.hpp"
 #include "isobit/surface/engines/gpu_kernels.hpp"
+#include "isobit/surface/engines/slabs.hpp"
 
 #if ISOBIT_HAS_CUDA
 
@@ -22,12 +23,11 @@ class GpuEngine : public Engine {
         device_(device),
         plan_(required_plan(system, schedule)),
         pilot_(plan_.pilot(now)),
-        host_states_(std::move(states)),
+        margin_(system, plan_.job.tiling.halo),
         tables_(device, std::span<const std::byte>(plan_.tables.bytes)),
         device_pilot_(device, 1),
         totals_(device, tally::size(plan_.job.counters) + 1) {
-    for (Buffer<State>& lattice : lattices_) lattice = Buffer<State>(device, plan_.job.tiling.layout.bytes());
-    if (host_states_.size() > 0) lattices_[0].upload({host_states_.data(), host_states_.size()});
+    hold(margin_.adopt(Share(system.model.lattice, system.ranks), std::move(states)));
   }
 
   std::vector<Count> advance(std::span<const Tick> stops) override {
@@ -40,72 +40,119 @@ class GpuEngine : public Engine {
     stops_.upload(stops);
     pilot_.begin(stops.data(), static_cast<int>(stops.size()));
     while (pilot_.is_running()) {
-      tallies_.upload(tallies);
-      while (pilot_.is_running()) run_windows(stops);
-      tallies_.download(tallies);
+      if (margin_.share().is_split()) {
+        run_in_step(stops, tallies);
+      } else {
+        run_alone(stops, tallies);
+      }
       if (pilot_.stuck) rescue(stops, tallies);
     }
+    sum_over_ranks(system_.ranks, size, tallies);
     return tallies;
   }
 
-  Sites sites() override {
+  Portion portion() override {
     const Buffer<State>& lattice = lattices_[pilot_.current];
     if (host_states_.size() == 0) host_states_ = Buffer<State>(device_.host(), lattice.size());
     if (host_tick_ != pilot_.now) lattice.download({host_states_.data(), host_states_.size()});
     host_tick_ = pilot_.now;
-    return {system_.model.lattice, host_states_.data()};
+    return {margin_.share(), host_states_.data()};
   }
 
   EngineFigures figures() const override { return plan_.figures(pilot_, rescues_); }
 
  private:
-  void run_windows(std::span<const Tick> stops) {
-    // As many as it takes if all stand.
-    constexpr int kMostLaunches = 512;
-    int launches = 0;
-    for (Pilot ahead = pilot_; ahead.is_running() && launches < kMostLaunches; ++launches)
-      ahead.keep_window(stops.data());
-    device_pilot_.upload({&pilot_, 1});
+  // `states` is on the host, with the margin; none is an empty lattice.
+  void hold(Buffer<State> states) {
+    const std::size_t bytes = margin_.share().layout().bytes();
+    for (Buffer<State>& lattice : lattices_) {
+      if (lattice.size() == bytes) continue;
+      lattice = {};
+      lattice = Buffer<State>(device_, bytes);
+    }
+    host_states_ = std::move(states);
+    host_tick_ = pilot_.now;
+    if (host_states_.size() > 0) lattices_[pilot_.current].upload({host_states_.data(), bytes});
+  }
+
+  // Runs windows that the GPU steers from `pilot`, whose stops begin at number `first_stop`.
+  void launch(Pilot& pilot, int first_stop, int windows) {
+    device_pilot_.upload({&pilot, 1});
     launch_windows(plan_,
                    {{lattices_[0].data(), lattices_[1].data()},
                     tables_.data(),
                     device_pilot_.data(),
-                    stops_.data(),
+                    stops_.data() + first_stop,
                     tallies_.data(),
                     totals_.data()},
-                   launches);
-    device_pilot_.download({&pilot_, 1});
+                   windows);
+    device_pilot_.download({&pilot, 1});
+  }
+
+  void run_alone(std::span<const Tick> stops, std::vector<Count>& tallies) {
+    constexpr int kMostLaunches = 512;
+    tallies_.upload(tallies);
+    while (pilot_.is_running()) {
+      // As many as it takes if all stand.
+      int windows = 0;
+      for (Pilot ahead = pilot_; ahead.is_running() && windows < kMostLaunches; ++windows)
+        ahead.keep_window(stops.data());
+      launch(pilot_, 0, windows);
+    }
+    tallies_.download(tallies);
+  }
+
+  // One window, of which this GPU's verdict is only a vote.
+  void run_in_step(std::span<const Tick> stops, std::vector<Count>& tallies) {
+    Pilot own = pilot_;
+    own.stop = 0;
+    own.stops = 1;
+    own.base_slot = own.window.first_slot;
+    std::vector<Count> totals(tally::size(plan_.job.counters));
+    tallies_.upload(totals);
+    launch(own, pilot_.stop, 1);
+    tallies_.download(totals);
+    totals[tally::kFailed] = own.now == pilot_.now ? 1 : 0;
+    if (judge_window(system_.ranks, totals, stops, pilot_, tallies))
+      margin_.exchange(lattices_[pilot_.current]);
   }
 
   // The host's threads do the slot that failed, since their tiles can grow as far as it takes.
   void rescue(std::span<const Tick> stops, std::vector<Count>& tallies) {
-    sites();
-    const auto host =
-        make_thread_engine(system_, device_.host(), std::move(host_states_), pilot_.now, plan_.widened());
+    portion();
+    const auto host = make_thread_engine(system_, device_.host(),
+                                         Margin(system_, {}).adopt(margin_.share(), std::move(host_states_)),
+                                         pilot_.now, plan_.widened());
     const Tick end = pilot_.window.end_tick();
-    const std::vector<Count> totals = host->advance({&end, 1});
-    const auto size = static_cast<int>(totals.size());
-    for (int entry = 0; entry < size; ++entry) pilot_.add_to_stop(tallies.data(), size, totals.data(), entry);
+    std::vector<Count> totals = host->advance({&end, 1});
+    // They are already those of all ranks.
+    if (!system_.ranks.is_first()) std::ranges::fill(totals, 0);
     pilot_.stuck = false;
-    pilot_.keep_window(stops.data());
-    Buffer<State>& lattice = lattices_[pilot_.current];
-    lattice.upload({host->sites().row(0), lattice.size()});
-    ++rescues_;
+    judge_window(system_.ranks, totals, stops, pilot_, tallies);
     // Where that is no rare accident, wider halos cost less.
-    if (rescues_ % 4 != 0 || 100 * rescues_ < pilot_.windows) return;
-    if (std::optional<TilePlan> wider = plan_for_gpu(system_, gpu_shape(system_), plan_.widened())) {
-      plan_ = *std::move(wider);
-      tables_ = Buffer<std::byte>(device_, std::span<const std::byte>(plan_.tables.bytes));
-    }
+    if (++rescues_ % 4 == 0 && 100 * rescues_ >= pilot_.windows) widen();
+    const Portion done = host->portion();
+    const Share& share = margin_.share();
+    if (share.is_split()) return hold(done.copy_as(share));
+    lattices_[pilot_.current].upload({done.sites().row(0), share.layout().bytes()});
+  }
+
+  void widen() {
+    std::optional<TilePlan> wider = plan_for_gpu(system_, gpu_shape(system_), plan_.widened());
+    if (system_.ranks.any(!wider) || !wider) return;
+    plan_ = *std::move(wider);
+    margin_ = Margin(system_, plan_.job.tiling.halo);
+    tables_ = Buffer<std::byte>(device_, std::span<const std::byte>(plan_.tables.bytes));
   }
 
   System system_;
   Device device_;
   TilePlan plan_;
   Pilot pilot_;
+  Margin margin_;
   std::array<Buffer<State>, 2> lattices_;
   Buffer<State> host_states_;
-  Tick host_tick_ = pilot_.now;
+  Tick host_tick_ = 0;
   Buffer<std::byte> tables_;
   Buffer<Pilot> device_pilot_;
   Buffer<Count> totals_;

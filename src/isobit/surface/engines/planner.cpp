@@ -23,6 +23,8 @@ int rounded_up(int count, int step) { return pieces(count, step) * step; }
 
 double cells_of(const Tiling& tiling) { return 1.0 * tiling.extent(0) * tiling.extent(1) * tiling.extent(2); }
 
+int reaches_on_threads(const System& system) { return system.model.lattice.axes == 3 ? 6 : 8; }
+
 Cell halo_for(const System& system, const Schedule& schedule, int reaches) {
   Cell halo{};
   for (int axis = 0; axis < system.model.lattice.axes; ++axis) {
@@ -44,10 +46,11 @@ double roomy_tile_bytes(const System& system, const Cell& halo) {
 }
 
 // Cores of whole patches, in steps that grow with the size.
-std::vector<int> core_sizes(const System& system, const Schedule& schedule, int axis, int most) {
+std::vector<int> core_sizes(const System& system, const Share& share, const Schedule& schedule, int axis,
+                            int most) {
   const int unit = axis == 0 ? kWordBytes : 1;
   if (schedule.core[axis] > 0) return {rounded_up(schedule.core[axis], unit)};
-  const int size = system.model.lattice.size[axis];
+  const int size = share.size()[axis];
   const int grain = std::max(1 << system.dynamics.patch_bits[axis], kWordBytes);
   std::vector<int> sizes;
   for (int core = grain; core < std::min(size, most); core += rounded_up(core / 40 + 1, grain))
@@ -60,17 +63,18 @@ std::vector<int> core_sizes(const System& system, const Schedule& schedule, int 
 std::optional<Option> cheapest(const System& system, const Schedule& schedule, const Cell& halo,
                                double most_bytes, const std::function<bool(Option&)>& price) {
   const Lattice& lattice = system.model.lattice;
+  const Share share(lattice, system.ranks, halo);
   const int longest =
-      lattice.axes == 3 ? 256 : (lattice.size[1] < 64 || lattice.size[0] < 64 ? 1 << 18 : 2048);
+      lattice.axes == 3 ? 256 : (share.size()[1] < 64 || lattice.size[0] < 64 ? 1 << 18 : 2048);
   std::optional<Option> best;
-  const std::vector<int> widths = core_sizes(system, schedule, 0, longest);
-  const std::vector<int> heights = core_sizes(system, schedule, 1, longest);
-  for (const int depth : core_sizes(system, schedule, 2, longest)) {
+  const std::vector<int> widths = core_sizes(system, share, schedule, 0, longest);
+  const std::vector<int> heights = core_sizes(system, share, schedule, 1, longest);
+  for (const int depth : core_sizes(system, share, schedule, 2, longest)) {
     for (const int height : heights) {
       for (const int width : widths) {
         const double cells = (width + 2.0 * halo[0]) * (height + 2 * halo[1]) * (depth + 2 * halo[2]);
         if (cells * lattice.sites_per_cell() > most_bytes && schedule.core[0] == 0) break;
-        Option option{make_tiling(lattice, system.program, system.dynamics, {width, height, depth}, halo)};
+        Option option{make_tiling(share, system.program, system.dynamics, {width, height, depth}, halo)};
         if (price(option) && (!best || option.cost < best->cost)) best = option;
       }
     }
@@ -173,11 +177,15 @@ class GpuPricer {
 }  // namespace
 
 EngineFigures TilePlan::figures(const Pilot& pilot, std::int64_t rescues) const {
+  const Tiling& tiling = job.tiling;
+  const std::int64_t own_sites =
+      std::int64_t{tiling.own[0]} * tiling.own[1] * tiling.own[2] * tiling.strides[0];
   return {{job.tiling.core, job.tiling.halo, static_cast<int>(pilot.span), team, job.room.slots_per_round},
           job.tiling.tiles(),
           pilot.windows,
           pilot.redone,
-          rescues};
+          rescues,
+          tiling.layout.rows() * tiling.layout.row_sites() - own_sites};
 }
 
 Schedule TilePlan::widened() const {
@@ -191,6 +199,8 @@ double TilePlan::cells_per_thread(int threads) const {
   return static_cast<double>(pieces<std::int64_t>(job.tiling.tiles(), threads)) * cells_of(job.tiling);
 }
 
+Cell usual_halo(const System& system) { return halo_for(system, {}, reaches_on_threads(system)); }
+
 bool has_room_for_tiles(const System& system) {
   // Halos may yet have to grow.
   return roomy_tile_bytes(system, halo_for(system, {}, 16)) < kLargestTile;
@@ -201,7 +211,7 @@ TilePlan plan_for_threads(const System& system, int threads, const Schedule& sch
   const int team = std::max(schedule.team, 1);
   const int table_bytes = team > 1 ? compact_table_bytes(system) : 0;
   const Cell claim_bits = claim_bits_for(system);
-  const Cell halo = halo_for(system, schedule, system.model.lattice.axes == 3 ? 6 : 8);
+  const Cell halo = halo_for(system, schedule, reaches_on_threads(system));
   const auto best =
       roomy_tile_bytes(system, halo) > kLargestTile
           ? std::nullopt

@@ -37,6 +37,8 @@ struct TilePlan {
   Schedule widened() const;
 };
 
+/// The halo with which threads begin. A GPU's is no wider.
+Cell usual_halo(const System& system);
 /// False if the mechanism's steps reach so far that a tile would not fit in memory.
 bool has_room_for_tiles(const System& system);
 TilePlan plan_for_threads(const System& system, int threads, const Schedule& schedule);

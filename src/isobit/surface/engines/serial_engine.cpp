@@ -22,8 +22,7 @@ struct MappedSites {
 // side.
 Tiling whole_lattice(const System& system) {
   const Lattice& lattice = system.model.lattice;
-  Tiling tiling{
-      .layout = Layout(lattice), .periodic = lattice.periodic, .core = lattice.size, .count = {1, 1, 1}};
+  Tiling tiling = uncut(Share(lattice));
   tiling.bytes = lattice.sites_per_cell();
   for (int axis = 0; axis < 3; ++axis) {
     tiling.pad[axis] = system.program.reads.reach(axis);
@@ -68,9 +67,11 @@ class SerialEngine : public Engine {
     return tallies;
   }
 
-  Sites sites() override { return {system_.model.lattice, states_.data()}; }
+  Portion portion() override { return Portion(sites()); }
 
  private:
+  Sites sites() { return {system_.model.lattice, states_.data()}; }
+
   Cell cell_at(int offset) const {
     const Cell& strides = job_.tiling.strides;
     return Cell{offset % strides[1] / strides[0], offset % strides[2] / strides[1], offset / strides[2]} -

@@ -1,8 +1,9 @@
-#include <algorithm>
+#include <utility>
 
 #include "isobit/compute/tasks.hpp"
 #include "isobit/surface/engines/engine_kinds.hpp"
 #include "isobit/surface/engines/planner.hpp"
+#include "isobit/surface/engines/slabs.hpp"
 #include "isobit/surface/tiles/block_stages.hpp"
 #include "isobit/surface/tiles/claim_rounds.hpp"
 #include "isobit/surface/tiles/sorted_trials.hpp"
@@ -47,9 +48,9 @@ class ThreadEngine : public Engine {
         device_(device),
         plan_(plan_for_threads(system, device.threads(), schedule)),
         pilot_(plan_.pilot(now)),
+        margin_(system, plan_.job.tiling.halo),
         workshops_(device.threads()) {
-    lattices_[1] = Buffer<State>(device, states.size());
-    lattices_[0] = std::move(states);
+    hold(Share(system.model.lattice, system.ranks), std::move(states));
   }
 
   std::vector<Count> advance(std::span<const Tick> stops) override {
@@ -57,27 +58,33 @@ class ThreadEngine : public Engine {
     std::vector<Count> tallies(stops.size() * size);
     pilot_.begin(stops.data(), static_cast<int>(stops.size()));
     while (pilot_.is_running()) {
-      const std::vector<Count> totals = run_window();
-      if (totals[tally::kFailed] == 0) {
-        for (int entry = 0; entry < size; ++entry)
-          pilot_.add_to_stop(tallies.data(), size, totals.data(), entry);
-        pilot_.keep_window(stops.data());
-      } else {
-        pilot_.redo_window(stops.data());
-      }
-      if (pilot_.stuck) {
-        plan_ = plan_for_threads(system_, device_.threads(), plan_.widened());
-        pilot_.stuck = false;
-        ++rescues_;
-      }
+      if (judge_window(system_.ranks, run_window(), stops, pilot_, tallies))
+        margin_.exchange(lattices_[pilot_.current]);
+      if (pilot_.stuck) widen();
     }
+    sum_over_ranks(system_.ranks, size, tallies);
     return tallies;
   }
 
-  Sites sites() override { return {system_.model.lattice, lattices_[pilot_.current].data()}; }
+  Portion portion() override { return {margin_.share(), lattices_[pilot_.current].data()}; }
   EngineFigures figures() const override { return plan_.figures(pilot_, rescues_); }
 
  private:
+  void hold(const Share& from, Buffer<State> states) {
+    Buffer<State>& spare = lattices_[pilot_.current ^ 1];
+    spare = {};
+    lattices_[pilot_.current] = margin_.adopt(from, std::move(states));
+    spare = Buffer<State>(device_, margin_.share().layout().bytes());
+  }
+
+  void widen() {
+    plan_ = plan_for_threads(system_, device_.threads(), plan_.widened());
+    const Margin narrow = std::exchange(margin_, Margin(system_, plan_.job.tiling.halo));
+    hold(narrow.share(), std::move(lattices_[pilot_.current]));
+    pilot_.stuck = false;
+    ++rescues_;
+  }
+
   std::vector<Count> run_window() {
     std::vector<Count> totals(tally::size(plan_.job.counters));
     for (Workshop& workshop : workshops_) workshop.totals = totals;
@@ -96,13 +103,8 @@ class ThreadEngine : public Engine {
         run(TrialsInTurn<shape>{workshop.trials}, tile, workshop);
       });
     });
-    for (const Workshop& workshop : workshops_) {
-      for (std::size_t entry = 0; entry < totals.size(); ++entry) {
-        const Count part = workshop.totals[entry];
-        totals[entry] =
-            entry == tally::kAfterLastEvent ? std::max(totals[entry], part) : totals[entry] + part;
-      }
-    }
+    for (const Workshop& workshop : workshops_)
+      tally::merge(totals.data(), workshop.totals.data(), static_cast<int>(totals.size()));
     return totals;
   }
 
@@ -120,6 +122,7 @@ class ThreadEngine : public Engine {
   Device device_;
   TilePlan plan_;
   Pilot pilot_;
+  Margin margin_;
   std::array<Buffer<State>, 2> lattices_;
   std::vector<Workshop> workshops_;
   std::int64_t rescues_ = 0;

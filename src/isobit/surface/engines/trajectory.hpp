@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "isobit/io/value.hpp"
-#include "isobit/surface/model/sites.hpp"
+#include "isobit/surface/tiles/share.hpp"
 
 namespace isobit {
 class Archive;
@@ -69,6 +69,8 @@ class Trajectory {
 
   /// The states at the last reading, valid until the next `advance`.
   virtual Sites sites() = 0;
+  /// The same, for an engine that splits its lattice among ranks.
+  virtual Portion portion() { return Portion(sites()); }
   /// Saves or restores all its state between legs, as Solver::keep does.
   virtual void keep(Archive& archive) = 0;
   /// Called once at the end. An engine that does not always know of a halt finds out here.

@@ -1,93 +1,157 @@
 #include "isobit/surface/observing/averages.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <numeric>
 
 namespace isobit::surface {
+namespace {
 
-void Averages::mark(Ledger& ledger) {
-  marks_.push_back({ledger.now(), ledger.take_census_sums(), ledger.events()});
+// Both are set so that a steady series of 32 independent bins seldom fails, since a run has dozens.
+constexpr double kEnoughSamples = 8;
+constexpr double kClearDrift = 3.5;
+
+double largest_size(std::span<const double> weights) {
+  double largest = 0;
+  for (const double weight : weights) largest = std::max(largest, std::fabs(weight));
+  return largest;
 }
 
-Estimate Averages::coverage(const Ledger& ledger, int type, int state) const {
-  const Model& model = system_.model;
-  const auto sites =
-      static_cast<double>(type < 0 ? model.lattice.site_count() : model.lattice.site_count(type));
-  const auto total = [&](const auto& census) {
-    double sum = 0;
-    for (int other = 0; other < std::ssize(model.lattice.site_types); ++other) {
-      if (type < 0 || type == other)
-        sum += static_cast<double>(census[other * model.species_count() + state]);
+}  // namespace
+
+std::vector<double> gas_weights(const Model& model, int gas) {
+  std::vector<double> made(model.reactions.size());
+  std::ranges::transform(model.reactions, made.begin(),
+                         [&](const Reaction& reaction) { return reaction.gas[gas]; });
+  return made;
+}
+
+std::vector<double> weighted_events(std::span<const Mark> edges, std::span<const double> weights) {
+  std::vector<double> sums(edges.size() - 1);
+  const std::size_t first = edges[0].totals.size() - weights.size();
+  for (std::size_t reaction = 0; reaction < weights.size(); ++reaction) {
+    for (std::size_t bin = 0; weights[reaction] != 0 && bin < sums.size(); ++bin) {
+      sums[bin] +=
+          weights[reaction] * (edges[bin + 1].totals[first + reaction] - edges[bin].totals[first + reaction]);
     }
-    return sum;
-  };
-  if (slot_of(marks_.back().tick) == slot_of(marks_.front().tick)) return {total(ledger.census()) / sites};
-  std::vector<double> sums;
-  std::vector<double> weights;
-  for (std::size_t bin = 1; bin < marks_.size(); ++bin) {
-    sums.push_back(total(marks_[bin].census_sums));
-    weights.push_back(sites * static_cast<double>(slot_of(marks_[bin].tick) - slot_of(marks_[bin - 1].tick)));
   }
-  return estimate(sums, weights);
+  return sums;
 }
 
-Estimate Averages::rate(const std::vector<int>& weights) const {
-  std::vector<double> sums;
-  std::vector<double> site_times;
-  for (std::size_t bin = 1; bin < marks_.size(); ++bin) {
-    std::int64_t sum = 0;
-    for (std::size_t reaction = 0; reaction < weights.size(); ++reaction) {
-      sum += weights[reaction] * (marks_[bin].events[reaction] - marks_[bin - 1].events[reaction]);
-    }
-    sums.push_back(static_cast<double>(sum));
-    site_times.push_back(static_cast<double>(system_.model.lattice.site_count()) *
-                         system_.dynamics.time_at(marks_[bin].tick - marks_[bin - 1].tick));
-  }
-  return estimate(sums, site_times);
+Averages::Averages(const Model& model, std::vector<Mark> edges, Reading last)
+    : model_(model), edges_(std::move(edges)), last_(std::move(last)) {
+  for (int state = 0; state < model.species_count(); ++state) coverages_.push_back(coverage(-1, state));
+  for (int gas = 0; gas < std::ssize(model.gases); ++gas) tofs_.push_back(rate(gas_weights(model, gas)));
 }
 
-void Averages::report(const Ledger& ledger, Value& summary) const {
-  const Model& model = system_.model;
-  auto fewest_samples = static_cast<double>(marks_.size() - 1);
-  const auto entry = [&](const Estimate& mean, double factor = 1) {
-    fewest_samples = std::min(fewest_samples, mean.samples);
-    Value table;
-    table["value"] = mean.value * factor;
-    table["error"] = mean.error * factor;
-    return table;
-  };
-  const std::vector<std::string>& types = model.lattice.site_types;
-  for (int state = 0; state < model.species_count(); ++state) {
-    summary["mean_coverage"][model.species[state]] = entry(coverage(ledger, -1, state));
-    for (int type = 0; types.size() > 1 && type < std::ssize(types); ++type) {
-      summary["mean_coverage_by_site_type"][types[type]][model.species[state]] =
-          entry(coverage(ledger, type, state));
+Estimate Averages::coverage(int type, int state) const {
+  const int species = model_.species_count();
+  const int first = type < 0 ? 0 : type * species;
+  const int last = type < 0 ? model_.census_size() : first + species;
+  // The sites' time is summed like the species', so that one that fills them has a mean of exactly 1.
+  std::vector<double> sums(edges_.size() - 1);
+  std::vector<double> site_times(sums.size());
+  for (std::size_t bin = 0; bin < sums.size(); ++bin) {
+    const std::vector<double>& before = edges_[bin].totals;
+    const std::vector<double>& after = edges_[bin + 1].totals;
+    for (int index = first; index < last; ++index) site_times[bin] += after[index] - before[index];
+    for (int index = first + state; index < last; index += species) sums[bin] += after[index] - before[index];
+  }
+  if (std::accumulate(site_times.begin(), site_times.end(), 0.0) > 0) return estimate(sums, site_times);
+  std::int64_t held = 0;
+  for (int index = first + state; index < last; index += species) held += last_.census[index];
+  const std::int64_t sites = type < 0 ? model_.lattice.site_count() : model_.lattice.site_count(type);
+  return {static_cast<double>(held) / static_cast<double>(sites)};
+}
+
+Estimate Averages::rate(std::span<const double> weights) const {
+  std::vector<double> site_times(edges_.size() - 1);
+  for (std::size_t bin = 0; bin < site_times.size(); ++bin)
+    site_times[bin] =
+        static_cast<double>(model_.lattice.site_count()) * (edges_[bin + 1].time - edges_[bin].time);
+  return estimate(weighted_events(edges_, weights), site_times, last_.halted ? 0 : largest_size(weights));
+}
+
+double Averages::fewest_samples() const {
+  auto fewest = static_cast<double>(edges_.size() - 1);
+  for (const Estimate& mean : coverages_) fewest = std::min(fewest, mean.samples);
+  for (const Estimate& mean : tofs_) fewest = std::min(fewest, mean.samples);
+  return fewest;
+}
+
+std::vector<std::string> Averages::drifting() const {
+  std::vector<std::string> keys;
+  for (std::size_t state = 0; state < coverages_.size(); ++state) {
+    if (std::fabs(coverages_[state].drift) > kClearDrift)
+      keys.push_back("mean_coverage." + model_.species[state]);
+  }
+  for (std::size_t gas = 0; gas < tofs_.size(); ++gas) {
+    if (std::fabs(tofs_[gas].drift) > kClearDrift) keys.push_back("tof." + model_.gases[gas]);
+  }
+  return keys;
+}
+
+std::string Averages::doubt() const {
+  if (last_.halted && events() == 0) return "";
+  if (const std::vector<std::string> keys = drifting(); !keys.empty())
+    return keys.front() + " still drifts, so the means are not those of a steady state";
+  if (fewest_samples() < kEnoughSamples)
+    return "the averaged time is short beside the surface's memory, so errors may be too small";
+  return "";
+}
+
+void Averages::report_selectivity(std::span<const double> weights, Value& summary) const {
+  std::vector<std::vector<double>> made(weights.size());
+  std::vector<double> total(edges_.size() - 1);
+  for (int gas = 0; gas < std::ssize(weights); ++gas) {
+    made[gas] = weighted_events(edges_, gas_weights(model_, gas));
+    for (double& count : made[gas]) count *= weights[gas];
+    std::ranges::transform(total, made[gas], total.begin(), std::plus{});
+  }
+  const bool has_products = std::accumulate(total.begin(), total.end(), 0.0) != 0;
+  for (std::size_t gas = 0; gas < weights.size(); ++gas) {
+    if (weights[gas] == 0) continue;
+    Value& entry = summary["selectivity"][model_.gases[gas]];
+    entry = estimate(made[gas], total, largest_size(weights)).entry();
+    if (!has_products) entry["value"] = entry["error"] = Value{};
+  }
+}
+
+void Averages::report(std::span<const double> selectivity, Value& summary) const {
+  const std::vector<std::string>& types = model_.lattice.site_types;
+  for (int state = 0; state < model_.species_count(); ++state) {
+    const std::string& name = model_.species[state];
+    summary["mean_coverage"][name] = coverages_[state].entry();
+    for (int type = 0; types.size() > 1 && type < std::ssize(types); ++type)
+      summary["mean_coverage_by_site_type"][types[type]][name] = coverage(type, state).entry();
+    if (state != kEmpty && model_.has_poses()) {
+      summary["mean_molecules"][name] =
+          coverages_[state].entry(static_cast<double>(model_.lattice.site_count()) / model_.feet[state]);
     }
   }
   summary["tof"] = Value::table();
   summary["tof_per_cell"] = Value::table();
-  for (std::size_t gas = 0; gas < model.gases.size(); ++gas) {
-    std::vector<int> made(model.reactions.size());
-    std::ranges::transform(model.reactions, made.begin(),
-                           [&](const Reaction& reaction) { return reaction.gas[gas]; });
-    const Estimate mean = rate(made);
-    summary["tof"][model.gases[gas]] = entry(mean);
-    summary["tof_per_cell"][model.gases[gas]] = entry(mean, model.lattice.sites_per_cell());
+  for (std::size_t gas = 0; gas < tofs_.size(); ++gas) {
+    summary["tof"][model_.gases[gas]] = tofs_[gas].entry();
+    summary["tof_per_cell"][model_.gases[gas]] = tofs_[gas].entry(model_.lattice.sites_per_cell());
   }
-  for (std::size_t reaction = 0; reaction < model.reactions.size(); ++reaction) {
-    std::vector<int> only(model.reactions.size());
+  report_selectivity(selectivity, summary);
+  std::vector<double> only(model_.reactions.size());
+  for (std::size_t reaction = 0; reaction < only.size(); ++reaction) {
+    Value& table = summary["reactions"][model_.reactions[reaction].name];
+    table["events"] = last_.reaction_events[reaction];
     only[reaction] = 1;
-    Value& table = summary["reactions"][model.reactions[reaction].name];
-    table["events"] = ledger.events()[reaction];
-    table["rate"] = entry(rate(only));
+    table["rate"] = rate(only).entry();
+    only[reaction] = 0;
   }
-  constexpr double kEnoughSamples = 10;
   Value& averaging = summary["averaging"];
-  averaging["from"] = system_.dynamics.time_at(marks_.front().tick);
-  averaging["independent_samples"] = fewest_samples;
-  if (fewest_samples < kEnoughSamples) {
-    averaging["caution"] =
-        "the averaged time is short beside the surface's memory, so errors may be too small; run longer";
-  }
+  averaging["from"] = edges_.front().time;
+  averaging["independent_samples"] = fewest_samples();
+  averaging["drifting"] = drifting();
+  const std::string reason = doubt();
+  averaging["steady"] = reason.empty();
+  // Under a ramp, no longer run would be steady.
+  if (!reason.empty() && model_.conditions.ramp == 0) averaging["caution"] = reason + "; run longer";
 }
 
 }  // namespace isobit::surface

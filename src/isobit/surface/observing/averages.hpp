@@ -1,42 +1,48 @@
 #pragma once
 
-#include <algorithm>
+#include <span>
+#include <string>
 #include <vector>
 
-#include "isobit/io/value.hpp"
+#include "isobit/surface/observing/bins.hpp"
 #include "isobit/surface/observing/estimate.hpp"
-#include "isobit/surface/observing/ledger.hpp"
 
 namespace isobit::surface {
 
-/// Means over time of coverages and rates. They are kept in bins of their own, so sampling cannot change
-/// them.
+/// How many molecules of a gas each reaction makes.
+std::vector<double> gas_weights(const Model& model, int gas);
+/// The events between each two edges, each times its reaction's weight.
+std::vector<double> weighted_events(std::span<const Mark> edges, std::span<const double> weights);
+
+/// Means over time of coverages and rates. They have bins of their own, so sampling cannot change them.
 class Averages {
  public:
-  /// How many bins it takes for so many sweeps. Bins much shorter than a sweep would tell nothing new.
-  static int bins_for(double sweeps) { return static_cast<int>(std::clamp(2 * sweeps, 4.0, 50.0)); }
+  /// `last` is the reading at the last edge. If that is the only one, the means are its state.
+  Averages(const Model& model, std::vector<Mark> edges, Reading last);
 
-  explicit Averages(const System& system) : system_(system) {}
-
-  /// The first call begins the first bin, and each later one ends a bin.
-  void mark(Ledger& ledger);
-  /// Adds the means to a summary.
-  void report(const Ledger& ledger, Value& summary) const;
+  bool is_halted() const { return last_.halted; }
+  double events() const { return edges_.back().events - edges_.front().events; }
+  const Estimate& tof(int gas) const { return tofs_[gas]; }
+  /// Why the errors may be too small, or nothing.
+  std::string doubt() const;
+  /// `selectivity` has a weight for each gas, or is empty.
+  void report(std::span<const double> selectivity, Value& summary) const;
 
  private:
-  struct Mark {
-    Tick tick;
-    std::vector<double> census_sums;
-    std::vector<std::int64_t> events;
-  };
-
   /// On the sites of a type, or on all if it is negative.
-  Estimate coverage(const Ledger& ledger, int type, int state) const;
-  /// Per site and time, of the events of each reaction times its weight.
-  Estimate rate(const std::vector<int>& weights) const;
+  Estimate coverage(int type, int state) const;
+  /// Per site and time.
+  Estimate rate(std::span<const double> weights) const;
+  double fewest_samples() const;
+  /// The summary's keys of the means that rise or fall.
+  std::vector<std::string> drifting() const;
+  void report_selectivity(std::span<const double> weights, Value& summary) const;
 
-  System system_;
-  std::vector<Mark> marks_;
+  const Model& model_;
+  std::vector<Mark> edges_;
+  Reading last_;
+  std::vector<Estimate> coverages_;
+  std::vector<Estimate> tofs_;
 };
 
 }  // namespace isobit::surface

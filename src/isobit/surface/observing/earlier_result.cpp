@@ -96,13 +96,22 @@ EarlierResult find_earlier_result(const std::filesystem::path& path, const Locat
   return result;
 }
 
-void load_earlier_result(const EarlierResult& result, const Sites& sites) {
+void load_earlier_result(const EarlierResult& result, const Portion& portion) {
   const Hdf5Handle file = open_file(result);
   const Hdf5Handle states(H5Dopen2(file, "lattice", H5P_DEFAULT));
+  const Sites& sites = portion.sites();
   const Layout& layout = sites.layout();
-  const auto count = static_cast<hsize_t>(sites.lattice().site_count());
+  const auto count = static_cast<hsize_t>(portion.site_count());
+  const Share& share = portion.share();
+  std::vector<hsize_t> shape = shape_of(states);
+  if (shape.empty()) refuse(result, "is damaged; run its case again");
+  std::vector<hsize_t> corner(shape.size());
+  corner[0] = share.first()[share.axis()];
+  shape[0] = share.size()[share.axis()];
+  const Hdf5Handle slab(H5Dget_space(states));
+  H5Sselect_hyperslab(slab, H5S_SELECT_SET, corner.data(), nullptr, shape.data(), nullptr);
   const Hdf5Handle space(H5Screate_simple(1, &count, nullptr));
-  if (H5Dread(states, H5T_NATIVE_UINT8, space, H5S_ALL, H5P_DEFAULT, sites.row(0)) < 0)
+  if (H5Dread(states, H5T_NATIVE_UINT8, space, slab, H5P_DEFAULT, sites.row(0)) < 0)
     refuse(result, "is damaged; run its case again");
   // The rows came without gaps, so they are spread out from the last.
   for (std::int64_t row = layout.rows() - 1; row >= 0; --row) {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "isobit/io/recorder.hpp"
-#include "isobit/surface/model/sites.hpp"
+#include "isobit/surface/tiles/share.hpp"
 
 namespace isobit::surface {
 
@@ -29,6 +29,7 @@ std::vector<Dimension> lattice_dimensions(const Lattice& lattice);
 EarlierResult find_earlier_result(const std::filesystem::path& path, const Location& location,
                                   const Lattice& lattice);
 
-void load_earlier_result(const EarlierResult& result, const Sites& sites);
+/// Fills a portion that has no margin.
+void load_earlier_result(const EarlierResult& result, const Portion& portion);
 
 }  // namespace isobit::surface

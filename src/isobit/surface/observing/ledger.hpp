@@ -3,12 +3,13 @@
 #include <span>
 #include <vector>
 
-#include "isobit/surface/observing/start.hpp"
+#include "isobit/surface/engines/engine.hpp"
+#include "isobit/surface/engines/trajectory.hpp"
 
 namespace isobit::surface {
 
-/// What has happened since time 0, kept from tallies in whole numbers, so that it is the same wherever they
-/// end.
+/// What trials have done since time 0, kept from tallies in whole numbers, so that it is the same wherever
+/// they end.
 class Ledger {
  public:
   Ledger(const System& system, Census census);
@@ -18,19 +19,14 @@ class Ledger {
 
   Tick now() const { return now_; }
   const Census& census() const { return census_; }
-  std::int64_t trials() const { return trials_; }
-  /// By reaction.
-  const std::vector<std::int64_t>& events() const { return events_; }
   /// The end of the slot of the last event.
   Tick quiet_since() const { return quiet_since_; }
-
-  /// Shares of all sites, by species.
-  std::vector<double> coverages() const;
-  /// The sum of the census over the starts of slots since the last call.
-  std::vector<double> take_census_sums();
+  /// Fills in the counts. The census is integrated as its sum over the starts of slots.
+  void read(Reading& reading) const;
+  void keep(Archive& archive);
 
  private:
-  System system_;
+  const Program& program_;
   Tick now_ = 0;
   Census census_;
   std::vector<__int128> census_sums_;
@@ -38,9 +34,5 @@ class Ledger {
   std::vector<std::int64_t> events_;
   Tick quiet_since_ = 0;
 };
-
-/// The net number of each gas that some events, counted by reaction, make.
-std::vector<double> gas_made(const Model& model, std::span<const std::int64_t> events,
-                             std::span<const std::int64_t> earlier);
 
 }  // namespace isobit::surface

@@ -1,9 +1,11 @@
+#include "isobit/surface/observing/pair_correlations.hpp"
+
 #include <algorithm>
 #include <limits>
 #include <numeric>
 #include <tuple>
 
-#include "isobit/surface/observing/records.hpp"
+#include "isobit/io/archive.hpp"
 #include "isobit/surface/observing/surveys.hpp"
 
 namespace isobit::surface {
@@ -44,9 +46,19 @@ PairCorrelations::PairCorrelations(const Model& model, int shells) : model_(mode
   });
 }
 
-void PairCorrelations::sample(const Sites& sites, const Device& host) {
-  for (Offset& offset : offsets_)
-    add(offset.counts, count_pairs(sites, model_.species_count(), offset.site, offset.other, host));
+void PairCorrelations::sample(const Portion& portion, const Device& host) {
+  int reach = 0;
+  for (const Offset& offset : offsets_)
+    reach = std::max(reach, std::abs(offset.other.cell[portion.share().axis()]));
+  portion.with_margin(reach, [&](const Portion& wide) {
+    for (Offset& offset : offsets_)
+      add(offset.counts, count_pairs(wide, model_.species_count(), offset.site, offset.other, host));
+  });
+}
+
+void PairCorrelations::keep(Archive archive) {
+  for (std::size_t index = 0; index < offsets_.size(); ++index)
+    archive.keep(std::to_string(index), offsets_[index].counts);
 }
 
 void PairCorrelations::record(Recorder& recorder) const {

@@ -4,58 +4,10 @@
 #include <cmath>
 #include <limits>
 
+#include "isobit/surface/observing/earlier_result.hpp"
+
 namespace isobit::surface {
 namespace {
-
-constexpr double kBlank = std::numeric_limits<double>::quiet_NaN();
-
-std::vector<std::string> reaction_names(const Model& model) {
-  std::vector<std::string> names(model.reactions.size());
-  std::ranges::transform(model.reactions, names.begin(), &Reaction::name);
-  return names;
-}
-
-// Rows of `values` go into an array of result.h5 and a table of the same name.
-template <class T>
-void record_rows(Recorder& recorder, const ArrayLayout& layout, std::span<const double> times,
-                 const std::vector<std::string>& names, std::vector<T>& values) {
-  if (names.empty()) return;
-  recorder.array(layout, std::span<const T>(values));
-  std::vector<T> by_column(values.size());
-  for (std::size_t index = 0; index < values.size(); ++index) {
-    by_column[index % names.size() * times.size() + index / names.size()] = values[index];
-  }
-  std::vector<Column> columns{{"time", times}};
-  for (std::size_t column = 0; column < names.size(); ++column) {
-    columns.push_back(
-        {names[column], std::span<const T>(by_column).subspan(column * times.size(), times.size())});
-  }
-  recorder.table(layout.name, columns);
-  values.clear();
-}
-
-// The state of the site nearest to a point, if that is among the cells shown.
-double state_near(const Sites& sites, const Cell& shown, const Vector& point) {
-  const Lattice& lattice = sites.lattice();
-  const Vector along = lattice.in_cell_vectors(point);
-  double least = std::numeric_limits<double>::infinity();
-  Place nearest;
-  for (int site = 0; site < lattice.sites_per_cell(); ++site) {
-    const Vector from_site = along - lattice.sites[site].position;
-    for (int corner = 0; corner < 4; ++corner) {
-      const Place place{{static_cast<int>(std::floor(from_site[0])) + corner % 2,
-                         static_cast<int>(std::floor(from_site[1])) + corner / 2, 0},
-                        site};
-      const Vector gap = lattice.position(place) - point;
-      if (dot(gap, gap) >= least) continue;
-      least = dot(gap, gap);
-      nearest = place;
-    }
-  }
-  const bool is_shown = nearest.cell[0] >= 0 && nearest.cell[0] < shown[0] && nearest.cell[1] >= 0 &&
-                        nearest.cell[1] < shown[1];
-  return is_shown ? *sites.find(nearest) : kBlank;
-}
 
 std::vector<double> edges(double first, double step, int count) {
   std::vector<double> all(count + 1);
@@ -63,33 +15,69 @@ std::vector<double> edges(double first, double step, int count) {
   return all;
 }
 
+// The states of the first cells of the lowest layer, row by row. Only the first rank gets them.
+std::vector<State> corner_of(const Portion& portion, const Cell& shown) {
+  const Share& share = portion.share();
+  const Cell& first = share.first();
+  const int width = std::min(portion.width(), shown[0] - first[0]) * share.layout().sites_per_cell;
+  const int height = first[2] > 0 || width <= 0 ? 0 : std::min(share.size()[1], shown[1] - first[1]);
+  std::vector<State> corner;
+  share.ranks().funnel<State>(
+      [&](const Ranks::Sink<State>& sink) {
+        std::vector<State> own(std::max(height * width, 0));
+        for (int y = 0; y < height; ++y)
+          portion.get(y * (portion.site_count() / portion.rows()), std::span(own).subspan(y * width, width));
+        if (!own.empty()) sink(own);
+      },
+      [&](std::span<const State> piece) { corner.insert(corner.end(), piece.begin(), piece.end()); });
+  return corner;
+}
+
 // Sites that do not form a grid of squares are drawn as the regions nearest to them.
-void draw_regions(const Sites& sites, const std::string& name, Recorder& recorder) {
+void draw_regions(const Lattice& lattice, const Cell& shown, std::span<const State> states,
+                  const std::string& name, Recorder& recorder) {
   constexpr int kPixels = 480;
-  const Lattice& lattice = sites.lattice();
-  const int most = std::max(1, static_cast<int>(64 / std::sqrt(lattice.sites_per_cell())));
-  const Cell shown{std::min(lattice.size[0], most), std::min(lattice.size[1], most), 1};
-  Vector low{};
-  Vector high{};
-  for (const double x : {-1.0, 1.0 * shown[0]}) {
-    for (const double y : {-1.0, 1.0 * shown[1]}) {
-      const Vector corner = lattice.cartesian({x, y, 0});
-      low = {std::min(low[0], corner[0]), std::min(low[1], corner[1])};
-      high = {std::max(high[0], corner[0]), std::max(high[1], corner[1])};
-    }
+  const double radius = 0.8 * std::sqrt(lattice.cell_measure() / lattice.sites_per_cell());
+  std::vector<Vector> points;
+  for (int cell = 0; cell < shown[0] * shown[1]; ++cell) {
+    for (int site = 0; site < lattice.sites_per_cell(); ++site)
+      points.push_back(lattice.position({{cell % shown[0], cell / shown[0], 0}, site}));
+  }
+  Vector low = points[0];
+  Vector high = points[0];
+  for (const Vector& point : points) {
+    low = {std::min(low[0], point[0] - radius), std::min(low[1], point[1] - radius)};
+    high = {std::max(high[0], point[0] + radius), std::max(high[1], point[1] + radius)};
   }
   const double step = std::max(high[0] - low[0], high[1] - low[1]) / kPixels;
-  const int width = static_cast<int>((high[0] - low[0]) / step) + 1;
-  const int height = static_cast<int>((high[1] - low[1]) / step) + 1;
-  std::vector<double> values;
-  for (int y = 0; y < height; ++y) {
-    for (int x = 0; x < width; ++x)
-      values.push_back(state_near(sites, shown, low + Vector{(x + 0.5) * step, (y + 0.5) * step}));
+  const auto pixel = [&](double place, int axis) {
+    return std::max(0, static_cast<int>((place - low[axis]) / step));
+  };
+  const int width = pixel(high[0], 0) + 1;
+  const int height = pixel(high[1], 1) + 1;
+  std::vector<double> values(width * height, std::numeric_limits<double>::quiet_NaN());
+  std::vector<double> nearest(values.size(), radius * radius);
+  for (std::size_t site = 0; site < points.size(); ++site) {
+    const Vector& point = points[site];
+    for (int y = pixel(point[1] - radius, 1); y <= pixel(point[1] + radius, 1); ++y) {
+      for (int x = pixel(point[0] - radius, 0); x <= pixel(point[0] + radius, 0); ++x) {
+        const Vector gap{low[0] + (x + 0.5) * step - point[0], low[1] + (y + 0.5) * step - point[1]};
+        if (dot(gap, gap) >= nearest[y * width + x]) continue;
+        nearest[y * width + x] = dot(gap, gap);
+        values[y * width + x] = states[site];
+      }
+    }
   }
   recorder.picture(name, {edges(low[0], step, width), edges(low[1], step, height), values, true});
 }
 
 }  // namespace
+
+std::vector<std::string> reaction_names(const Model& model) {
+  std::vector<std::string> names(model.reactions.size());
+  std::ranges::transform(model.reactions, names.begin(), &Reaction::name);
+  return names;
+}
 
 void record_labels(const Model& model, Recorder& recorder) {
   const Lattice& lattice = model.lattice;
@@ -112,60 +100,38 @@ void record_labels(const Model& model, Recorder& recorder) {
   recorder.array({"site_type", {site}, "", "type of site"}, types);
 }
 
-void TimeSeries::sample(const Ledger& ledger, double time) {
-  times_.push_back(time);
-  for (const double coverage : ledger.coverages()) coverages_.push_back(coverage);
-  events_.insert(events_.end(), ledger.events().begin(), ledger.events().end());
-  const double site_time = static_cast<double>(model_.lattice.site_count()) * (time - earlier_time_);
-  for (const double made : gas_made(model_, ledger.events(), earlier_events_)) {
-    turnovers_.push_back(site_time > 0 ? made / site_time : kBlank);
-  }
-  earlier_time_ = time;
-  earlier_events_ = ledger.events();
-}
-
-void TimeSeries::flush(Recorder& recorder) {
-  if (times_.empty()) return;
-  const Dimension time{"time", samples_};
-  recorder.array({"time", {time}, "", "time, in the unit of the rates"}, times_);
-  record_rows(recorder, {"coverage", {time, {"species", model_.species_count()}}, "1", "share of sites"},
-              times_, model_.species, coverages_);
-  record_rows(recorder,
-              {"events", {time, {"reaction", std::ssize(model_.reactions)}}, "1", "events since time 0"},
-              times_, reaction_names(model_), events_);
-  record_rows(recorder,
-              {"tof",
-               {time, {"gas", std::ssize(model_.gases)}},
-               "",
-               "net production per site and time since the sample before"},
-              times_, model_.gases, turnovers_);
-  times_.clear();
-}
-
-void record_states(const Sites& sites, const std::string& name, std::vector<Dimension> leading,
+void record_states(const Portion& portion, const std::string& name, std::vector<Dimension> leading,
                    Recorder& recorder) {
-  constexpr std::size_t kPieceBytes = 4 << 20;
-  for (const Dimension& dimension : lattice_dimensions(sites.lattice())) leading.push_back(dimension);
+  constexpr std::int64_t kPieceBytes = 4 << 20;
+  for (const Dimension& dimension : lattice_dimensions(portion.share().lattice()))
+    leading.push_back(dimension);
   const ArrayLayout layout{name, std::move(leading), "", "what each site holds, as an index into species"};
-  std::vector<State> piece;
-  for (std::int64_t row = 0; row < sites.layout().rows(); ++row) {
-    piece.insert(piece.end(), sites.row(row), sites.row(row) + sites.layout().row_sites());
-    if (piece.size() < kPieceBytes && row + 1 < sites.layout().rows()) continue;
-    recorder.array(layout, piece);
-    piece.clear();
-  }
+  portion.share().ranks().funnel<State>(
+      [&](const Ranks::Sink<State>& sink) {
+        std::vector<State> piece;
+        for (std::int64_t done = 0; done < portion.site_count(); done += kPieceBytes) {
+          piece.resize(std::min(kPieceBytes, portion.site_count() - done));
+          portion.get(done, piece);
+          sink(piece);
+        }
+      },
+      [&](std::span<const State> piece) { recorder.array(layout, piece); });
 }
 
-void draw_states(const Sites& sites, const std::string& name, Recorder& recorder) {
-  constexpr int kMostShown = 512;
-  const Lattice& lattice = sites.lattice();
-  if (lattice.axes == 2 && lattice.kind != "square") return draw_regions(sites, name, recorder);
-  const int width = std::min(sites.layout().row_sites(), kMostShown);
-  const int height = std::min(lattice.size[1], kMostShown);
-  std::vector<double> values;
-  for (int y = 0; y < height; ++y) values.insert(values.end(), sites.row(y), sites.row(y) + width);
+void draw_states(const Portion& portion, const std::string& name, Recorder& recorder) {
+  if (portion.share().ranks().agreed(recorder.wants_pictures() ? 1 : 0) == 0) return;
+  const Lattice& lattice = portion.share().lattice();
+  const int per_cell = lattice.sites_per_cell();
+  const bool has_regions = lattice.axes == 2 && lattice.kind != "square";
+  const int most = std::max(1, static_cast<int>(has_regions ? 64 / std::sqrt(per_cell) : 512.0 / per_cell));
+  const Cell shown{std::min(lattice.size[0], most), std::min(lattice.size[1], most), 1};
+  const std::vector<State> states = corner_of(portion, shown);
+  if (states.empty()) return;
+  if (has_regions) return draw_regions(lattice, shown, states, name, recorder);
+  const int width = shown[0] * per_cell;
+  const std::vector<double> values(states.begin(), states.end());
   recorder.picture(
-      name, {edges(0, 1, width), edges(0, lattice.axes == 1 ? width / 16.0 : 1, height), values, true});
+      name, {edges(0, 1, width), edges(0, lattice.axes == 1 ? width / 16.0 : 1, shown[1]), values, true});
 }
 
 }  // namespace isobit::surface

@@ -4,8 +4,9 @@
 #include <bit>
 #include <cmath>
 
+#include "isobit/surface/model/seeds.hpp"
+#include "isobit/surface/observing/settling.hpp"
 #include "isobit/surface/observing/surveys.hpp"
-#include "isobit/surface/rules/followers.hpp"
 
 namespace isobit::surface {
 namespace {
@@ -50,22 +51,24 @@ class Shuffle {
 };
 
 // Each species gets its share of a type's sites to the nearest whole number.
-void scatter(const System& system, const Start& start, int type, const Sites& sites, const Device& host) {
-  const Lattice& lattice = system.model.lattice;
+void scatter(const Model& model, const Start& start, int type, const Random& random, const Portion& portion,
+             const Device& host) {
+  const Lattice& lattice = model.lattice;
   const std::int64_t count = lattice.site_count(type);
   std::vector<std::int64_t> ends;
   double total = 0;
-  for (int state = 1; state < system.model.species_count(); ++state) {
-    total += start.coverages[type * system.model.species_count() + state];
+  for (int state = 1; state < model.species_count(); ++state) {
+    total += start.coverages[type * model.species_count() + state];
     ends.push_back(std::min<std::int64_t>(count, std::llround(total * static_cast<double>(count))));
   }
   const bool is_uniform =
       std::ranges::all_of(ends, [&](std::int64_t end) { return end == 0 || end == count; });
-  const Shuffle shuffle(count, system.dynamics.random, type);
-  for_each_row(sites, host, [&](std::int64_t row, int /*worker*/) {
-    std::int64_t number = count / sites.layout().rows() * row;
-    State* state = sites.row(row);
-    for (int x = 0; x < lattice.size[0]; ++x) {
+  const Shuffle shuffle(count, random, type);
+  const std::int64_t first_cell = portion.first_site() / lattice.sites_per_cell();
+  for_each_row(portion, host, [&](std::int64_t row, int /*worker*/) {
+    std::int64_t number = count / lattice.cell_count() * (first_cell + row * portion.width());
+    State* state = portion.sites().row(row);
+    for (int x = 0; x < portion.width(); ++x) {
       for (const UnitSite& site : lattice.sites) {
         if (site.type == type) {
           const auto rank = static_cast<std::int64_t>(is_uniform ? 0 : shuffle[number++]);
@@ -78,35 +81,6 @@ void scatter(const System& system, const Start& start, int type, const Sites& si
   });
 }
 
-// Passes through all instant reactions that match, in a random order, until none is left.
-void settle(const System& system, const Sites& sites) {
-  const std::vector<Change>& instants = system.program.instants;
-  std::vector<Spot> spots;
-  for (std::int64_t row = 0; row < sites.layout().rows(); ++row) {
-    for (int instant = 0; instant < std::ssize(instants); ++instant) {
-      for_each_match(sites, row, instants[instant].terms,
-                     [&](const Cell& cell) { spots.push_back({cell, instant}); });
-    }
-  }
-  std::int64_t chain = 0;
-  for (std::uint64_t pass = system.model.lattice.site_types.size(); !spots.empty(); ++pass) {
-    const Shuffle shuffle(spots.size(), system.dynamics.random, pass);
-    std::vector<Spot> woken;
-    for (std::size_t index = 0; index < spots.size(); ++index) {
-      const Spot& spot = spots[shuffle[index]];
-      const Change& change = instants[spot.instant];
-      if (!sites.match(change.terms, spot.cell)) continue;
-      require_end_of_chain(system.model, system.program, change, chain++);
-      sites.write(change.terms, spot.cell);
-      for_each_woken(instants, change.terms, spot.cell, [&](const Spot& next) {
-        if (const auto cell = sites.lattice().wrapped(next.cell)) woken.push_back({*cell, next.instant});
-      });
-    }
-    std::ranges::sort(woken);
-    spots.assign(woken.begin(), std::unique(woken.begin(), woken.end()));
-  }
-}
-
 bool may_settle(const System& system, const Census& census) {
   return std::ranges::any_of(system.program.instants, [&](const Change& instant) {
     return census_allows(system.model, census, instant.terms);
@@ -115,37 +89,36 @@ bool may_settle(const System& system, const Census& census) {
 
 }  // namespace
 
-double settling_bytes(const System& system, const Start& start) {
-  const Model& model = system.model;
-  double per_cell = 0;
-  for (const Change& instant : system.program.instants) {
-    double chance = 1;
-    for (const Term& term : instant.terms) {
-      if (term.before != kEmpty) chance *= start.coverages[model.census_index(term.place.site, term.before)];
-    }
-    per_cell += chance;
-  }
-  return 2 * sizeof(Spot) * per_cell * static_cast<double>(model.lattice.cell_count());
+Buffer<State> starting_states(const Model& model, const Start& start, const Random& random,
+                              const Device& device) {
+  const bool has_coverage = std::ranges::max(start.coverages) > 0;
+  if (!has_coverage && !start.result) return {};
+  const Share share(model.lattice, device.ranks());
+  Buffer<State> states(device.host(), share.layout().bytes());
+  const Portion portion(share, states.data());
+  if (start.result) load_earlier_result(*start.result, portion);
+  for (int type = 0; has_coverage && type < std::ssize(model.lattice.site_types); ++type)
+    scatter(model, start, type, random, portion, device.host());
+  return states;
 }
 
 FirstState first_state(const System& system, const Start& start, const Device& device) {
   const Model& model = system.model;
-  const auto types = static_cast<int>(model.lattice.site_types.size());
-  FirstState first{.census = Census(model.census_size())};
-  for (int type = 0; type < types; ++type)
+  FirstState first{starting_states(model, start, system.dynamics.random, device),
+                   Census(model.census_size())};
+  for (int type = 0; type < std::ssize(model.lattice.site_types); ++type)
     first.census[type * model.species_count()] = model.lattice.site_count(type);
-  const bool has_coverage = std::ranges::max(start.coverages) > 0;
-  if (!has_coverage && !start.result && !may_settle(system, first.census)) return first;
+  if (first.states.size() == 0 && !model.has_seeds() && !may_settle(system, first.census)) return first;
 
   const Device host = device.host();
-  first.states = Buffer<State>(host, Layout(model.lattice).bytes());
-  const Sites sites(model.lattice, first.states.data());
-  if (start.result) load_earlier_result(*start.result, sites);
-  for (int type = 0; has_coverage && type < types; ++type) scatter(system, start, type, sites, host);
-  first.census = take_census(model, sites, host);
+  const Share share(model.lattice, device.ranks());
+  if (first.states.size() == 0) first.states = Buffer<State>(host, share.layout().bytes());
+  const Portion portion(share, first.states.data());
+  if (model.has_seeds()) sow(model, system.dynamics.random, portion.sites(), {});
+  first.census = take_census(model, portion, host);
   if (may_settle(system, first.census)) {
-    settle(system, sites);
-    first.census = take_census(model, sites, host);
+    settle(system, portion);
+    first.census = take_census(model, portion, host);
   }
   return first;
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "isobit/surface/engines/engine.hpp"
+#include "isobit/surface/engines/trajectory.hpp"
 #include "isobit/surface/observing/earlier_result.hpp"
 
 namespace isobit::surface {
@@ -14,19 +15,18 @@ struct Start {
   std::optional<EarlierResult> result;
 };
 
-/// The number of sites by Model::census_index.
-using Census = std::vector<std::int64_t>;
-
 struct FirstState {
-  /// On the host; none if the lattice is empty.
+  /// On the host, as make_engine takes them; none if the lattice is empty.
   Buffer<State> states;
   Census census;
 };
 
-/// About how much memory it takes to run the instant reactions that given coverages allow.
-double settling_bytes(const System& system, const Start& start);
+/// The rank's share of what the start gives, without a margin or the model's own seeds; none if that is
+/// nothing.
+Buffer<State> starting_states(const Model& model, const Start& start, const Random& random,
+                              const Device& device);
 
-/// The lattice at time 0, after any instant reactions that the start allows.
+/// The lattice at time 0 for the engines that make trials, after any instant reactions that the start allows.
 FirstState first_state(const System& system, const Start& start, const Device& device);
 
 }  // namespace isobit::surface

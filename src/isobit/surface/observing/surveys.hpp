@@ -3,36 +3,46 @@
 #include <functional>
 #include <vector>
 
-#include "isobit/surface/observing/start.hpp"
+#include "isobit/surface/engines/engine.hpp"
+#include "isobit/surface/engines/trajectory.hpp"
 
-// Counts over a whole lattice on the host. All are whole numbers, so threads cannot change them.
+// Counts over a whole lattice on the host, which take every rank. All are whole numbers, so neither threads
+// nor ranks can change them.
 namespace isobit::surface {
 
-/// Calls `visit(row, worker)` for each row of the lattice, on the host's threads.
-void for_each_row(const Sites& sites, const Device& host,
+/// Calls `visit(row, worker)` for each of a portion's own rows, on the host's threads.
+void for_each_row(const Portion& portion, const Device& host,
                   const std::function<void(std::int64_t, int)>& visit);
 
-/// Calls `visit(cell)` for each cell of a row at which terms match. The first term is in cell 0.
+/// Calls `visit(cell)` for each of `width` cells of a row, from `first_x`, at which terms match. The first
+/// term is in cell 0.
 template <class Visit>
-void for_each_match(const Sites& sites, std::int64_t row, const std::vector<Term>& terms,
-                    const Visit& visit) {
+void for_each_match(const Sites& sites, std::int64_t row, int first_x, int width,
+                    const std::vector<Term>& terms, const Visit& visit) {
   const State* first = sites.row(row) + terms[0].place.site;
-  for (Cell cell = sites.first_cell(row); cell[0] < sites.layout().size[0]; ++cell[0]) {
+  for (Cell cell = sites.first_cell(row) + Cell{first_x, 0, 0}; cell[0] < first_x + width; ++cell[0]) {
     if (first[cell[0] * sites.layout().sites_per_cell] == terms[0].before && sites.match(terms, cell))
       visit(cell);
   }
 }
 
-Census take_census(const Model& model, const Sites& sites, const Device& host);
+/// How many cells from the first the others lie along the lattice's last axis.
+int reach_of(const Lattice& lattice, const std::vector<Term>& terms);
+
+Census take_census(const Model& model, const Portion& portion, const Device& host);
 
 /// False if the terms need a species that is on no site of the right type.
 bool census_allows(const Model& model, const Census& census, const std::vector<Term>& terms);
 
-/// Whether any process fits anywhere.
-bool can_react(const System& system, const Census& census, const Sites& sites, const Device& host);
+/// Whether any process fits anywhere. The margin holds all that a trial reads.
+bool can_react(const System& system, const Census& census, const Portion& portion, const Device& host);
 
-/// How many cells hold each two states at `site` and at `other`: [state * species + other state].
-std::vector<std::int64_t> count_pairs(const Sites& sites, int species, int site, const Place& other,
+/// The energy of all clusters, for a model without poses.
+double lattice_energy(const Model& model, const Portion& portion, const Device& host);
+
+/// How many cells hold each two states at `site` and at `other`: [state * species + other state]. The margin
+/// reaches as far as `other`.
+std::vector<std::int64_t> count_pairs(const Portion& portion, int species, int site, const Place& other,
                                       const Device& host);
 
 }  // namespace isobit::surface

@@ -4,161 +4,106 @@
 
 #include <algorithm>
 
-#include "isobit/surface/observing/earlier_result.hpp"
+#include "isobit/surface/observing/records.hpp"
+#include "isobit/surface/reading/engine_choice.hpp"
 #include "isobit/surface/reading/mechanism_reader.hpp"
+#include "isobit/surface/reading/output_reader.hpp"
+#include "isobit/surface/reading/start_reader.hpp"
 
 namespace isobit::surface {
 namespace {
 
-constexpr double kMostSamples = 1e6;
-
-void read_coverages(const Setting& table, const Model& model, int type, std::vector<double>& coverages) {
-  double total = 0;
-  for (const Setting& entry : table.entries()) {
-    const State state = find_species(model, entry.name(), entry);
-    if (state == kEmpty) entry.fail("sites that are given to no species are empty; leave this out");
-    total += coverages[type * model.species_count() + state] = entry.non_negative();
-  }
-  if (total > 1 + 1e-12)
-    table.fail(fmt::format("the coverages add up to {}; they are shares of the sites, 1 at most", total));
+void require_constant_conditions(const Setting& setting, const Model& model) {
+  if (model.conditions.ramp != 0)
+    setting.fail("needs a steady state, which a temperature ramp does not have");
 }
 
-Start read_start(const Setting& table, Model& model) {
-  table.allow_only({"coverage", "result"});
-  Start start;
-  if (const auto result = table.find("result")) {
-    if (table.has("coverage")) result->fail("cannot stand beside `coverage`; keep one of them");
-    start.result = find_earlier_result(result->path(), result->location(), model.lattice);
-    for (const std::string& name : start.result->species) {
-      start.result->states.push_back(start.result->states.empty() ? kEmpty
-                                                                  : add_species(model, name, *result));
-    }
-  }
-  start.coverages.resize(model.census_size());
-  const Setting coverage = table.section("coverage");
-  const std::vector<std::string>& types = model.lattice.site_types;
-  const bool by_type = std::ranges::any_of(coverage.entries(), &Setting::is_table);
-  if (by_type) coverage.allow_only(types);
-  for (int type = 0; type < std::ssize(types); ++type) {
-    read_coverages(by_type ? coverage.section(types[type]) : coverage, model, type, start.coverages);
-  }
-  return start;
+Until read_until(const Setting& setting, const Model& model) {
+  require_constant_conditions(setting, model);
+  if (setting.is_word("steady")) return {};
+  if (!setting.is_table())
+    setting.fail(R"(must be "steady", or a table such as { tof = "CO2", error = 0.01 })");
+  setting.allow_only({"tof", "error"});
+  const Setting error = setting["error"];
+  if (error.positive() >= 1) error.fail("is a share of the TOF, such as 0.01 for 1 %; use one below 1");
+  return {find_gas(model, setting["tof"].text(), setting["tof"]), error.positive()};
 }
 
-Output read_output(const Setting& table, double time) {
-  constexpr int kMostPairShells = 100;
-  table.allow_only({"interval", "snapshot_interval", "lattice", "pair_shells", "pair_samples"});
-  const auto interval = [&](const Setting& setting) {
-    if (time / setting.positive() > kMostSamples)
-      setting.fail("gives more than a million samples; use a longer one");
-    return setting.positive();
+void read_limits(const Setting& run, SurfaceCase& surface) {
+  constexpr std::int64_t kMostEvents = std::int64_t{1} << 53;
+  if (!run.has("time") && !run.has("events")) {
+    run.fail(std::string(run.has("until") ? "`until` may never be met, so the run" : "the run") +
+             " needs a limit; give `time` or `events`, for example with --set run.time=...");
+  }
+  if (const auto time = run.find("time")) surface.time = time->positive();
+  if (const auto events = run.find("events"))
+    surface.events = static_cast<double>(events->integer(1, kMostEvents));
+  if (const auto until = run.find("until")) surface.until = read_until(*until, surface.model);
+}
+
+void read_average_from(const Setting& run, SurfaceCase& surface) {
+  if (surface.may_end_early() && !run.has("average_from")) return;
+  const Setting setting = run.get("average_from", surface.time / 2);
+  double from = setting.non_negative();
+  double end = surface.time;
+  const Dynamics& dynamics = surface.dynamics;
+  if (dynamics.mode != Mode::kAsynchronous && from < end) {
+    // Rates need whole stages to be measured over.
+    from = std::floor(from / dynamics.slot_time * (1 + 0x1p-48)) * dynamics.slot_time;
+    end = dynamics.time_reached(end);
+  }
+  if (from >= end) {
+    setting.fail(fmt::format(
+        "must be before run.time, which is {}; lower it, or leave it out for the second half", end));
+  }
+  surface.average_from = from;
+}
+
+RateControl read_rate_control(const Setting& table, const SurfaceCase& surface) {
+  const Model& model = surface.model;
+  table.allow_only({"tof", "factor", "steps"});
+  require_constant_conditions(table, model);
+  if (surface.dynamics.mode != Mode::kAsynchronous) table.fail("needs the exact mode");
+  const Setting factor = table.get("factor", 1.5);
+  if (factor.number() <= 1 || factor.number() > 10) factor.fail("must be above 1, and 10 at most");
+  RateControl control{find_gas(model, table["tof"].text(), table["tof"]), factor.number()};
+  const auto add = [&](int step) {
+    if (const int reverse = model.reactions[step].reverse; reverse >= 0) step = std::min(step, reverse);
+    if (std::ranges::count(control.steps, step) == 0) control.steps.push_back(step);
   };
-  Output output{.interval = interval(table.get("interval", time / 100))};
-  if (table.has("snapshot_interval")) output.snapshot_interval = interval(table["snapshot_interval"]);
-  output.lattice = table.get("lattice", true).boolean();
-  output.pair_shells = static_cast<int>(table.get("pair_shells", 0).integer(0, kMostPairShells));
-  output.pair_samples = static_cast<int>(table.get("pair_samples", 1).integer(1, kMostSamples));
-  return output;
-}
-
-int read_template(const Setting& run, const Program& program) {
-  const auto smallest =
-      std::ranges::find_if(kTemplates, [&](int cells) { return template_covers(cells, program); });
-  const Setting setting = run.get("template", smallest == kTemplates.end() ? kTemplates.back() : *smallest);
-  if (std::ranges::count(kTemplates, setting.integer()) == 0) setting.fail("must be 9, 13, 25 or 49");
-  return static_cast<int>(setting.integer());
-}
-
-std::string tiling_obstacle(const Lattice& lattice, int template_cells) {
-  const int period = template_period(template_cells);
-  for (int axis = 0; axis < 2; ++axis) {
-    const int side = lattice.size[axis];
-    if (!lattice.periodic[axis] || side % period == 0) continue;
-    return fmt::format(
-        "template {} does not tile the lattice: each periodic side must be a multiple of {}, and {} is "
-        "not; use {} in lattice.size, or another run.template",
-        template_cells, period, side, pieces(side, period) * period);
+  for (const Setting& name : table.get("steps", Value::array()).items()) {
+    const auto step = static_cast<int>(name.choice(reaction_names(model)));
+    if (model.reactions[step].instant) name.fail("is instant, so it has no rate to change");
+    add(step);
   }
-  return "";
-}
-
-void read_dynamics(const Setting& root, SurfaceCase& surface) {
-  const Setting run = root["run"];
-  const Setting name = run.get("mode", "exact");
-  if (name.is_word("rejection-free"))
-    name.fail(R"(this version has no rejection-free engine; use "exact", which gives the same physics)");
-  std::vector<std::string> names(kModeNames.begin(), kModeNames.end());
-  names.emplace_back("exact");
-  const auto mode = static_cast<Mode>(name.choice(names) % kModeNames.size());
-  const int template_cells = read_template(run, surface.program);
-  std::uint64_t seed = run.get("seed", 1).integer(0);
-  // A run must not meet again the trials that made its start.
-  if (surface.start.result) seed ^= surface.start.result->stamp;
-  surface.dynamics = dynamics_of(surface.model.lattice, surface.program, mode, template_cells, seed);
-
-  const std::string obstacle = mode_obstacle(surface, mode, template_cells);
-  if (obstacle.empty()) return;
-  if (obstacle == tiling_obstacle(surface.model.lattice, template_cells))
-    root["lattice"]["size"].fail(obstacle);
-  (surface.dynamics.has_blocks() && run.has("template") ? run["template"] : name).fail(obstacle);
+  for (int step = 0; !table.has("steps") && step < std::ssize(model.reactions); ++step) {
+    if (!model.reactions[step].instant) add(step);
+  }
+  if (control.steps.empty()) table.fail("needs at least one step");
+  return control;
 }
 
 }  // namespace
 
-std::string mode_obstacle(const SurfaceCase& surface, Mode mode, int template_cells) {
-  const Program& program = surface.program;
-  if (mode == Mode::kAsynchronous) return "";
-  if (mode == Mode::kSynchronous) {
-    const bool own_cell =
-        program.writes.low == Cell{} && program.writes.high == Cell{} && program.instants.empty();
-    return own_cell ? ""
-                    : "the synchronous mode needs steps that change only their own cell, none of them "
-                      "instant; use another run.mode";
-  }
-  if (surface.model.lattice.axes != 2)
-    return "the block modes need a lattice with two axes; use the exact mode";
-  if (!program.serial_reason.empty()) return program.serial_reason + "; use the exact mode";
-  if (!template_covers(template_cells, program)) {
-    return fmt::format(
-        "template {} does not cover all that a step touches; use {}", template_cells,
-        template_covers(kTemplates.back(), program) ? "a larger run.template" : "the exact mode");
-  }
-  return tiling_obstacle(surface.model.lattice, template_cells);
-}
-
-SurfaceCase read_surface_case(const Setting& root) {
-  root.allow_only({"lattice", "species", "reaction", "interaction", "conditions", "start", "run", "output"});
-  SurfaceCase surface{.model = read_model(root), .size_location = root["lattice"]["size"].location()};
+SurfaceCase read_surface_case(const Setting& root, bool for_trials) {
+  std::vector<std::string> keys(kModelKeys.begin(), kModelKeys.end());
+  keys.insert(keys.end(), {"start", "run", "output", "rate_control"});
+  root.allow_only(keys);
+  SurfaceCase surface{.model = read_model(root), .size_location = root["lattice"].get("size", 0).location()};
   surface.start = read_start(root.section("start"), surface.model);
-  surface.program = compile(surface.model);
 
-  const Setting run = root["run"];
-  run.allow_only({"time", "average_from", "seed", "mode", "template"});
-  read_dynamics(root, surface);
-  surface.time = run["time"].positive();
-  const double slots = surface.time / surface.dynamics.slot_time;
-  if (!(slots < kMostSlots)) {
-    run["time"].fail(fmt::format(
-        "at these rates it takes {:.3g} trials on each cell, and the limit is {:.3g}; use a shorter "
-        "time, or slow the fastest steps",
-        surface.time * surface.program.trial_rate, kMostSlots / surface.dynamics.slots_per_sweep()));
-  }
-  const Setting average_from = run.get("average_from", surface.time / 2);
-  surface.average_from = average_from.non_negative();
-  if (surface.average_from >= surface.time) {
-    average_from.fail(fmt::format(
-        "must be before run.time, which is {}; lower it, or leave it out for the second half", surface.time));
-  }
-  if (surface.dynamics.tick_at(surface.time) == 0)
-    run["time"].fail("is too short for one step of this mode; use a longer time");
-  surface.output = read_output(root.section("output"), surface.time);
-
-  constexpr double kMostSerialSites = 1e9;
-  if (const std::string reason = serial_reason(surface.system());
-      !reason.empty() && whole_lattice_sites(surface.system()) > kMostSerialSites) {
-    root["lattice"]["size"].fail("the limit for this mechanism is 1e9 sites, because " + reason +
-                                 "; use a smaller lattice");
-  }
+  const Setting run = root.section("run");
+  run.allow_only({"time", "events", "until", "average_from", "seed", "mode", "template", "check_stiffness"});
+  read_limits(run, surface);
+  const Setting output = root.section("output");
+  const char* counts_events = surface.events < kNever
+                                  ? "it has a limit on events"
+                                  : (samples_by_events(output) ? "it samples by events" : "");
+  choose_engine(root, counts_events, for_trials, surface);
+  read_average_from(run, surface);
+  surface.output = read_output(output, surface);
+  if (const auto table = root.find("rate_control")) surface.rate_control = read_rate_control(*table, surface);
+  surface.checks_stiffness = run.get("check_stiffness", true).boolean() && surface.model.stiffness;
   return surface;
 }
 

@@ -8,6 +8,7 @@
 
 #include "isobit/arithmetic/elementary.hpp"
 #include "isobit/surface/model/pattern.hpp"
+#include "isobit/surface/model/rates.hpp"
 #include "isobit/surface/rules/followers.hpp"
 #include "isobit/surface/rules/tickets.hpp"
 
@@ -117,8 +118,9 @@ void add_reaction(const Model& model, int index, Program& program) {
       continue;
     }
     for (const int anchor : placement.anchors) {
-      Process process{.change = {seen_from(placement.terms, placement.terms[anchor].place.cell), counter},
-                      .rate = reaction.rate / static_cast<double>(placement.anchors.size())};
+      Process process{
+          .change = {seen_from(placement.terms, placement.terms[anchor].place.cell), counter},
+          .rate = lone_rate(model, reaction, placement) / static_cast<double>(placement.anchors.size())};
       std::swap(process.change.terms[0], process.change.terms[anchor]);
       add_interactions(model, reaction, process);
       require_room(model.lattice, reaction, process);
@@ -127,12 +129,6 @@ void add_reaction(const Model& model, int index, Program& program) {
         refuse(reaction, "its rate is too large; use other units of time");
       if (process.rate > 0) program.processes.push_back(std::move(process));
     }
-  }
-  if (program.processes.size() + program.instants.size() > kMostProcesses) {
-    refuse(reaction,
-           fmt::format("the mechanism has more than {} orientations of reactions in a unit cell; use "
-                       "fewer reactions or a smaller cell",
-                       kMostProcesses));
   }
 }
 
@@ -175,6 +171,19 @@ Box Process::box() const {
   Box box;
   for (const Place& place : footprint()) box.include(place.cell);
   return box;
+}
+
+std::string trial_obstacle(const Model& model) {
+  if (std::string obstacle = asynchronous_obstacle(model); !obstacle.empty()) return obstacle;
+  if (model.species_count() > kMostTrialSpecies)
+    return fmt::format("it has more than {} species", kMostTrialSpecies - 1);
+  std::size_t processes = 0;
+  for (const Reaction& reaction : model.reactions) {
+    for (const Placement& placement : reaction.placements)
+      processes += reaction.instant ? 1 : placement.anchors.size();
+  }
+  if (processes <= kMostProcesses) return "";
+  return fmt::format("it has more than {} orientations of reactions in a unit cell", kMostProcesses);
 }
 
 Program compile(const Model& model) {

@@ -11,6 +11,8 @@
 namespace isobit::surface {
 
 inline constexpr int kMostProcesses = 8192;
+/// A state's top bit marks it as unknown, and one more state is a wall.
+inline constexpr int kMostTrialSpecies = 126;
 /// The instant reactions that may follow one process are the bits of a word.
 inline constexpr int kMostFollowers = 32;
 
@@ -99,7 +101,10 @@ struct Program {
   std::string serial_reason;
 };
 
-/// Throws InputError for a mechanism past a limit, or one that meets itself around a periodic lattice.
+/// Why a model cannot be compiled for trials, such as "it has a temperature ramp"; or nothing.
+std::string trial_obstacle(const Model& model);
+
+/// Throws InputError for rates past a limit, or for a mechanism that meets itself around a periodic lattice.
 Program compile(const Model& model);
 
 }  // namespace isobit::surface

@@ -12,12 +12,12 @@ namespace isobit::surface {
 /// A state with this bit stands for any: a tile cannot know what its neighbours have done there.
 inline constexpr unsigned kUnknown = 0x80;
 /// No site holds this.
-inline constexpr State kNever = 0x7F;
+inline constexpr State kNoState = 0x7F;
 
 /// A Term, with its place as an offset in memory.
 struct alignas(8) Touch {
   int offset = 0;
-  std::uint32_t states = kNever;
+  std::uint32_t states = kNoState;
 
   ISOBIT_INLINE unsigned before() const { return states & 0xFF; }
   ISOBIT_INLINE unsigned after() const { return states >> 8; }
@@ -26,7 +26,7 @@ struct alignas(8) Touch {
 /// The one condition of a follower that its process leaves open, on the sites before the process writes.
 struct alignas(8) Probe {
   int offset = 0;
-  unsigned state = kNever;
+  unsigned state = kNoState;
 };
 
 /// The first two conditions of a process, each an offset times 256 plus a state.

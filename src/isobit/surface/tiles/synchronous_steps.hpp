@@ -57,7 +57,7 @@ class SynchronousSteps {
     const int y = tiling.wrapped(1, work.tile.corner[1] + cell[1]);
     const int z = tiling.wrapped(2, work.tile.corner[2] + cell[2]);
     if (y < 0 || z < 0) return;
-    const std::uint32_t row = static_cast<std::uint32_t>(z) * tiling.layout.size[1] + y;
+    const std::uint32_t row = static_cast<std::uint32_t>(z) * tiling.size[1] + y;
     for (; cell[0] < work.tile.size[0]; cell[0] += step) {
       const int x = tiling.wrapped(0, work.tile.corner[0] + cell[0]);
       if (x < 0) continue;

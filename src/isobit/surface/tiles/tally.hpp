@@ -34,6 +34,14 @@ ISOBIT_INLINE void add_entry(Count* total, const Count* part, int entry, std::ui
   total[entry] += part[entry] + (is_slot_sum ? part[entry - 1] * slots : 0);
 }
 
+/// Adds a tally of the same time and other cells.
+inline void merge(Count* total, const Count* part, int size) {
+  for (int entry = 0; entry < size; ++entry) {
+    const Count later = total[entry] < part[entry] ? part[entry] : total[entry];
+    total[entry] = entry == kAfterLastEvent ? later : total[entry] + part[entry];
+  }
+}
+
 }  // namespace tally
 
 /// What a member of a team has seen of its tile's core.

@@ -69,7 +69,7 @@ struct TileLoad {
     const std::uint64_t unknown =
         unknown_in_first(rim - first) |
         (kUnknown * kEveryByte ^ unknown_in_first(tile.size[0] * per_cell - rim - first));
-    const int from = tile.corner[0] * per_cell + first;
+    const int from = (tile.corner[0] - tiling.stored_from[0]) * per_cell + first;
     const int home = wrapped_site(from);
     if (unknown == kUnknown * kEveryByte) return {index * kWordBytes, 0, true, unknown};
     const bool whole = home % kWordBytes == 0 && home + kWordBytes <= tiling.layout.row_sites();
@@ -82,8 +82,8 @@ struct TileLoad {
     const int z = plane - tiling.pad[2];
     const int to = plane * tiling.strides[2] + (y + tiling.pad[1]) * tiling.strides[1];
     if (!is_known(1, y) || (kAxes == 3 && !is_known(2, z))) return {to, kUnknown, nullptr};
-    const int home_y = tiling.wrapped(1, tile.corner[1] + y);
-    const int home_z = kAxes == 3 ? tiling.wrapped(2, tile.corner[2] + z) : 0;
+    const int home_y = tiling.stored(1, tile.corner[1] + y);
+    const int home_z = kAxes == 3 ? tiling.stored(2, tile.corner[2] + z) : 0;
     return {to, wall, (home_y | home_z) < 0 ? nullptr : lattice + tiling.layout.row_start(home_y, home_z)};
   }
 
@@ -109,7 +109,7 @@ struct TileLoad {
     return is_within(coordinate, tiling.rim[axis], tile.size[axis] - 2 * tiling.rim[axis]);
   }
   ISOBIT_INLINE int wrapped_site(int site) const {
-    return wrap(site, tiling.layout.row_sites(), tiling.periodic[0]);
+    return wrap(site, tiling.layout.row_sites(), tiling.stored_periodic[0]);
   }
 };
 
@@ -138,9 +138,9 @@ struct CoreStore {
   ISOBIT_INLINE Row row(int index) const {
     const int plane = kAxes == 3 ? index / tile.core[1] : 0;
     const Cell cell{tiling.halo[0], tiling.halo[1] + index - plane * tile.core[1], tiling.halo[2] + plane};
+    const auto home = [&](int axis) { return tile.corner[axis] + cell[axis] - tiling.stored_from[axis]; };
     return {tiling.offset(cell),
-            lattice + tiling.layout.row_start(tile.corner[1] + cell[1], tile.corner[2] + cell[2]) +
-                (tile.corner[0] + cell[0]) * tiling.strides[0]};
+            lattice + tiling.layout.row_start(home(1), home(2)) + home(0) * tiling.strides[0]};
   }
   ISOBIT_INLINE std::uint64_t get(const Column& column, const Row& row) const {
     return load_word(sites + row.from + column.at);

@@ -1,15 +1,32 @@
 #include "isobit/surface/tiles/tiling.hpp"
 
+#include "isobit/surface/tiles/share.hpp"
+
 namespace isobit::surface {
 
-Tiling make_tiling(const Lattice& lattice, const Program& program, const Dynamics& dynamics, const Cell& core,
+Tiling uncut(const Share& share) {
+  return {.size = share.lattice().size,
+          .periodic = share.lattice().periodic,
+          .first = share.first(),
+          .own = share.size(),
+          .layout = share.layout(),
+          .stored_from = share.origin(),
+          .stored_periodic = share.periodic(),
+          .core = share.size(),
+          .count = {1, 1, 1}};
+}
+
+Tiling make_tiling(const Share& share, const Program& program, const Dynamics& dynamics, const Cell& core,
                    const Cell& halo) {
-  Tiling tiling{.layout = Layout(lattice), .periodic = lattice.periodic, .core = core, .halo = halo};
+  const Lattice& lattice = share.lattice();
+  Tiling tiling = uncut(share);
+  tiling.core = core;
+  tiling.halo = halo;
   for (int axis = 0; axis < 3; ++axis) {
     const int patch = 1 << dynamics.patch_bits[axis];
-    if (core[axis] < lattice.size[axis] && core[axis] % patch == 0)
-      tiling.shift[axis] = (patch - halo[axis] % patch) % patch;
-    tiling.count[axis] = pieces(lattice.size[axis] + tiling.shift[axis], core[axis]);
+    if (core[axis] < tiling.own[axis] && core[axis] % patch == 0)
+      tiling.shift[axis] = (tiling.first[axis] % patch + patch - halo[axis] % patch) % patch;
+    tiling.count[axis] = pieces(tiling.own[axis] + tiling.shift[axis], core[axis]);
     tiling.rim[axis] = program.writes.reach(axis);
     tiling.pad[axis] = program.reads.reach(axis);
   }

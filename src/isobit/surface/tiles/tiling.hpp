@@ -9,6 +9,8 @@
 // How a lattice is cut into tiles. None of this can change a result.
 namespace isobit::surface {
 
+class Share;
+
 ISOBIT_INLINE int smaller(int a, int b) { return a < b ? a : b; }
 ISOBIT_INLINE int larger(int a, int b) { return a < b ? b : a; }
 ISOBIT_INLINE int floor_divide(int a, int b) { return (a < 0 ? a - b + 1 : a) / b; }
@@ -45,9 +47,17 @@ struct Span {
 };
 
 struct Tiling {
-  Layout layout;
+  /// The whole lattice.
+  Cell size{};
   std::array<bool, 3> periodic{};
-  /// Core i runs from i * core - shift, which lets its halo begin where a patch does.
+  /// The cells that the cores cover: a rank's own.
+  Cell first{};
+  Cell own{};
+  /// What the rank has in memory, as in Share.
+  Layout layout;
+  Cell stored_from{};
+  std::array<bool, 3> stored_periodic{};
+  /// Core i runs from first + i * core - shift, which lets its halo begin where a patch does.
   Cell core{};
   Cell shift{};
   Cell count{};
@@ -64,15 +74,15 @@ struct Tiling {
 
   std::int64_t tiles() const { return std::int64_t{count[0]} * count[1] * count[2]; }
   /// The size of the largest tile.
-  ISOBIT_INLINE int extent(int axis) const { return smaller(core[axis], layout.size[axis]) + 2 * halo[axis]; }
+  ISOBIT_INLINE int extent(int axis) const { return smaller(core[axis], own[axis]) + 2 * halo[axis]; }
 
   ISOBIT_INLINE Tile tile(int index) const {
     const Cell at{index % count[0], index / count[0] % count[1], index / count[0] / count[1]};
     Tile tile{};
     for (int axis = 0; axis < 3; ++axis) {
-      const int first = larger(0, at[axis] * core[axis] - shift[axis]);
-      tile.corner[axis] = first - halo[axis];
-      tile.core[axis] = smaller(layout.size[axis], (at[axis] + 1) * core[axis] - shift[axis]) - first;
+      const int start = larger(0, at[axis] * core[axis] - shift[axis]);
+      tile.corner[axis] = first[axis] + start - halo[axis];
+      tile.core[axis] = smaller(own[axis], (at[axis] + 1) * core[axis] - shift[axis]) - start;
       tile.size[axis] = tile.core[axis] + 2 * halo[axis];
     }
     return tile;
@@ -90,7 +100,11 @@ struct Tiling {
   }
 
   ISOBIT_INLINE int wrapped(int axis, int coordinate) const {
-    return wrap(coordinate, layout.size[axis], periodic[axis]);
+    return wrap(coordinate, size[axis], periodic[axis]);
+  }
+  /// The same in the rank's memory.
+  ISOBIT_INLINE int stored(int axis, int coordinate) const {
+    return wrap(coordinate - stored_from[axis], layout.size[axis], stored_periodic[axis]);
   }
 };
 
@@ -100,7 +114,7 @@ class Spans {
  public:
   ISOBIT_INLINE Spans(const Tiling& tiling, const Tile& tile, int axis, int length)
       : length_(length),
-        period_(tiling.layout.size[axis]),
+        period_(tiling.size[axis]),
         per_period_(pieces(period_, length)),
         corner_(tile.corner[axis]),
         size_(tile.size[axis]) {
@@ -176,9 +190,12 @@ class Patches {
   Spans z_;
 };
 
+/// A share that has yet to be cut into tiles.
+Tiling uncut(const Share& share);
+
 /// Along x, `core` and `halo` must be multiples of kWordBytes, and `halo` is nowhere below the program's
-/// reach.
-Tiling make_tiling(const Lattice& lattice, const Program& program, const Dynamics& dynamics, const Cell& core,
+/// reach, nor beyond the margin of a share that is split.
+Tiling make_tiling(const Share& share, const Program& program, const Dynamics& dynamics, const Cell& core,
                    const Cell& halo);
 
 /// The most spans that any tile has along an axis.

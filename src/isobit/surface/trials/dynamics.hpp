@@ -38,6 +38,10 @@ struct Dynamics {
   double slots_per_sweep() const;
   /// The nearest time at which the mode defines the state.
   Tick tick_at(double time) const;
+  /// The time of that tick. The asynchronous mode meets a time to within rounding.
+  double time_reached(double time) const {
+    return mode == Mode::kAsynchronous ? time : time_at(tick_at(time));
+  }
   double time_at(Tick tick) const { return static_cast<double>(tick) / kTicksPerSlot * slot_time; }
 };
 

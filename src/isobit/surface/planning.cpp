@@ -1,0 +1,83 @@
+#include "isobit/surface/planning.hpp"
+
+#include <algorithm>
+
+#include "isobit/surface/engines/planner.hpp"
+#include "isobit/surface/events/rejection_free.hpp"
+#include "isobit/surface/observing/settling.hpp"
+#include "isobit/surface/observing/spectra.hpp"
+#include "isobit/surface/solver.hpp"
+#include "isobit/surface/twins.hpp"
+
+namespace isobit::surface {
+namespace {
+
+Plan plan_of_events(const SurfaceCase& surface, int runs) {
+  constexpr int kRunsOnGpu = 8192;
+  const EventCosts costs = costs_of(surface.model, *surface.mechanism);
+  const double events = std::min(surface.events, costs.event_rate * surface.time);
+  return {.device_bytes = runs * costs.bytes,
+          .host_bytes = runs * 2 * costs.bytes,
+          .core_seconds = runs * events * costs.core_seconds,
+          .gpu_seconds = events * std::max(costs.gpu_seconds, runs * costs.full_gpu_seconds),
+          .batch_key = "surface rejection-free",
+          .batch_runs = std::max(1, kRunsOnGpu / runs),
+          .batch_seconds = events * std::max(costs.gpu_seconds, kRunsOnGpu * costs.full_gpu_seconds)};
+}
+
+// The totals at the edges of the bins.
+double observing_bytes(const Model& model) {
+  const int edges = 100 + (model.conditions.ramp != 0 ? 3 * kFewestSpectrumBins : 0);
+  return 2.0 * edges * sizeof(double) * (model.census_size() + static_cast<double>(model.reactions.size()));
+}
+
+}  // namespace
+
+double trials_of(const SurfaceCase& surface) {
+  return static_cast<double>(surface.model.lattice.cell_count()) * surface.program.trial_rate * surface.time;
+}
+
+Plan plan_of_trials(const SurfaceCase& surface, const Dynamics& dynamics) {
+  // Smaller tiles are mostly halo.
+  constexpr double kCellsPerThread = 4096;
+  const System system{surface.model, surface.program, dynamics};
+  const Lattice& lattice = surface.model.lattice;
+  const auto bytes = static_cast<double>(Layout(lattice).bytes());
+  const auto cells = static_cast<double>(lattice.cell_count());
+  const bool is_serial = !serial_reason(system).empty();
+  const double slots = surface.time / dynamics.slot_time;
+  const double layer_bytes = bytes / lattice.size[lattice.axes - 1];
+  return {.device_bytes = is_serial ? bytes + sizeof(int) * whole_lattice_sites(system) : 2 * bytes,
+          .host_bytes = bytes + settling_bytes(system, surface.start.coverages),
+          .size_location = surface.size_location,
+          .size_advice = "use a smaller lattice.size",
+          .core_seconds = trials_of(surface) / 3e7,
+          .gpu_seconds =
+              trials_of(surface) / 2e10 + slots * (dynamics.mode == Mode::kAsynchronous ? 1.5e-6 : 4e-6),
+          .most_threads = is_serial ? 1 : static_cast<int>(std::clamp(cells / kCellsPerThread, 1.0, 1e6)),
+          .cpu_only_reason = cpu_only_reason(system),
+          // Molecules that the start places are sown on a whole lattice.
+          .most_ranks = is_serial || surface.model.has_seeds() ? 1 : Share::most_ranks(lattice),
+          .rank_bytes = 4 * usual_halo(system)[lattice.axes - 1] * layer_bytes};
+}
+
+Plan plan_of(const SurfaceCase& surface) {
+  const int runs = 1 + twin_count(surface);
+  Plan plan =
+      surface.makes_trials() ? plan_of_trials(surface, surface.dynamics) : plan_of_events(surface, runs);
+  if (surface.makes_trials()) {
+    for (double* figure :
+         {&plan.device_bytes, &plan.host_bytes, &plan.rank_bytes, &plan.core_seconds, &plan.gpu_seconds})
+      *figure *= runs;
+  }
+  if (!surface.makes_trials() || (runs > 1 && runs_side_by_side(surface, Device::cpu())))
+    plan.most_threads = plan.independent_threads = runs;
+  plan.host_bytes += runs * observing_bytes(surface.model);
+  plan.size_location = surface.size_location;
+  plan.size_advice = "use a smaller lattice.size";
+  plan.resumable = true;
+  plan.end_keys = {"run.time", "run.events"};
+  return plan;
+}
+
+}  // namespace isobit::surface

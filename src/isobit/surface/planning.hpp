@@ -1,0 +1,17 @@
+#pragma once
+
+#include "isobit/solver/solver.hpp"
+#include "isobit/surface/reading/surface_case.hpp"
+
+namespace isobit::surface {
+
+/// The expected number of trials.
+double trials_of(const SurfaceCase& surface);
+
+/// The memory and the time that one run with trials takes.
+Plan plan_of_trials(const SurfaceCase& surface, const Dynamics& dynamics);
+
+/// The same for a case with all its twins, and how it can be split, batched and resumed.
+Plan plan_of(const SurfaceCase& surface);
+
+}  // namespace isobit::surface
