@@ -18,14 +18,23 @@ PROGRAM = BUILD / "isobit"
 Summary = dict[str, Any]
 
 
-def call(*arguments: object, cwd: Path | None = None) -> subprocess.CompletedProcess[str]:
+def launcher(ranks: int) -> list[str]:
+    return ["mpirun", "--allow-run-as-root", "--oversubscribe", "-n", str(ranks)] if ranks > 1 else []
+
+
+def call(*arguments: object, cwd: Path | None = None, ranks: int = 1) -> subprocess.CompletedProcess[str]:
     """Runs the program to its end, whatever its exit status."""
-    command = [str(PROGRAM), *map(str, arguments)]
+    command = [*launcher(ranks), str(PROGRAM), *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, errors="replace", cwd=cwd, check=False)
 
 
 def run(
-    case: Path, *settings: str, device: str = "cpu", threads: int | None = 1, output: Path | None = None
+    case: Path,
+    *settings: str,
+    device: str = "cpu",
+    threads: int | None = 1,
+    output: Path | None = None,
+    ranks: int = 1,
 ) -> Summary:
     """The summary of a run with KEY=VALUE settings; `seconds.process` is added. None means all threads."""
     with tempfile.TemporaryDirectory() as scratch:
@@ -33,7 +42,7 @@ def run(
         arguments += ["--threads", threads] if threads else []
         arguments += [word for setting in settings for word in ("--set", setting)]
         start = time.perf_counter()
-        done = call(*arguments)
+        done = call(*arguments, ranks=ranks)
         seconds = time.perf_counter() - start
     if done.returncode != 0:
         raise RuntimeError(f"exit status {done.returncode}: {done.stderr}")

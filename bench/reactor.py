@@ -20,6 +20,8 @@ IAEA = EXAMPLES / "reactor/iaea_3d.toml"
 HEXAGONAL = EXAMPLES / "reactor/hexagonal.toml"
 DIFFERENCES = "run.method=finite-difference"
 FINE = [DIFFERENCES, "geometry.mesh=1"]
+CNRS = EXAMPLES / "reactor/cnrs_flow.toml"
+CUBE = ["geometry.kind=xyz", "geometry.z=[200]", "flow.velocity.w=0"]
 
 
 def time_case(
@@ -207,6 +209,48 @@ def memory(folder: Path) -> None:
         )
 
 
+def with_flow() -> None:
+    """Each run also solves for the core at rest, its adjoint, and both cores on a coarser mesh."""
+    graphite = EXAMPLES / "reactor/graphite_loop.toml"
+    eddy = (
+        "flow.velocity={u='50 * sin(pi*x/100) * cos(pi*y/200) * cos(pi*z/200)',"
+        "v='-30 * cos(pi*x/100) * sin(pi*y/200) * cos(pi*z/200)',"
+        "w='-70 * cos(pi*x/100) * cos(pi*y/200) * sin(pi*z/200)'}"
+    )
+    time_case("CNRS with drift, 1 cm", CNRS)
+    time_case("  2 cm", CNRS, "geometry.mesh=2")
+    time_case("  1 cm, ten times the speed", CNRS, "flow.speed=10", repeats=1)
+    time_case("graphite core with a loop, defaults", graphite)
+    time_case("  0.5 cm", graphite, "geometry.mesh=0.5")
+    if not has_gpu():
+        return
+    time_case("CNRS with drift, 1 cm", CNRS, device="gpu")
+    time_case(
+        "the same salt and flow in a cube of 200^3 cells", CNRS, *CUBE, device="gpu", threads=None, repeats=1
+    )
+    time_case("  with eddies along all axes", CNRS, *CUBE, eddy, device="gpu", threads=None, repeats=1)
+
+
+def on_ranks() -> None:
+    """As many ranks as there are cores, against as many threads."""
+    cores = len(os.sched_getaffinity(0))
+    cases = [
+        ("IAEA-3D, differences, 1 cm", IAEA, FINE),
+        ("IAEA-3D, nodal, 2.5 cm", IAEA, ["geometry.mesh=2.5"]),
+        ("IAEA-3D, SOR, 2.5 cm", IAEA, [DIFFERENCES, "geometry.mesh=2.5", "run.iteration=sor"]),
+        ("r-z with a source, 0.1 cm", EXAMPLES / "reactor/source.toml", ["geometry.mesh=0.1"]),
+        ("CNRS with drift, 0.5 cm", CNRS, ["geometry.mesh=0.5"]),
+        ("the same as a cube, 2.5 cm", CNRS, [*CUBE, "geometry.mesh=2.5"]),
+    ]
+    for label, case, settings in cases:
+        threads = run(case, *settings, threads=cores)
+        ranks = run(case, *settings, ranks=cores)
+        assert ranks["fingerprint"] == threads["fingerprint"]
+        times = threads["seconds"]["solve"], ranks["seconds"]["solve"]
+        remark = f"{times[0]:.3f} s on as many threads: {times[0] / times[1]:.0%} of their speed"
+        print_row([f"{label}, {ranks['ranks']} ranks", f"{times[1]:.3f} s solve", remark])
+
+
 def iterations(mesh: float) -> None:
     settings = [DIFFERENCES, f"geometry.mesh={mesh}", "run.estimate_error=false"]
     time_case(f"IAEA-3D, differences, {mesh} cm, no error estimate", IAEA, *settings)
@@ -221,6 +265,8 @@ def main() -> None:
         "sor": lambda _: iterations(2.5),
         "scipy": lambda _: against_scipy(7),
         "memory": memory,
+        "ranks": lambda _: on_ranks(),
+        "flow": lambda _: with_flow(),
         "cores": lambda folder: other_cores(folder, "cpu"),
     }
     parser = argparse.ArgumentParser(description=__doc__)

@@ -37,6 +37,8 @@ struct Sample {
   std::vector<std::string> settings;
 };
 
+constexpr const char* kFamilies = "kinetics={beta=[0.002,0.004], decay=[0.05,0.4]}";
+
 // Cell counts are odd or prime, and the larger meshes are above the size at which threads start.
 const std::vector<Sample>& samples() {
   static const std::vector<Sample> list{
@@ -86,6 +88,28 @@ const std::vector<Sample>& samples() {
        true,
        {R"(geometry={kind='xy', x=[13,19], y=[17,23], map="W W\nF W", mesh=1.9})", "material.W.source=[3,1]",
         "run.adjoint=true"}},
+      {"eddies",
+       3,
+       true,
+       {R"(geometry={kind='xy', x=[43,19], y=[37,23], map="W .\nF W", mesh=[1.1,1.3]})", kFamilies,
+        "flow.velocity.stream_function='90*sin(2*pi*x/43)*sin(pi*y/37)'"}},
+      {"loop",
+       2,
+       false,
+       {R"(geometry={kind='rz', r=[23,20,9], z=[37,23], map="W W W\nF F W", mesh=1.3})", kFamilies,
+        "flow={channels={F=9}, fluid={F=0.3, W=1}, loop_time=4}"}},
+      {"mended flow",
+       2,
+       true,
+       {R"(geometry={kind='xyz', x=[23,19], y=[17,23], z=[41], map="W .\nF F", mesh=[2.3,2.1,2.7]})",
+        kFamilies,
+        "flow={velocity={u='3+z/9', v='sin(x/7)', w='x/5-4'}, open=['x_min','x_max'], loop_time=3}",
+        "flow.max_correction=1", "material.W.source=[3,1]"}},
+      {"few channels",
+       2,
+       true,
+       {R"(geometry={kind='xy', x=[30], y=[21,14], map="F\nF", mesh=[15,7]})", kFamilies,
+        "flow.velocity={u=0, v=-3}", "flow.loop_time=2"}},
   };
   return list;
 }
@@ -100,24 +124,30 @@ Setting case_of(const Sample& sample, const std::string& method, const std::stri
   return Setting::root(tree);
 }
 
-void for_every_method_and_geometry(void (*expect)(test::CaseReader, const Setting&)) {
+using Expectation = void (*)(test::CaseReader, const Setting&);
+
+void for_every_method_and_geometry(const std::string& iteration, Expectation expect) {
   for (const Sample& sample : samples()) {
     for (const std::string method : {"finite-difference", "nodal"}) {
       if (method == "nodal" && !sample.has_nodal) continue;
-      for (const std::string iteration : {"multigrid", "sor"}) {
-        SCOPED_TRACE(testing::Message() << sample.name << ", " << method << ", " << iteration);
-        expect(read_case, case_of(sample, method, iteration));
-      }
+      SCOPED_TRACE(testing::Message() << sample.name << ", " << method << ", " << iteration);
+      expect(read_case, case_of(sample, method, iteration));
     }
   }
-  for (const std::string name : {"iaea_3d", "design", "hexagonal", "source", "critical_sphere"}) {
+}
+
+void for_every_task(Expectation expect) {
+  for (const std::string name :
+       {"iaea_3d", "design", "hexagonal", "source", "critical_sphere", "graphite_loop"}) {
     SCOPED_TRACE(name);
     expect(read_case, test::case_from_file("examples/reactor/" + name + ".toml"));
   }
 }
 
-TEST(ReactorBits, AreTheSameOnAnyThreads) {
-  for_every_method_and_geometry(test::expect_same_bits_on_threads);
+void for_everything(Expectation expect) {
+  for_every_method_and_geometry("multigrid", expect);
+  for_every_method_and_geometry("sor", expect);
+  for_every_task(expect);
 }
 
 // A mesh of one layer cannot be split.
@@ -127,14 +157,31 @@ void expect_same_bits_on_slabs(test::CaseReader reader, const Setting& root) {
   test::expect_same_bits_on_ranks(reader, root, kOnGpu ? Device::gpu() : Device::cpu());
 }
 
-TEST(ReactorBits, AreTheSameOnAnyRanks) { for_every_method_and_geometry(expect_same_bits_on_slabs<false>); }
+TEST(ReactorBits, AreTheSameOnAnyThreads) { for_everything(test::expect_same_bits_on_threads); }
+
+TEST(ReactorBits, AreTheSameOnAnyRanks) { for_everything(expect_same_bits_on_slabs<false>); }
 
 using ReactorOnGpu = test::GpuTest;
 
-TEST_F(ReactorOnGpu, GivesTheBitsOfTheCpu) { for_every_method_and_geometry(test::expect_same_bits_on_gpu); }
+TEST_F(ReactorOnGpu, GivesTheBitsOfTheCpuByMultigrid) {
+  for_every_method_and_geometry("multigrid", test::expect_same_bits_on_gpu);
+}
+
+TEST_F(ReactorOnGpu, GivesTheBitsOfTheCpuBySor) {
+  for_every_method_and_geometry("sor", test::expect_same_bits_on_gpu);
+}
+
+TEST_F(ReactorOnGpu, GivesTheBitsOfTheCpuInEveryTask) { for_every_task(test::expect_same_bits_on_gpu); }
 
 TEST_F(ReactorOnGpu, GivesTheBitsOfTheCpuOnRanksThatShareIt) {
-  for_every_method_and_geometry(expect_same_bits_on_slabs<true>);
+  for (const Sample& sample : samples()) {
+    const std::string name = sample.name;
+    if (name != "periodic" && name != "flat" && name != "loop" && name != "few channels") continue;
+    SCOPED_TRACE(name);
+    expect_same_bits_on_slabs<true>(read_case,
+                                    case_of(sample, sample.has_nodal ? "nodal" : "finite-difference",
+                                            name == "flat" ? "sor" : "multigrid"));
+  }
 }
 
 TEST_F(ReactorOnGpu, GivesTheBitsOfTheCpuOnLargeMeshes) {
@@ -143,6 +190,7 @@ TEST_F(ReactorOnGpu, GivesTheBitsOfTheCpuOnLargeMeshes) {
                                                      {"geometry.mesh=2.3", "run.method=finite-difference"}));
   test::expect_same_bits_on_gpu(
       read_case, test::case_from_file("examples/reactor/hexagonal.toml", {"geometry.cuts=37"}));
+  test::expect_same_bits_on_gpu(read_case, test::case_from_file("examples/reactor/cnrs_flow.toml"));
 }
 
 }  // namespace

@@ -40,7 +40,7 @@ Drift::Drift(const Device& device, const FuelFlow& flow, const Mesh& mesh, std::
   drift::Transport& transport = state_->transport;
   transport.set_flows(state_->faces.couplings());
   if (flow.loop_time) {
-    if (transport.throughput() == 0 && transport.volume() > 0) {
+    if (!transport.passes_through() && transport.volume() > 0) {
       throw InputError(flow.location,
                        "flow: no fuel leaves the core, so none reaches the loop; name the "
                        "inlet and the outlet in flow.open, or remove flow.loop_time");

@@ -12,26 +12,27 @@
 namespace isobit::reactor::drift {
 namespace {
 
-std::vector<double> slope_weights(const std::vector<double>& widths) {
+std::vector<double> face_weights(const std::vector<double>& widths) {
   const int cells = static_cast<int>(widths.size());
-  std::vector<double> weights(6 * (widths.size() + 1));
+  std::vector<double> weights(8 * (widths.size() + 1));
   const auto width = [&](int cell) { return cell >= 0 && cell < cells ? widths[cell] : 0; };
   for (int face = 0; face <= cells; ++face) {
     for (const bool up : {true, false}) {
-      const auto weight = [&](Slope slope) -> double& {
-        return weights[Carriage::row_of(slope, up) * (widths.size() + 1) + face];
+      const auto weight = [&](Weight which) -> double& {
+        return weights[Carriage::row_of(which, up) * (widths.size() + 1) + face];
       };
       const int cell = up ? face - 1 : face;
       const double own = width(cell);
       const double ahead = width(up ? cell + 1 : cell - 1);
       const double behind = width(up ? cell - 1 : cell + 1);
+      weight(Weight::kInlet) = own == 0 ? 1 : 0;
       if (own == 0) continue;
       const double all = behind + own + ahead;
       // Where the box lacks a cell, the parabola becomes a line through the other two.
-      if (behind > 0) weight(Slope::kBehind) = own / (behind + own) * (ahead > 0 ? ahead / all : 1);
+      if (behind > 0) weight(Weight::kBehind) = own / (behind + own) * (ahead > 0 ? ahead / all : 1);
       if (ahead == 0) continue;
-      weight(Slope::kAheadAlone) = own / (own + ahead);
-      weight(Slope::kAhead) = own / (own + ahead) * (behind > 0 ? (behind + own) / all : 1);
+      weight(Weight::kAheadAlone) = own / (own + ahead);
+      weight(Weight::kAhead) = own / (own + ahead) * (behind > 0 ? (behind + own) / all : 1);
     }
   }
   return weights;
@@ -54,7 +55,7 @@ Transport::Transport(const Passage& passage, const Mesh& mesh, int families)
       values_(passage.box().cell_field<double>(passage.device(), 2)),
       mixer_(passage.device(), passage.box()) {
   for (int axis = 0; axis < 3; ++axis)
-    weights_[axis] = Buffer<double>(passage.device(), slope_weights(passage.axis(axis).widths));
+    weights_[axis] = Buffer<double>(passage.device(), face_weights(passage.axis(axis).widths));
 }
 
 void Transport::set_flows(const Couplings& flows) {

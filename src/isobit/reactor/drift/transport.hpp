@@ -32,6 +32,8 @@ class Transport {
   /// The volume of the fuel that flows, and what leaves the box in a second, before any factor.
   double volume() const { return totals_[0]; }
   double throughput() const { return totals_[2]; }
+  /// Whether more leaves than the rounding of a velocity that is 0 at the openings.
+  bool passes_through() const { return totals_[2] > 1e-12 * totals_[1]; }
   std::int64_t iterations() const { return iterations_; }
 
   /// As Drift::solve. Returns the mean concentration at the outlets.

@@ -6,9 +6,10 @@
 
 namespace isobit::reactor::drift {
 
-/// The weights of the differences behind and ahead of a face's upwind cell, and that of the difference ahead
-/// where a wall lies behind. Each has a row of faces for flows up the axis, and one for flows down it.
-enum class Slope : std::uint8_t { kBehind, kAhead, kAheadAlone };
+/// The weights in a face's value: of the differences behind and ahead of its upwind cell, of that ahead where
+/// a wall lies behind, and of the inlet. Each has a row of faces for flows up the axis, and one for flows
+/// down it.
+enum class Weight : std::uint8_t { kBehind, kAhead, kAheadAlone, kInlet };
 
 /// The precursors that cross faces, from their concentration in the fuel.
 struct Carriage {
@@ -18,35 +19,45 @@ struct Carriage {
   const double* values;
   double inlet;
 
-  ISOBIT_HD static constexpr int row_of(Slope slope, bool up) {
-    return 2 * static_cast<int>(slope) + (up ? 0 : 1);
+  ISOBIT_HD static constexpr int row_of(Weight weight, bool up) {
+    return 2 * static_cast<int>(weight) + (up ? 0 : 1);
   }
 
-  /// Up the axis, through a cell's lower (0) or upper (1) face. The value there is that of a parabola through
-  /// three cells. Holding it between 0 and twice the upwind cell's keeps the solution from being negative.
+  /// Up the axis, through a cell's lower (0) or upper (1) face. Both ways are worked out, and one counts for
+  /// nothing: a choice between loads would keep the loop from being vectorised.
   template <int kAxis>
   ISOBIT_INLINE double through(const Spot& spot, int side) const {
-    const std::int64_t step = kAxis == 0 ? 1 : box.stride[kAxis];
-    const std::int64_t at = spot.at + side * step;
+    const std::int64_t at = spot.at + side * step<kAxis>();
     const int face = spot.place[kAxis] + side;
     const double flow = flows[kAxis][at];
-    const bool up = flow > 0;
-    const auto pick = [up](double if_up, double if_down) { return up ? if_up : if_down; };
-    const auto weight = [&](Slope slope) {
-      const std::int64_t faces = box.size[kAxis] + 1;
-      return pick(weights[kAxis][row_of(slope, true) * faces + face],
-                  weights[kAxis][row_of(slope, false) * faces + face]);
+    const double upward = 0.5 * (flow + std::fabs(flow));
+    return std::fma(upward, on_face<kAxis, true>(at, face),
+                    (flow - upward) * on_face<kAxis, false>(at, face));
+  }
+
+  template <int kAxis>
+  ISOBIT_INLINE std::int64_t step() const {
+    return kAxis == 0 ? 1 : box.stride[kAxis];
+  }
+
+  /// The value of a parabola through three cells. Holding it between 0 and twice the upwind cell's keeps the
+  /// solution from being negative. Values beyond the box are 0.
+  template <int kAxis, bool kUp>
+  ISOBIT_INLINE double on_face(std::int64_t at, int face) const {
+    const std::int64_t onward = kUp ? step<kAxis>() : -step<kAxis>();
+    const std::int64_t cell = kUp ? at - onward : at;
+    const auto weight = [&](Weight which) {
+      return weights[kAxis][row_of(which, kUp) * (box.size[kAxis] + std::int64_t{1}) + face];
     };
-    const double own = pick(values[at - step], values[at]);
-    const double ahead = pick(values[at], values[at - step]) - own;
-    const double behind = own - pick(values[at - 2 * step], values[at + step]);
-    const double parabola = weight(Slope::kBehind) * behind + weight(Slope::kAhead) * ahead;
-    const double line = weight(Slope::kAheadAlone) * ahead;
-    double rise = pick(flows[kAxis][at - step], flows[kAxis][at + step]) == 0 ? line : parabola;
+    const double own = values[cell];
+    const double ahead = values[cell + onward] - own;
+    const double behind = own - values[cell - onward];
+    const double line = weight(Weight::kAheadAlone) * ahead;
+    const double bend = std::fma(weight(Weight::kBehind), behind, weight(Weight::kAhead) * ahead) - line;
+    double rise = std::fma(bend, flows[kAxis][at - onward] != 0 ? 1.0F : 0.0F, line);
     rise = rise > -own ? rise : -own;
     rise = rise < own ? rise : own;
-    const bool enters = pick(face, box.size[kAxis] - face) == 0;
-    return flow * (enters ? inlet : own + rise);
+    return std::fma(weight(Weight::kInlet), inlet, own + rise);
   }
 
   template <int kAxis>

@@ -303,6 +303,16 @@ double Study::progress() const {
 
 Value Study::report(Recorder& recorder) { return reactor::report(task_, findings_, recorder); }
 
+std::vector<std::string> Study::warnings() const {
+  // Less is what interpolating any flow to the faces leaves.
+  constexpr double kWorthTelling = 1e-3;
+  const double correction = findings_.shown().flow.correction;
+  if (correction < kWorthTelling) return {};
+  return {
+      fmt::format("the flow was changed by {:.2g} % so that it keeps its volume and stays within the walls",
+                  100 * correction)};
+}
+
 Value Study::schedule() const {
   Value figures;
   figures["sweeps"] = sweeps_;

@@ -22,6 +22,7 @@ class Study : public Solver {
   double progress() const override;
   Value report(Recorder& recorder) override;
   Value schedule() const override;
+  std::vector<std::string> warnings() const override;
   const Findings& findings() const { return findings_; }
 
  private:

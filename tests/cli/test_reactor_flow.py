@@ -1,0 +1,335 @@
+"""Flowing fuel against closed forms and trajectories, and what must hold for any flow."""
+
+import copy
+import tomllib
+
+import h5py
+import numpy as np
+import pytest
+from cli.reactor_support import FUEL, METHODS, WATER, case, refusal, solve, solve_with_arrays, write
+from harness import EXAMPLES, run
+from numpy import cos, exp, pi, sin
+from scipy.special import j0, jn_zeros
+
+CNRS = EXAMPLES / "reactor/cnrs_flow.toml"
+GRAPHITE = tomllib.loads((EXAMPLES / "reactor/graphite_loop.toml").read_text())
+del GRAPHITE["solver"]
+FAMILIES = {"beta": [0.002, 0.004], "decay": [0.05, 0.4]}
+GIVEN_MESH = {"estimate_error": False, "tolerance": 1e-9}
+BARE = {"default": "zero-flux"}
+ROOT_OF_J0 = jn_zeros(0, 1)[0]
+EDDIES = "300 * sin(2*pi*x/100) * sin(pi*y/100)"
+
+
+def cavity(velocity, mesh=4, **flow):
+    geometry = {"kind": "xy", "x": [100], "y": [100], "map": "F", "mesh": mesh}
+    return case(geometry, kinetics=FAMILIES, flow={"velocity": velocity, **flow}, run=GIVEN_MESH)
+
+
+def drift(folder, tables, *settings):
+    return solve(folder, tables, *settings)["drift_reactivity_pcm"]
+
+
+def share_kept(decay, core_time, loop_time, mixing):
+    """The worth of a family in plug flow over that at rest, for a sine along the channels.
+
+    The loop mixes the channels, which leaves what returns `mixing` of its importance.
+    """
+    a = np.asarray(decay) * core_time
+    ends = pi * (1 + exp(-a)) / (a * a + pi * pi)
+    surviving = 0 if loop_time is None else exp(-np.asarray(decay) * loop_time)
+    returned = mixing * surviving * ends / (1 - surviving * exp(-a))
+    return a * a / (a * a + pi * pi) + 2 * a * ends * (pi / (a * a + pi * pi) + returned)
+
+
+def test_the_cnrs_benchmark():
+    fine, coarse = run(CNRS), run(CNRS, "geometry.mesh=2")
+    assert fine["reactivity_at_rest_pcm"] == pytest.approx(466, abs=5)
+    assert -61.5 < fine["drift_reactivity_pcm"] < -59.5
+    assert coarse["drift_reactivity_pcm"] == pytest.approx(fine["drift_reactivity_pcm"], abs=0.6)
+    assert fine["drift_reactivity_pcm"] == pytest.approx(
+        1e5 * (1 / fine["k_eff_at_rest"] - 1 / fine["k_eff"])
+    )
+    assert fine["flow"]["correction"] < 1e-6
+
+
+def test_the_graphite_example_loses_what_plug_flow_must(tmp_path):
+    flowing = solve(tmp_path, GRAPHITE)
+    still = {key: table for key, table in GRAPHITE.items() if key != "flow"}
+    _, arrays = solve_with_arrays(tmp_path, still, "run.adjoint=true", "geometry.mesh=[0.5, 5]")
+    lattice = arrays["r"] < 70
+    rings = arrays["r"][lattice]
+    births = arrays["flux"][16, lattice] @ GRAPHITE["material"]["lattice"]["nu_fission"]
+    importance = arrays["adjoint_flux"][16, lattice, 0]
+    mixing = (rings @ births) * (rings @ importance) / (rings.sum() * (rings @ (births * importance)))
+    beta = np.array(GRAPHITE["kinetics"]["beta"])
+    kept = beta @ share_kept(GRAPHITE["kinetics"]["decay"], 165 / 19.5, 16.7, mixing)
+    # The closed form is of first order in the delayed fraction.
+    lost = (beta.sum() - kept) / (1 - beta.sum() + kept) / flowing["k_eff_at_rest"]
+    assert flowing["drift_reactivity_pcm"] == pytest.approx(-1e5 * lost, rel=0.003)
+    assert flowing["beta_eff_flow"] == pytest.approx(kept / (1 - beta.sum() + kept), rel=0.006)
+    assert flowing["flow"]["core_time"] == pytest.approx(165 / 19.5, rel=1e-6)
+    assert flowing["flow"]["volume"] == pytest.approx(0.225 * pi * 70**2 * 165, rel=1e-6)
+
+
+@pytest.mark.parametrize("loop_time", [None, 0, 7])
+@pytest.mark.parametrize("speed", [12, -150])
+@pytest.mark.parametrize(
+    ("geometry", "mixing"),
+    [
+        ({"kind": "slab", "x": [120], "mesh": 0.5}, 1),
+        ({"kind": "xy", "x": [90], "y": [120], "mesh": 1.5}, 8 / pi**2),
+        ({"kind": "rz", "r": [60], "z": [120], "mesh": 1.5}, 4 / ROOT_OF_J0**2),
+        ({"kind": "xyz", "x": [90], "y": [70], "z": [120], "mesh": [3, 2.5, 4]}, 64 / pi**4),
+    ],
+    ids=["slab", "xy", "rz", "xyz"],
+)
+def test_plug_flow_through_a_bare_core(tmp_path, geometry, mixing, speed, loop_time):
+    beta = np.array([2e-5, 4e-5])
+    flow = {"channels": {"F": speed}, "fluid": {"F": 0.3}} | (
+        {} if loop_time is None else {"loop_time": loop_time}
+    )
+    kinetics = FAMILIES | {"beta": list(beta)}
+    summary = solve(
+        tmp_path, case(geometry | {"map": "F"}, BARE, kinetics=kinetics, flow=flow, run=GIVEN_MESH)
+    )
+    kept = beta @ share_kept(FAMILIES["decay"], 120 / abs(speed), loop_time, mixing)
+    within = (3e-3 if geometry["kind"] == "xyz" else 5e-4) * beta.sum()
+    assert summary["beta_eff_flow"] == pytest.approx(kept, abs=within)
+    assert 1e-5 * summary["drift_reactivity_pcm"] * summary["k_eff"] == pytest.approx(
+        kept - beta.sum(), abs=within
+    )
+
+
+def along_trajectories(points, velocity, source, decay):
+    """The steady concentration: what was born on the way to each point, less what has decayed."""
+    step, total = 0.25, 0
+    for number in range(120):
+        # Simpson's rule, with a Runge-Kutta step between its points.
+        total = total + (1 if number == 0 else 2 + 2 * (number % 2)) * exp(-decay * number * step) * source(
+            *points
+        )
+        a = -velocity(*points)
+        b = -velocity(*(points + step / 2 * a))
+        c = -velocity(*(points + step / 2 * b))
+        points = points + step / 6 * (a + 2 * b + 2 * c - velocity(*(points + step * c)))
+    return total * step / 3
+
+
+K = pi / 100
+EDDY_CASES = {
+    "xy": (
+        {"stream_function": EDDIES},
+        lambda x, y: 300 * K * np.array([sin(2 * K * x) * cos(K * y), -2 * cos(2 * K * x) * sin(K * y)]),
+        lambda x, y: sin(K * x) * sin(K * y),
+    ),
+    "rz": (
+        {"stream_function": "4 * r^2 * (1 - r/100) * sin(pi*z/100)"},
+        lambda r, z: 4 * np.array([K * r * (1 - r / 100) * cos(K * z), -(2 - 3 * r / 100) * sin(K * z)]),
+        lambda r, z: j0(ROOT_OF_J0 * r / 100) * sin(K * z),
+    ),
+    "xyz": (
+        {
+            "u": "9 * sin(2*pi*x/100) * cos(pi*y/100) * cos(pi*z/100)",
+            "v": "-6 * cos(2*pi*x/100) * sin(pi*y/100) * cos(pi*z/100)",
+            "w": "-12 * cos(2*pi*x/100) * cos(pi*y/100) * sin(pi*z/100)",
+        },
+        lambda x, y, z: np.array(
+            [
+                9 * sin(2 * K * x) * cos(K * y) * cos(K * z),
+                -6 * cos(2 * K * x) * sin(K * y) * cos(K * z),
+                -12 * cos(2 * K * x) * cos(K * y) * sin(K * z),
+            ]
+        ),
+        lambda x, y, z: sin(K * x) * sin(K * y) * sin(K * z),
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", EDDY_CASES)
+def test_precursors_converge_to_those_of_trajectories_at_second_order(tmp_path, kind):
+    formulas, velocity, source = EDDY_CASES[kind]
+    errors = []
+    for cells in (8, 16) if kind == "xyz" else (16, 32):
+        # Cells of two widths along each axis.
+        geometry = {"kind": kind, "map": "F F\nF F", "cells": {axis: [cells, cells] for axis in kind}}
+        geometry |= {axis: [40, 60] for axis in kind}
+        kinetics = {"beta": 1e-6, "decay": 0.4}
+        tables = case(geometry, BARE, kinetics=kinetics, flow={"velocity": formulas}, run=GIVEN_MESH)
+        summary, arrays = solve_with_arrays(tmp_path, tables)
+        points = np.array(np.meshgrid(*(arrays[axis] for axis in kind[::-1]), indexing="ij")[::-1])
+        points, found, flux = (
+            array.reshape(shape)
+            for array, shape in [
+                (points, (len(kind), -1)),
+                (arrays["precursors"], -1),
+                (arrays["flux"], (-1, 2)),
+            ]
+        )
+        sample = np.random.default_rng(1).choice(len(found), 1000)
+        amplitude = 1e-6 * (flux @ FUEL["nu_fission"]).sum() / source(*points).sum() / summary["k_eff"]
+        expected = amplitude * along_trajectories(points[:, sample], velocity, source, 0.4)
+        errors.append(np.abs(found[sample] - expected).sum() / expected.sum())
+    assert errors[1] < 0.005
+    assert np.log2(errors[0] / errors[1]) > 1.8
+
+
+def test_a_flow_along_lines_of_equal_flux_costs_nothing(tmp_path):
+    tables = cavity({"stream_function": "3000 * sin(pi*x/100) * sin(pi*y/100)"}) | {"boundary": BARE}
+    coarse, fine = (drift(tmp_path, tables, f"geometry.mesh={mesh}") for mesh in (4, 2))
+    assert abs(fine) < min(abs(coarse) / 4, 0.001 * 1e5 * sum(FAMILIES["beta"]))
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_stopped_pump_gives_the_core_at_rest(tmp_path, method):
+    tables = cavity({"stream_function": EDDIES}, mesh=10, speed=0)
+    tables["kinetics"]["chi_delayed"] = [0.4, 0.6]
+    stopped = solve(tmp_path, tables, f"run.method={method}")
+    del tables["flow"]
+    assert stopped["k_eff"] == pytest.approx(
+        solve(tmp_path, tables, f"run.method={method}")["k_eff"], abs=1e-8
+    )
+    assert stopped["drift_reactivity_pcm"] == pytest.approx(0, abs=1e-3)
+
+
+def test_the_methods_and_the_chosen_mesh_agree(tmp_path):
+    tables = cavity({"stream_function": EDDIES}, mesh=1)
+    fine = drift(tmp_path, tables)
+    assert drift(tmp_path, tables, "run.method=nodal", "geometry.mesh=2.5") == pytest.approx(fine, rel=0.005)
+    assert drift(tmp_path, tables, "run.iteration=sor", "geometry.mesh=2.5") == pytest.approx(fine, rel=0.005)
+    assert drift(tmp_path, tables, "run={}", "geometry.mesh=auto") == pytest.approx(fine, abs=0.3)
+
+
+def random_core(random):
+    """Fuel, a salt without fuel, solids and holes, in a flow that is whatever mending leaves of a random one."""
+    kind = random.choice(["xy", "rz", "xyz"])
+    words = random.choice(["F", "S", "W", "."], (4, 4), p=[0.3, 0.45, 0.15, 0.1])
+    words[1:3, 1:3] = [["F", "S"], ["S", "F"]]
+    words[0] = np.where(words[0] == ".", "W", words[0])
+    geometry = {
+        "kind": kind,
+        "map": "\n".join(" ".join(row) for row in words),
+        "mesh": 7 if kind == "xyz" else 2.5,
+    }
+    geometry |= {axis: list(random.uniform(4, 30, 4)) for axis in kind}
+    speed = 10 ** random.uniform(-1, 3)
+    velocity = {
+        name: f"{speed} * sin({random.uniform(0, 6)} + "
+        + " + ".join(f"{random.normal() / 15} * {axis}" for axis in kind)
+        + ")"
+        for name in {"xy": "uv", "rz": "uw", "xyz": "uvw"}[kind]
+    }
+    flow = {"velocity": velocity, "fluid": {"F": random.uniform(0.1, 1), "S": 1}, "max_correction": 1.1}
+    if random.random() < 0.5:
+        flow["open"] = [f"{kind[-1]}_min", f"{kind[-1]}_max"]
+    return case(
+        geometry,
+        {},
+        {"F": FUEL, "S": WATER, "W": WATER},
+        kinetics=FAMILIES,
+        flow=flow,
+        run={"estimate_error": False},
+    )
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_precursors_are_kept_and_never_negative(tmp_path, seed):
+    tables = random_core(np.random.default_rng(seed))
+    summary, arrays = solve_with_arrays(tmp_path, tables)
+    volumes = 1
+    for axis in tables["geometry"]["kind"]:
+        edges = arrays[f"{axis}_edge"]
+        volumes = np.multiply.outer(np.diff(pi * edges**2 if axis == "r" else edges), volumes)
+    balance = summary["balance"]
+    decays = (volumes * (arrays["precursors"] @ FAMILIES["decay"])).sum()
+    assert arrays["precursors"].min() >= 0
+    assert decays + balance["carried_out"] == pytest.approx(
+        sum(FAMILIES["beta"]) * balance["fission"], rel=2e-5
+    )
+    assert "open" in tables["flow"] or balance["carried_out"] == 0
+    assert abs(balance["residual"]) < 1e-6
+
+
+def test_a_source_is_multiplied_as_the_flowing_k_eff_says(tmp_path):
+    tables = cavity({"stream_function": EDDIES}) | {"boundary": BARE}
+    k_eff = solve(tmp_path, tables)["k_eff"]
+    fluxes = []
+    for gap in (1e-4, 2e-4):
+        nu_fission = [value * (1 - gap) / k_eff for value in FUEL["nu_fission"]]
+        tables["material"]["F"] |= {"nu_fission": nu_fission, "source": [1, 0]}
+        fluxes.append(solve(tmp_path, tables)["balance"]["fission"])
+    assert fluxes[0] / fluxes[1] == pytest.approx(2, rel=1e-3)
+
+
+def test_a_search_finds_the_critical_speed_of_the_pump(tmp_path):
+    tables = copy.deepcopy(GRAPHITE) | {
+        "search": {"parameter": "flow.speed", "range": [0, 3], "k_eff": 1.001}
+    }
+    tables["flow"]["speed"] = 1
+    found = solve(tmp_path, tables, "geometry.mesh=2")["search"]["value"]
+    again = solve(tmp_path, GRAPHITE, "geometry.mesh=2", f"flow.speed={found}")
+    assert again["k_eff"] == pytest.approx(1.001, abs=2e-6)
+    assert again["flow"]["core_time"] == pytest.approx(165 / 19.5 / found, rel=1e-6)
+
+
+U, V = "3*pi * sin(2*pi*x/100) * cos(pi*y/100)", "-6*pi * cos(2*pi*x/100) * sin(pi*y/100)"
+
+
+def test_formulas_and_files_give_the_flow_of_the_stream_function(tmp_path):
+    expected = drift(tmp_path, cavity({"stream_function": EDDIES}))
+    assert drift(tmp_path, cavity({"u": U, "v": V})) == pytest.approx(expected, rel=1e-4)
+    corners = np.linspace(0, 100, 26)
+    stream = 300 * np.outer(sin(K * corners), sin(2 * K * corners))
+    np.save(tmp_path / "u.npy", np.diff(stream, axis=0) / 4)
+    np.save(tmp_path / "v.npy", -np.diff(stream, axis=1) / 4)
+    assert drift(
+        tmp_path, cavity({name: {"file": f"{name}.npy", "units": "cm/s"} for name in "uv"})
+    ) == pytest.approx(expected, rel=1e-5)
+    points = np.linspace(0, 100, 161)
+    with h5py.File(tmp_path / "flow.h5", "w") as file:
+        for name, values in zip("uv", EDDY_CASES["xy"][1](*np.meshgrid(points, points)), strict=True):
+            file[name] = values / 100
+    in_metres = {name: {"file": "flow.h5", "variable": name} for name in "uv"} | {
+        "units": "m/s",
+        "location": "corners",
+    }
+    summary = solve(tmp_path, cavity(in_metres))
+    assert summary["drift_reactivity_pcm"] == pytest.approx(expected, rel=0.01)
+    assert 0 < summary["flow"]["correction"] < 0.01
+
+
+def test_a_small_leak_is_mended_and_reported(tmp_path):
+    # A uniform flow is a gradient, so mending removes all of it and nothing else.
+    summary = solve(tmp_path, cavity({"u": U + " + 0.3", "v": V}, mesh=2))
+    assert summary["drift_reactivity_pcm"] == pytest.approx(
+        drift(tmp_path, cavity({"u": U, "v": V}, mesh=2)), rel=1e-5
+    )
+    assert "the flow was changed by 2.8 %" in summary["warnings"][0]
+    assert summary["flow"]["correction"] == pytest.approx(0.3 / np.sqrt(0.09 + 45 * pi**2 / 4), rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        (["flow.velocity={u=1, v=0}"], "leaks through a wall, and mending that would change it by 100 %"),
+        (["flow.velocity={u='sin(pi*x/100)', v=0}"], "does not keep its volume"),
+        (["geometry.x=[70, 30]", "geometry.map=F W"], "add to flow.fluid any of W that is no solid"),
+        (["flow.velocity={u='1/x', v=0}"], "not finite"),
+        (["flow.loop_time=5"], "no fuel leaves the core"),
+        (["flow.channels={F=3}"], "either [flow.velocity] or channels"),
+        (["flow={channels={F=3, W=2}, fluid='F'}"], "this material is a solid"),
+        (["flow={channels={fuel=3}}"], "fuel"),
+        (
+            ["flow={channels={F=3, W=2}}", "geometry.y=[50, 50]", 'geometry.map="W\\nF"'],
+            "one speed for each channel",
+        ),
+        (["flow.fluid={F=22.5}"], "1 or less"),
+        (["flow.fluid='W'"], "no material of the map flows"),
+        (["flow.speed=-1"], "must be 0 or more"),
+        (["flow.open=['x_min']", "boundary={x_min='periodic', x_max='periodic'}"], "periodic or rotational"),
+        (["kinetics={beta=0.0065}"], "needs delayed neutrons"),
+        (["geometry={kind='sphere', r=[50], map='F'}"], "slab, xy, xyz or rz"),
+    ],
+)
+def test_a_bad_flow_is_refused(tmp_path, settings, message):
+    assert message in refusal(write(tmp_path, cavity({"stream_function": EDDIES})), *settings)
