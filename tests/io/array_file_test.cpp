@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <numeric>
+#include <thread>
 
 #include "isobit/io/result_file.hpp"
 #include "isobit/io/text_file.hpp"
@@ -76,6 +77,25 @@ TEST(ArrayFile, ReadsEveryBoxAndRangeOfHdf5WithItsNames) {
   EXPECT_EQ(u->attribute("units")->text(), "m/s");
   expect_every_piece_counts(*file, *u);
   EXPECT_THROW(file->read(*u, {0, 0, 1}, {1, 1, 5}), std::out_of_range);
+}
+
+TEST(ArrayFile, ServesSeveralThreadsAtOnce) {
+  const test::ScratchFolder folder;
+  append_to_file(folder / "a.npy", counting_npy(true));
+  ResultFile written(folder / "a.h5");
+  written.append({"array", {{"z", 3}, {"y", 4}, {"x", 5}}, "", ""}, std::span<const double>(counting(0, 60)));
+  written.close(Value::table());
+  for (const char* name : {"a.npy", "a.h5"}) {
+    const auto shared = open_array_file(folder / name);
+    const auto read = [&] {
+      for (int first = 0; first < 50; ++first) {
+        const auto own = open_array_file(folder / name);
+        for (const ArrayFile* file : {own.get(), shared.get()})
+          EXPECT_EQ(to_doubles(file->read_range(*file->find("array"), first, 10)), counting(first, 10));
+      }
+    };
+    const std::array threads{std::jthread(read), std::jthread(read), std::jthread(read), std::jthread(read)};
+  }
 }
 
 TEST(ArrayFile, RefusesAFileThatIsCutAnywhere) {

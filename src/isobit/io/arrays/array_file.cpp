@@ -32,6 +32,7 @@ Format format_of(const std::filesystem::path& path) {
   if (start.starts_with("CDF\1") || start.starts_with("CDF\2") || start.starts_with("CDF\5")) {
     return Format::kClassicNetcdf;
   }
+  const auto lock = lock_array_libraries();
   return arrays::is_hdf5(path) ? Format::kHdf5 : Format::kUnknown;
 }
 
@@ -85,6 +86,7 @@ Elements ArrayFile::read(const ArrayInfo& array, const Shape& corner, const Shap
   }
   if (!inside) throw std::out_of_range("a box outside " + array.name);
   Elements elements = arrays::make_elements(array.type.kind, volume(size));
+  const auto lock = lock_array_libraries();
   if (volume(size) > 0) read_box(&array - arrays_.data(), corner, size, elements);
   return elements;
 }
@@ -114,11 +116,17 @@ Elements ArrayFile::read_range(const ArrayInfo& array, std::int64_t first, std::
   return elements;
 }
 
-void ArrayFile::add_array(ArrayInfo array) {
+void ArrayFile::add_array(ArrayInfo array, bool is_elsewhere) {
   double size = 1;
   for (const std::int64_t length : array.shape)
     size *= static_cast<double>(length == 0 ? 1 : static_cast<std::uint64_t>(length));
   if (size > 0x1p58) fail("is damaged: " + array.name + " has an impossible shape");
+  // HDF5 stores nothing for what was never written, and deflate packs at most 1032 bytes into one.
+  const std::uintmax_t bytes = is_elsewhere || size <= 0x1p24 ? 0 : std::filesystem::file_size(path_);
+  if (bytes > 0 && static_cast<double>(array.size()) > 0x1p24 + 4096.0 * static_cast<double>(bytes)) {
+    fail("is damaged or was never filled: " + array.name + " has " + std::to_string(array.size()) +
+         " values by its shape, and the file has " + std::to_string(bytes) + " bytes");
+  }
   array.dimensions.resize(array.shape.size());
   arrays_.push_back(std::move(array));
 }
@@ -132,12 +140,18 @@ void ArrayFile::add_attributes(const std::string& prefix, std::vector<Attribute>
 
 void ArrayFile::fail(const std::string& message) const { throw InputError({path_.string()}, message); }
 
+std::unique_lock<std::recursive_mutex> lock_array_libraries() {
+  static std::recursive_mutex mutex;
+  return std::unique_lock(mutex);
+}
+
 bool is_array_file(const std::filesystem::path& path) { return format_of(path) != Format::kUnknown; }
 
 std::unique_ptr<ArrayFile> open_array_file(const std::filesystem::path& path) {
+  const auto lock = lock_array_libraries();
   switch (format_of(path)) {
     case Format::kNpy: return arrays::open_npy(path);
-    case Format::kClassicNetcdf: return arrays::open_netcdf(path);
+    case Format::kClassicNetcdf: arrays::check_classic_netcdf(path); return arrays::open_netcdf(path);
     case Format::kHdf5:
       return ISOBIT_HAS_NETCDF != 0 && arrays::is_netcdf4(path) ? arrays::open_netcdf(path)
                                                                 : arrays::open_hdf5(path);

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -58,7 +59,7 @@ struct ArrayInfo {
 };
 
 /// A .npy, HDF5 or NetCDF file, read a piece at a time. Values come as stored: nothing is scaled or masked.
-/// Every failure is an InputError that names the file. Use one thread for all files.
+/// Every failure is an InputError that names the file. Threads take turns at all files.
 class ArrayFile {
  public:
   virtual ~ArrayFile() = default;
@@ -83,7 +84,8 @@ class ArrayFile {
   virtual void read_box(std::size_t array, const Shape& corner, const Shape& size,
                         Elements& elements) const = 0;
 
-  void add_array(ArrayInfo array);
+  /// `is_elsewhere` if other files hold its values.
+  void add_array(ArrayInfo array, bool is_elsewhere = false);
   void add_attributes(const std::string& prefix, std::vector<Attribute> attributes);
   [[noreturn]] void fail(const std::string& message) const;
 
@@ -92,6 +94,9 @@ class ArrayFile {
   std::vector<ArrayInfo> arrays_;
   std::vector<Attribute> attributes_;
 };
+
+/// Hold this while calling HDF5 or NetCDF, which keep state of their own for the whole process.
+std::unique_lock<std::recursive_mutex> lock_array_libraries();
 
 /// Whether a file holds one of these formats. Its contents decide, not its name.
 bool is_array_file(const std::filesystem::path& path);

@@ -111,11 +111,21 @@ class Hdf5File : public ArrayFile {
     }
   }
 
+  Hdf5File(const Hdf5File&) = delete;
+  Hdf5File& operator=(const Hdf5File&) = delete;
+  ~Hdf5File() override {
+    const auto lock = lock_array_libraries();
+    sources_.clear();
+    open_ = Hdf5Handle();
+    file_ = Hdf5Handle();
+  }
+
  private:
   struct Source {
     std::string dataset;
     std::vector<std::string> members;  // the way into nested compounds, innermost first
     Hdf5Handle type;
+    bool is_elsewhere = false;
   };
 
   std::vector<Attribute> attributes_of(hid_t object) const {
@@ -157,17 +167,22 @@ class Hdf5File : public ArrayFile {
     ArrayInfo array{name, Shape(lengths.begin(), lengths.begin() + rank),
                     dimension_names(dataset, name, rank)};
     if (H5Sget_simple_extent_type(space) == H5S_NULL) array.shape = {0};
-    if (H5Pget_chunk(Hdf5Handle(H5Dget_create_plist(dataset)), rank, lengths.data()) > 0) {
+    const Hdf5Handle storage(H5Dget_create_plist(dataset));
+    if (H5Pget_chunk(storage, rank, lengths.data()) > 0) {
       array.chunk.assign(lengths.begin(), lengths.begin() + rank);
     }
     array.attributes = attributes_of(dataset);
-    add_members(array, {name, {}, Hdf5Handle(H5Dget_type(dataset))});
+    const auto file_of = [](hid_t object) { return name_from(std::bind_front(H5Fget_name, object)); };
+    const bool is_linked = file_of(dataset) != file_of(file_);
+    const bool is_elsewhere =
+        is_linked || H5Pget_layout(storage) == H5D_VIRTUAL || H5Pget_external_count(storage) > 0;
+    add_members(array, {name, {}, Hdf5Handle(H5Dget_type(dataset)), is_elsewhere});
   }
 
   void add_members(ArrayInfo array, Source source) {
     if (H5Tget_class(source.type) != H5T_COMPOUND) {
       array.type = element_type(source.type);
-      add_array(std::move(array));
+      add_array(std::move(array), source.is_elsewhere);
       sources_.push_back(std::move(source));
       return;
     }
@@ -175,7 +190,8 @@ class Hdf5File : public ArrayFile {
     for (int index = 0; index < H5Tget_nmembers(source.type); ++index) {
       const std::unique_ptr<char, decltype(&H5free_memory)> name(H5Tget_member_name(source.type, index),
                                                                  H5free_memory);
-      Source member{source.dataset, source.members, Hdf5Handle(H5Tget_member_type(source.type, index))};
+      Source member{source.dataset, source.members, Hdf5Handle(H5Tget_member_type(source.type, index)),
+                    source.is_elsewhere};
       member.members.emplace(member.members.begin(), name.get());
       array.name = prefix + name.get();
       add_members(array, std::move(member));

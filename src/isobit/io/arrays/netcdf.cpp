@@ -81,30 +81,20 @@ int read_elements(nc_type type, const Read& read, Elements& elements) {
   }
 }
 
-// Bytes in a classic file, by the format's specification.
-std::uintmax_t padded(std::uintmax_t bytes) { return (bytes + 3) / 4 * 4; }
-std::uintmax_t stored_bytes(const ElementType& type, std::uintmax_t count) {
-  return count * (type.is_number() ? type.bytes : 1);
-}
-
 class NetcdfFile : public ArrayFile {
  public:
   explicit NetcdfFile(const std::filesystem::path& path) : ArrayFile(path) {
     if (library() == nullptr) fail("needs " ISOBIT_NETCDF_LIBRARY ", which cannot be loaded; install NetCDF");
     // The library would take a relative name such as "http://..." for an address.
     check(NETCDF(nc_open)(std::filesystem::absolute(path).c_str(), NC_NOWRITE, &file_.id));
-    int format = 0;
-    check(NETCDF(nc_inq_format)(file_.id, &format));
-    count_bytes_ = format == NC_FORMAT_CDF5 ? 8 : 4;
-    offset_bytes_ = format == NC_FORMAT_CLASSIC ? 4 : 8;
     add_group(file_.id, "");
-    if (format != NC_FORMAT_NETCDF4 && format != NC_FORMAT_NETCDF4_CLASSIC) check_length();
   }
 
  private:
   struct Closer {
     int id = -1;
     ~Closer() {
+      const auto lock = lock_array_libraries();
       if (id >= 0) NETCDF(nc_close)(id);
     }
   };
@@ -117,26 +107,9 @@ class NetcdfFile : public ArrayFile {
     if (status != NC_NOERR) fail(std::string("cannot be read: ") + NETCDF(nc_strerror)(status));
   }
 
-  std::uintmax_t name_bytes(std::string_view name) const { return count_bytes_ + padded(name.size()); }
-
-  // The library makes up zeros for what lies past the end of a classic file.
-  void check_length() const {
-    std::uintmax_t least = classic_bytes_ + 12 + 3 * count_bytes_;
-    int dimensions = 0;
-    check(NETCDF(nc_inq_ndims)(file_.id, &dimensions));
-    for (int dimension = 0; dimension < dimensions; ++dimension) {
-      Name name{};
-      check(NETCDF(nc_inq_dimname)(file_.id, dimension, name.data()));
-      least += name_bytes(name.data()) + count_bytes_;
-    }
-    if (std::filesystem::file_size(path()) < least)
-      fail("is cut short: it should have " + std::to_string(least) + " bytes or more");
-  }
-
-  std::vector<Attribute> attributes_of(int group, int variable) {
+  std::vector<Attribute> attributes_of(int group, int variable) const {
     int count = 0;
     check(NETCDF(nc_inq_varnatts)(group, variable, &count));
-    classic_bytes_ += 4 + count_bytes_;
     std::vector<Attribute> attributes;
     for (int index = 0; index < count; ++index) {
       Name name{};
@@ -145,8 +118,6 @@ class NetcdfFile : public ArrayFile {
       check(NETCDF(nc_inq_attname)(group, variable, index, name.data()));
       check(NETCDF(nc_inq_att)(group, variable, name.data(), &type, &length));
       Attribute attribute{name.data(), element_type(type)};
-      classic_bytes_ +=
-          name_bytes(attribute.name) + 4 + count_bytes_ + padded(stored_bytes(attribute.type, length));
       if (attribute.type.kind == Kind::kUnreadable) length = 0;
       attribute.values = make_elements(attribute.type.kind, length);
       const auto read = [&](void* memory) {
@@ -184,10 +155,8 @@ class NetcdfFile : public ArrayFile {
     std::vector<std::size_t> chunk(rank);
     check(NETCDF(nc_inq_var_chunking)(group, variable, &storage, chunk.data()));
     if (storage == NC_CHUNKED) array.chunk.assign(chunk.begin(), chunk.end());
-    add_array(array);
+    add_array(std::move(array));
     sources_.push_back({group, variable, type});
-    classic_bytes_ += name_bytes(array.name) + (rank + 2) * count_bytes_ + 4 + offset_bytes_ +
-                      stored_bytes(array.type, array.size());
   }
 
   void add_group(int group, const std::string& prefix) {
@@ -218,9 +187,6 @@ class NetcdfFile : public ArrayFile {
 
   Closer file_;
   std::vector<Source> sources_;
-  std::uintmax_t count_bytes_ = 4;
-  std::uintmax_t offset_bytes_ = 4;
-  std::uintmax_t classic_bytes_ = 0;  // what the variables and attributes would take in a classic file
 };
 
 }  // namespace
