@@ -39,6 +39,8 @@ TEST(Formula, FollowsTheRulesOfMathematics) {
                                                   {"floor(-1.5) + ceil(0.5)", -1},
                                                   {" x +\n\ty ", 1},
                                                   {".5E1", 5},
+                                                  {"1.5D-3", 1.5e-3},
+                                                  {"2.d1-1d+1+x", 13},
                                                   {"width", 0.05},
                                                   {"pi", std::numbers::pi}};
   for (const auto& [text, value] : cases) EXPECT_EQ(at(text), value) << text;
@@ -97,19 +99,21 @@ TEST(Formula, IgnoresTheBranchNotTakenAndKeepsOtherNans) {
 }
 
 TEST(Formula, SaysWhatIsWrong) {
-  const std::pair<std::string, const char*> cases[] = {{"2 * widht", "did you mean \"width\"?"},
-                                                       {"sine(x)", "did you mean \"sin\"?"},
-                                                       {"2x", "operator"},
-                                                       {"sin(x", "not closed"},
-                                                       {"x +", "ends too soon"},
-                                                       {"", "ends too soon"},
-                                                       {"0,5", "decimals with a point"},
-                                                       {"x = 1e9", "=="},
-                                                       {"0 < x < 1", "do not chain"},
-                                                       {"sin(x, y)", "sin takes 1 argument, not 2"},
-                                                       {"_pi", "not defined"},
-                                                       {"1 − x", "\"−\" at character 3"},
-                                                       {std::string(30000, '1'), "characters at most"}};
+  const std::pair<std::string, const char*> cases[] = {
+      {"2 * widht", "did you mean \"width\"?"},
+      {"sine(x)", "did you mean \"sin\"?"},
+      {"2x", "operator"},
+      {"sin(x", "not closed"},
+      {"x +", "ends too soon"},
+      {"", "ends too soon"},
+      {"0,5", "decimals with a point"},
+      {"x = 1e9", "=="},
+      {"0 < x < 1", "do not chain"},
+      {"sin(x, y)", "sin takes 1 argument, not 2"},
+      {"_pi", "not defined"},
+      {"1 − x", "\"−\" at character 3"},
+
+      {std::string(30000, '1'), "19999 characters at most, not 30000"}};
   for (const auto& [text, advice] : cases)
     EXPECT_THAT(input_error([&text] { parse(text); }), HasSubstr(advice)) << text;
   EXPECT_THAT(input_error([] { Formula::parse("y", {"y"}, {{"y", 1}}); }), HasSubstr("rename the parameter"));

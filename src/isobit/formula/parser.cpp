@@ -3,6 +3,8 @@
 #include <muParser.h>
 
 #include <algorithm>
+#include <charconv>
+#include <cstring>
 #include <deque>
 #include <numbers>
 
@@ -49,6 +51,19 @@ void require_ascii(const std::string& text) {
       std::string(first, std::find_if_not(first, text.end(), is_wide)), first - text.begin() + 1));
 }
 
+// Takes a number off the start of `text`, which may have Fortran's D for an exponent. Returns 0 if there is
+// none.
+int take_number(const char* text, int* position, double* number) {
+  std::string word(text, std::strspn(text, "0123456789."));
+  if (word.empty()) return 0;
+  if (const char* rest = text + word.size(); std::strspn(rest, "eEdD") == 1)
+    word += 'e' + std::string(rest + 1, std::strspn(rest + 1, "+-0123456789"));
+  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), *number);
+  if (error != std::errc()) return 0;
+  *position += static_cast<int>(end - word.data());
+  return 1;
+}
+
 /// A text in postfix order, with the names that it uses.
 class Postfix {
  public:
@@ -64,6 +79,7 @@ class Postfix {
     for (const Function& function : kFunctions) {
       parser_.DefineFunUserData(function.name, any_function, const_cast<Function*>(&function));
     }
+    parser_.AddValIdent(take_number);
     parser_.SetVarFactory(add_name, this);
     try {
       parser_.SetExpr(text);
@@ -95,7 +111,8 @@ class Postfix {
   std::string explain(const mu::ParserError& error, const std::string& text) const {
     switch (error.GetCode()) {
       case mu::ecEXPRESSION_TOO_LONG:
-        return fmt::format("a formula has {} characters at most", mu::MaxLenExpression - 1);
+        return fmt::format("a formula has {} characters at most, not {}", mu::MaxLenExpression - 1,
+                           text.size());
       case mu::ecEMPTY_EXPRESSION:
       case mu::ecUNEXPECTED_EOF: return "the formula ends too soon";
       case mu::ecMISSING_PARENS: return "a bracket is not closed";

@@ -35,7 +35,8 @@ class Assembler {
   bool is_leaf(int index) const { return stored_[index] || steps_[index].operation == Operation::kConstant; }
 
   std::uint8_t emit(Instruction instruction) {
-    if (free_ == 0) throw InputError("a formula holds too many values at once; write it with less nesting");
+    if (free_ == 0)
+      throw InputError("a formula holds more than 64 values at once; write it with less nesting");
     instruction.target = static_cast<std::uint8_t>(std::countr_zero(free_));
     free_ &= free_ - 1;
     code_.push_back(instruction);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "isobit/io/toml.hpp"
+#include "isobit/io/toml_tidying.hpp"
 
 namespace isobit {
 namespace {
@@ -10,6 +11,12 @@ namespace {
 Value converted(const toml::node& node, const std::string& file);
 
 Value converted_table(const toml::table& table, const std::string& file) {
+  constexpr std::size_t kMostKeys = 20'000;
+  if (table.size() > kMostKeys) {
+    throw InputError({file, static_cast<int>(table.source().begin.line)},
+                     "this table has " + std::to_string(table.size()) + " keys, and the most is " +
+                         std::to_string(kMostKeys));
+  }
   // toml++ sorts by key, and users mean the order that they wrote.
   std::vector<std::pair<const toml::key*, const toml::node*>> entries;
   for (const auto& [key, node] : table) entries.emplace_back(&key, &node);
@@ -51,7 +58,7 @@ Value converted(const toml::node& node, const std::string& file) {
 
 Value parse_toml(std::string_view text, const std::string& file) {
   try {
-    Value tree = converted(toml::parse(text), file);
+    Value tree = converted(toml::parse(tidied_toml(text, file)), file);
     tree.location.line = 0;
     return tree;
   } catch (const toml::parse_error& error) {
