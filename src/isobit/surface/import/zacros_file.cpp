@@ -15,6 +15,12 @@ namespace {
 
 std::string_view without_comment(std::string_view line) { return line.substr(0, line.find('#')); }
 
+// Lines that are copied from a manual or a web page have them.
+std::string without_no_break_spaces(std::string text) {
+  for (std::size_t at = 0; (at = text.find("\u00A0", at)) != std::string::npos;) text.replace(at, 2, "  ");
+  return text;
+}
+
 }  // namespace
 
 void Line::fail(const std::string& message) const { throw InputError(location, message); }
@@ -71,7 +77,7 @@ int Line::only_count(int lowest, int highest) const {
 }
 
 File::File(const std::filesystem::path& path)
-    : name_(path.string()), text_(read_text_file(path)), lines_(lines_of(text_)) {
+    : name_(path.string()), text_(without_no_break_spaces(read_text_file(path))), lines_(lines_of(text_)) {
   if (text_.find('\0') != std::string::npos)
     throw InputError({name_}, "is not plain text, and may be in UTF-16; save it as UTF-8");
 }

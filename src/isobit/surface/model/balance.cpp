@@ -119,6 +119,14 @@ std::vector<std::string> balance_faults(const Model& model) {
                       "give both one rate_law, and proximities that add up to 1",
                       forward.name, reverse.name));
     }
+    const auto is_uphill = [](const Placement& placement) { return placement.barrier.lone_change > 1e-9; };
+    if (forward.reverse == index && std::ranges::any_of(forward.placements, is_uphill)) {
+      faults.push_back(
+          fmt::format("detailed balance is broken: \"{}\" has one barrier both uphill and downhill; give its "
+                      "site_types, and write it with <->",
+                      forward.name));
+      continue;
+    }
     if (!forward.rate_table.empty() || !reverse.rate_table.empty()) continue;
     std::map<std::vector<Term>, const Placement*> backs;
     for (const Placement& placement : reverse.placements) backs[reversed(placement.terms)] = &placement;

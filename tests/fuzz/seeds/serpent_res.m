@@ -1,0 +1,12 @@
+if (exist('idx', 'var'));
+  idx = idx + 1;
+end;
+GC_UNIVERSE_NAME (idx, [1: 1]) = 'a' ;
+MACRO_NG (idx, 1) = 2 ;
+INF_DIFFCOEF (idx, [1: 4]) = [ 1.5E+00 0.001 4.0E-01 0.001 ];
+INF_RABSXS (idx, [1: 4]) = [ 1.0E-02 0.001 8.5E-02 0.001 ];
+INF_SP0 (idx, [1: 8]) = [ 4.0E-01 0.001 2.0E-02 0.001 0.0E+00 0.0 1.1E+00 0.001 ];
+INF_NSF (idx, [1: 4]) = [ 0.0E+00 0.0 1.35E-01 0.001 ];
+INF_CHIT (idx, [1: 4]) = [ 1.0E+00 0.0 0.0E+00 0.0 ];
+INF_FISS (idx, [1: 4]) = [ 1.0E-03 0.001 5.0E-02 0.001 ];
+INF_KAPPA (idx, [1: 4]) = [ 2.02E+02 0.0 2.02E+02 0.0 ];
