@@ -1,0 +1,35 @@
+# The readers are compiled once more under the sanitizers, without optimisation, which takes a fraction of a
+# whole build. The linker prefers them to the libraries' own. Under the sanitize preset, all code is watched.
+set(readers
+  advection/case*.cpp advection/starting_array.cpp
+  diagnose/compare/text*.cpp diagnose/compare/tables.cpp
+  flow/calendar.cpp flow/dimensions.cpp flow/file_axis.cpp flow/file_component.cpp flow/units.cpp
+  formula/parser.cpp
+  io/archive.cpp io/checkpoint_file.cpp
+  io/arrays/array_file.cpp io/arrays/classic_header.cpp io/arrays/hdf5.cpp io/arrays/npy.cpp
+  io/overrides.cpp io/parameters.cpp io/setting.cpp io/toml_tidying.cpp io/words.cpp
+  reactor/import/*.cpp reactor/input/*.cpp reactor/*/reader.cpp
+  run/checkpoints.cpp run/scan/points.cpp
+  surface/import/*.cpp surface/reading/*.cpp surface/model/shape.cpp surface/model/pattern.cpp)
+list(TRANSFORM readers PREPEND ${PROJECT_SOURCE_DIR}/src/isobit/)
+file(GLOB readers CONFIGURE_DEPENDS ${readers})
+set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+
+add_executable(fuzz EXCLUDE_FROM_ALL checkpoints.cpp main.cpp mutation.cpp recipes.cpp targets.cpp)
+target_compile_options(fuzz PRIVATE -O1)
+target_link_options(fuzz PRIVATE ${sanitizers})
+target_link_libraries(fuzz PRIVATE isobit::run isobit::diagnose)
+set_target_properties(fuzz PROPERTIES OUTPUT_NAME fuzz_readers RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  add_library(watched_readers OBJECT EXCLUDE_FROM_ALL ${readers})
+  target_compile_options(watched_readers PRIVATE -O0 -g1 -D_GLIBCXX_ASSERTIONS ${sanitizers})
+  target_link_libraries(watched_readers PRIVATE isobit::io)
+  target_include_directories(watched_readers SYSTEM PRIVATE ${PUGIXML_INCLUDE_DIR})
+  target_precompile_headers(watched_readers PRIVATE
+    <algorithm> <cmath> <filesystem> <fmt/format.h> <fstream> <functional> <map> <memory> <optional> <set> <span>
+    <string> <variant> <vector>)
+  # Lint must find each file's usual command.
+  set_target_properties(watched_readers PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  target_link_libraries(fuzz PRIVATE watched_readers)
+endif()
