@@ -8,6 +8,9 @@ from harness import EXAMPLES, call, run
 
 KOMODO = (EXAMPLES / "reactor/komodo.inp").read_text()
 CITATION = (EXAMPLES / "reactor/citation.txt").read_text()
+EJECTION = KOMODO.replace("FORWARD", "RODEJECT") + (
+    "%EJCT\n150.0 0.1 50.0\n1.0 0.05 0.5 0.1\n6*0.001\n0.01 0.03 0.1 0.3 1.4 3.9\n1.0E7 2.0E5\n%THET\n0.5\n"
+)
 
 
 def saved(folder, text, name="deck.inp"):
@@ -41,6 +44,18 @@ def test_a_komodo_deck_is_its_case(tmp_path):
     assert summary["region_power"] == pytest.approx(np.array(expected["region_power"]), abs=1e-8)
 
 
+def test_a_rod_ejection_deck_is_its_steady_deck_with_a_transient(tmp_path):
+    expected = run(
+        saved(tmp_path, KOMODO),
+        "kinetics={beta=[1e-3, 1e-3, 1e-3, 1e-3, 1e-3, 1e-3], decay=[0.01, 0.03, 0.1, 0.3, 1.4, 3.9]}",
+        "kinetics.velocity=[1e7, 2e5]",
+        "transient={end=1, sample=0.05, rods.1={time=[0.1, 0.5], tip=[85, 95]}}",
+    )
+    summary = run(saved(tmp_path, EJECTION))
+    assert summary["transient"]["relative_power"] > 1.05
+    assert summary["fingerprint"] == expected["fingerprint"]
+
+
 def test_a_citation_deck_is_its_case(tmp_path):
     geometry = {"kind": "xy", "x": [10, 30, 20], "y": [20, 20, 10], "mesh": 5, "buckling": 1e-4}
     geometry["map"] = "W F W\nF F W\nW W ."
@@ -54,7 +69,7 @@ def test_a_citation_deck_is_its_case(tmp_path):
     assert summary["power_watts"] == pytest.approx(5e6)
 
 
-@pytest.mark.parametrize("text", [KOMODO, CITATION], ids=["komodo", "citation"])
+@pytest.mark.parametrize("text", [KOMODO, EJECTION, CITATION], ids=["komodo", "ejection", "citation"])
 def test_decks_as_people_save_them_and_converted_give_the_same_bits(tmp_path, text):
     fingerprint = run(saved(tmp_path, text))["fingerprint"]
     converted = call("convert", tmp_path / "deck.inp").stdout
@@ -82,7 +97,12 @@ def test_a_komodo_card_can_come_from_a_file(tmp_path):
         (KOMODO, "%CROD", "%THER", "%THER: thermal-hydraulic feedback is not supported"),
         (KOMODO, "%CROD", "%XTAB", "%XTAB"),
         (KOMODO, "%CROD", "%CORD", 'did you mean "CROD"'),
-        (KOMODO, "FORWARD", "RODEJECT", "RODEJECT"),
+        (KOMODO, "FORWARD", "RODEJCT", 'did you mean "RODEJECT"'),
+        (EJECTION, "150.0 0.1 50.0", "250.0 0.1 50.0", "from 0 to 200"),
+        (EJECTION, "150.0 0.1 50.0", "150.0 0.1 -50.0", "cannot be negative"),
+        (EJECTION, "1.0 0.05 0.5 0.1", "-1.0 0.05 0.5 0.1", "greater than 0"),
+        (EJECTION, "1.0E7 2.0E5", "1.0E7", "2 values, but has 1"),
+        (EJECTION, "6*0.001", "6*100", "less than 1"),
         (KOMODO, "0.83  0.085", "-0.83  0.085", "greater than 0"),
         (KOMODO, "10.0 2*20.0", "10.0 20.0", "3 values, but has 2"),
         (KOMODO, "10.0 2*20.0", "10.0 2*2O.0", '"2*2O.0" is not a number'),
@@ -123,6 +143,17 @@ NU_FISSION = np.array(FUEL["nu_fission"])
 SLAB = {"kind": "slab", "x": [80], "map": "F", "mesh": 10}
 
 
+def assert_same_kinetics(folder, library, typed):
+    figures = []
+    for material in (library, typed | {"velocity": [1e7, 2e5]}):
+        tables = case(SLAB, {}, {"F": material | {"change": {"x": {"absorption": [0, -3e-4]}}}})
+        tables["feedback"] = {"x": {"value": 0, "reference": 0}}
+        summary = solve(folder, tables, "transient={end=2, feedback.x={time=0, value=1}}")
+        power = summary["transient"]["relative_power"]
+        figures.append([*summary["beta_eff_by_family"], summary["generation_time"], power])
+    np.testing.assert_allclose(*figures, rtol=1e-5)
+
+
 @pytest.mark.parametrize(
     "production",
     [
@@ -148,6 +179,21 @@ def test_an_openmc_library_is_its_material(tmp_path, production):
 
 
 @pytest.mark.parametrize(
+    "production",
+    [
+        {"nu-fission": NU_FISSION, "beta": [0.002, 0.004]},
+        {"nu-fission": NU_FISSION, "beta": [[0.002, 0.002], [0.004, 0.004]]},
+        {"prompt-nu-fission": 0.994 * NU_FISSION, "delayed-nu-fission": np.outer([0.002, 0.004], NU_FISSION)},
+    ],
+)
+def test_an_openmc_library_gives_its_families(tmp_path, production):
+    kinetics = {"chi-prompt": [1, 0], "chi-delayed": [[0.7, 0.3], [0.2, 0.8]], "decay-rate": [0.05, 0.9]}
+    write_openmc(tmp_path / "mgxs.h5", production | kinetics | {"inverse-velocity": [1e-7, 5e-6]})
+    typed = {"beta": [0.002, 0.004], "decay": [0.05, 0.9], "chi_delayed": kinetics["chi-delayed"]}
+    assert_same_kinetics(tmp_path, {"openmc": {"file": "mgxs.h5", "temperature": 300}}, FUEL | typed)
+
+
+@pytest.mark.parametrize(
     ("representation", "choice", "words"),
     [
         ("isotropic", {}, "300, 900 K; choose with temperature"),
@@ -161,7 +207,7 @@ def test_an_openmc_library_is_never_guessed_at(tmp_path, representation, choice,
     assert words in refusal(write(tmp_path, case(SLAB, {}, {"F": {"openmc": {"file": "mgxs.h5", **choice}}})))
 
 
-def serpent_block(universe, thermal_absorption):
+def serpent_block(universe, thermal_absorption, **more):
     tallies = {
         "DIFFCOEF": FUEL["diffusion"],
         "RABSXS": [0.01, thermal_absorption],
@@ -170,9 +216,9 @@ def serpent_block(universe, thermal_absorption):
     tallies |= {"NSF": FUEL["nu_fission"], "CHIT": [1, 0], "FISS": [0.001, 0.05], "KAPPA": [202, 202]}
     lines = ["if (exist('idx', 'var'));", "  idx = idx + 1;", "end;", "% Group constants:"]
     lines += [f"GC_UNIVERSE_NAME (idx, [1: 1]) = '{universe}' ;", "MACRO_NG (idx, 1) = 2 ;"]
-    for key, means in tallies.items():
+    for key, means in ({f"INF_{key}": means for key, means in tallies.items()} | more).items():
         lines.append(
-            f"INF_{key} (idx, [1: {2 * len(means)}]) = [ {' '.join(f'{mean:.5E} 0.001' for mean in means)} ];"
+            f"{key} (idx, [1: {2 * len(means)}]) = [ {' '.join(f'{mean:.5E} 0.001' for mean in means)} ];"
         )
     return "\n".join(lines) + "\n"
 
@@ -187,3 +233,27 @@ def test_serpent_results_are_their_material_once_a_block_is_chosen(tmp_path):
     assert "universes a, b" in refusal(write(tmp_path, tables()))
     assert "state = 1 to 2" in refusal(write(tmp_path, tables(universe="a")))
     assert solve(tmp_path, tables(universe="a", state=2))["k_eff"] == solve(tmp_path, case(SLAB))["k_eff"]
+
+
+@pytest.mark.parametrize(
+    ("spectrum", "choice", "typed"),
+    [
+        ([1, 0], {}, {"beta": [0.0022, 0.0044]}),
+        ([0.5, 0.5], {}, {"beta": [0.002, 0.004], "chi_delayed": [0.5, 0.5]}),
+        ([1, 0], {"beta": "physical"}, {"beta": [0.002, 0.004]}),
+    ],
+)
+def test_serpent_results_count_the_worth_of_delayed_neutrons_once(tmp_path, spectrum, choice, typed):
+    block = serpent_block(
+        "a",
+        0.085,
+        INF_INVV=[1e-7, 5e-6],
+        INF_CHID=spectrum,
+        INF_CHIT=0.994 * np.array([1, 0]) + 0.006 * np.array(spectrum),
+        FWD_ANA_BETA_ZERO=[0.006, 0.002, 0.004, 0],
+        BETA_EFF=[0.0066, 0.0022, 0.0044, 0],
+        LAMBDA=[0.6, 0.05, 0.9, 0],
+    )
+    saved(tmp_path, block, "run_res.m")
+    library = {"serpent": {"file": "run_res.m", **choice}}
+    assert_same_kinetics(tmp_path, library, FUEL | typed | {"decay": [0.05, 0.9], "fission": [0.001, 0.05]})

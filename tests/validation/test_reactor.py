@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from cli.reactor_support import case, refusal, solve
+from cli.reactor_support import case, solve
 from harness import call, run
 from validation.reactor_cases import NAMES, case_text, load, mesh_setting
 
@@ -108,12 +108,6 @@ def test_the_fixed_source_deck_balances(reference, method):
     balance = run(reference / "reactor/decks/komodo/fixed_source.inp", f"run.method={method}")["balance"]
     assert balance["source"] == pytest.approx(20 * (1e5 * (200 + 400 + 200) + 2e5 * 100))
     assert balance["source"] + balance["fission"] == pytest.approx(balance["absorption"] + balance["leakage"])
-
-
-def test_the_transient_deck_is_refused_by_name(reference, tmp_path):
-    path = tmp_path / "LMW.inp"
-    path.write_text((reference / "reactor/decks/komodo/LMW.inp").read_text())
-    assert "RODEJECT" in refusal(path)
 
 
 def test_the_citation_deck(reference):

@@ -1,10 +1,15 @@
 #include "isobit/reactor/case.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "isobit/reactor/drift/fuel_flow.hpp"
 #include "isobit/reactor/input/geometry.hpp"
 #include "isobit/reactor/input/model.hpp"
+#include "isobit/reactor/input/schedule.hpp"
 #include "isobit/reactor/input/search.hpp"
+#include "isobit/reactor/kinetics/transient.hpp"
 #include "isobit/reactor/study/sizing.hpp"
 #include "isobit/reactor/study/study.hpp"
 
@@ -19,7 +24,8 @@ Method read_method(const Setting& run, const Model& model) {
   if (method.nodal && geometry.radial())
     name.fail(R"(the nodal method needs a Cartesian or hexagonal core; use "finite-difference")");
   method.sor = run.get("iteration", "multigrid").choice({"multigrid", "sor"}) == 1;
-  const Setting tolerance = run.get("tolerance", 1e-6);
+  // An error in k_eff moves the power of a transient by itself over the delayed fraction.
+  const Setting tolerance = run.get("tolerance", model.timeline ? 1e-8 : 1e-6);
   method.tolerance = tolerance.positive();
   if (method.tolerance > 0.01) tolerance.fail("must be 0.01 or less");
   const int limit = method.sor ? 10'000 : 500;
@@ -68,6 +74,7 @@ class ReactorProblem : public Problem {
     run.allow_only({"method", "iteration", "tolerance", "max_iterations", "adjoint", "estimate_error"});
     task_.method = read_method(run, task_.model);
     task_.adjoint = run.get("adjoint", false).boolean();
+    if (root.has("transient")) read_transient(root);
     task_.estimate_error = run.get("estimate_error", true).boolean();
     task_.worth_points = read_worth_points(root.section("rods"));
     if (root.has("search")) task_.search = read_search(root);
@@ -87,14 +94,27 @@ class ReactorProblem : public Problem {
     run["method"] = task_.method.name();
     run["iteration"] = task_.method.iteration();
     run["tolerance"] = task_.method.tolerance;
+    if (schedule_) plan_transient(task_, *schedule_, plan);
     return plan;
   }
 
   std::unique_ptr<Solver> start(const Device& device) const override {
+    if (schedule_) return start_transient(task_, *schedule_, device);
     return std::make_unique<Study>(task_, device);
   }
 
  private:
+  void read_transient(const Setting& root) {
+    schedule_ = read_schedule(root["transient"]);
+    if (task_.method.sor) root["run"]["iteration"].fail(R"(a transient needs "multigrid")");
+    if (const auto& flow = task_.model.flow; flow && schedule_->end > flow->last_time) {
+      root["transient"]["end"].fail(
+          fmt::format("is after {} s, the last time in the file of the flow", flow->last_time));
+    }
+    // The adjoint weights the reactivity.
+    task_.adjoint = true;
+  }
+
   void read_mesh_of(const Setting& root) {
     const Setting geometry = root["geometry"];
     task_.mesh = read_mesh(geometry, task_.model);
@@ -140,6 +160,7 @@ class ReactorProblem : public Problem {
   }
 
   Task task_;
+  std::optional<Schedule> schedule_;
   std::vector<std::string> warnings_;
   Location size_location_;
 };

@@ -7,6 +7,7 @@
 #include "isobit/reactor/import/case_tree.hpp"
 #include "isobit/reactor/import/decks.hpp"
 #include "isobit/reactor/import/komodo_cards.hpp"
+#include "isobit/reactor/import/komodo_transient.hpp"
 #include "isobit/reactor/mesh/catalogue.hpp"
 
 namespace isobit::reactor {
@@ -52,6 +53,10 @@ class Importer {
     }
     write_maps();
     tree_["material"] = std::move(materials_);
+    if (mode == "RODEJECT") {
+      need("CROD");
+      read_ejection(need("EJCT"), rods_, groups_, tree_);
+    }
     if (tree_["parameters"].keys().empty()) tree_.erase("parameters");
     tree_["run"]["method"] = read_method();
     if (mode == "ADJOINT") tree_["run"]["adjoint"] = true;
@@ -71,10 +76,10 @@ class Importer {
   }
 
   void check_cards() const {
-    // The last rows only steer KOMODO's iteration or output, or a transient.
+    // The last rows only steer KOMODO's iteration or output.
     const std::vector<std::string> known{"MODE", "XSEC", "GEOM", "KERN", "ADF",  "ESRC", "CROD",
-                                         "CBCS", "BCON", "FTEM", "MTEM", "CDEN", "CASE", "ITER",
-                                         "PRNT", "OUTP", "VTK",  "HDF5", "EJCT", "THET", "EXTR"};
+                                         "CBCS", "BCON", "FTEM", "MTEM", "CDEN", "EJCT", "CASE",
+                                         "ITER", "PRNT", "OUTP", "VTK",  "HDF5", "THET", "EXTR"};
     for (const auto& [name, card] : cards_) {
       if (name == "THER")
         card.fail(
@@ -88,9 +93,7 @@ class Importer {
   std::string read_mode() {
     KomodoCard& card = need("MODE");
     std::string mode = card.word("the mode");
-    if (mode == "RODEJECT")
-      card.fail("RODEJECT is a transient, which is not supported; FORWARD solves its initial state");
-    const std::vector<std::string> known{"FORWARD", "ADJOINT", "FIXEDSRC", "BCSEARCH"};
+    const std::vector<std::string> known{"FORWARD", "ADJOINT", "FIXEDSRC", "BCSEARCH", "RODEJECT"};
     if (std::ranges::count(known, mode) == 0)
       card.fail(fmt::format("{} is not a mode; {}", mode, suggestion(mode, known)));
     return mode;
@@ -248,6 +251,7 @@ class Importer {
     if (!(counts[0] >= 1 && counts[0] <= kLargestCount)) card.fail("the number of banks must be 1 or more");
     const int banks = static_cast<int>(counts[0]);
     const Vector scale = card.numbers(2, "the height of step 0 and the size of a step");
+    rods_ = {scale[0], scale[1], counts[1]};
     const Vector steps = card.numbers(banks, "the step of each bank");
     Value rods = located(Value::table(), card.location());
     const std::vector<int> map = read_plane(card, "a row of banks", banks);
@@ -256,11 +260,12 @@ class Importer {
     for (const int bank : map) names.push_back(bank == 0 ? "." : std::to_string(bank));
     rods["map"] = map_text(names, size_[0]);
     for (int bank = 1; bank <= banks; ++bank) {
-      if (std::ranges::count(map, bank) == 0) continue;
+      rods_.is_used.push_back(std::ranges::count(map, bank) > 0);
+      if (!rods_.is_used.back()) continue;
       const std::string parameter = fmt::format("step_{}", bank);
       tree_["parameters"][parameter] = steps[bank - 1];
       Value& table = rods["bank"][std::to_string(bank)];
-      table["tip"] = fmt::format("{} + {} * {}", scale[0], scale[1], parameter);
+      table["tip"] = rods_.tip(parameter);
       table["travel"] = Vector{scale[0], scale[0] + scale[1] * counts[1]};
     }
     for (int index = 0; index < material_count_; ++index)
@@ -319,6 +324,7 @@ class Importer {
   double largest_weight_ = 0;
   std::vector<int> size_;
   std::vector<Region> regions_;  // by layer, and then from the north
+  KomodoRods rods_;
   Catalogue<Vector> sources_;
   Location source_location_;
 };

@@ -2,12 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <numeric>
 
-#include "isobit/io/arrays/array_file.hpp"
 #include "isobit/reactor/import/libraries.hpp"
-#include "isobit/reactor/input/words.hpp"
+#include "isobit/reactor/import/openmc_library.hpp"
 #include "isobit/reactor/model/material.hpp"
 
 namespace isobit::reactor {
@@ -17,205 +15,9 @@ using Vector = std::vector<double>;
 
 constexpr double kJoulesPerElectronVolt = 1.602176634e-19;
 
-// Cross sections at one temperature. All of them mix linearly.
-struct Data {
-  Vector transport;
-  Vector absorption;
-  Vector fission;
-  Vector kappa_fission;
-  Vector scatter;     // [from][to]
-  Vector production;  // [from][to]
-};
-
-class Library {
- public:
-  explicit Library(const Setting& table) : table_(table), file_(open_array_file(table["file"].path())) {
-    const Attribute* type = attribute("filetype");
-    if (type == nullptr || type->text() != "mgxs")
-      table["file"].fail("is not an OpenMC multigroup library (mgxs.h5)");
-    groups_ = static_cast<std::size_t>(std::clamp(number("energy_groups"), 0.0, 1e4));
-    choose_material();
-    for (const auto& [key, wanted] : {std::pair{"representation", "isotropic"},
-                                      {"scatter_format", "legendre"},
-                                      {"scatter_shape", "[G][G'][Order]"}}) {
-      const Attribute* given = attribute(name_ + "/" + key);
-      if (given != nullptr && given->text() != wanted)
-        fail(fmt::format(R"(has {} "{}", and only "{}" is supported)", key, given->text(), wanted));
-    }
-    if (attribute(name_ + "/atomic_weight_ratio") != nullptr)
-      fail("is a nuclide with microscopic data; write the library by material");
-    moments_ = static_cast<std::size_t>(std::clamp(number(name_ + "/order"), 0.0, 1e3)) + 1;
-  }
-
-  std::size_t groups() const { return groups_; }
-  const std::string& name() const { return name_; }
-  bool has_first_moment() const { return moments_ > 1; }
-
-  // Linear between the two nearest temperatures.
-  Data at_temperature() const {
-    const auto given = table_.find("temperature");
-    std::vector<double> listed;
-    listed.reserve(folders_.size());
-    for (const auto& [kelvin, folder] : folders_) listed.push_back(kelvin);
-    if (!given && folders_.size() > 1)
-      fail(fmt::format("has data at {} K; choose with temperature", fmt::join(listed, ", ")));
-    const double wanted = given ? given->number() : listed[0];
-    // The file's temperatures are rounded.
-    if (wanted < listed.front() - 0.5 || wanted > listed.back() + 0.5) {
-      fail(fmt::format("has data at {} K, which do not cover {} K", fmt::join(listed, ", "), wanted));
-    }
-    const double kelvin = std::clamp(wanted, listed.front(), listed.back());
-    const auto upper = folders_.lower_bound(kelvin);
-    Data data = read(upper->second);
-    if (upper->first == kelvin) return data;
-    const auto lower = std::prev(upper);
-    const Data other = read(lower->second);
-    const double share = (upper->first - kelvin) / (upper->first - lower->first);
-    for (const auto member : {&Data::transport, &Data::absorption, &Data::fission, &Data::kappa_fission,
-                              &Data::scatter, &Data::production}) {
-      if ((data.*member).size() != (other.*member).size())
-        fail("has different data sets at its temperatures");
-      for (std::size_t i = 0; i < (data.*member).size(); ++i)
-        (data.*member)[i] += share * ((other.*member)[i] - (data.*member)[i]);
-    }
-    return data;
-  }
-
- private:
-  [[noreturn]] void fail(const std::string& message) const {
-    table_.fail(fmt::format("\"{}\" in {} {}", name_, file_->path().filename().string(), message));
-  }
-
-  const Attribute* attribute(const std::string& key) const {
-    const auto found = std::ranges::find(file_->attributes(), key, &Attribute::name);
-    return found == file_->attributes().end() ? nullptr : &*found;
-  }
-
-  double number(const std::string& key) const {
-    const Attribute* found = attribute(key);
-    const Vector values = found != nullptr ? to_doubles(found->values) : Vector();
-    if (values.empty() || !std::isfinite(values[0]))
-      table_["file"].fail(fmt::format("lacks the attribute \"{}\"", key));
-    return values[0];
-  }
-
-  void choose_material() {
-    std::map<std::string, std::map<double, std::string>> materials;
-    for (const ArrayInfo& array : file_->arrays()) {
-      const std::vector<std::string_view> parts = words_of(array.name, "/");
-      if (parts.size() != 3 || parts[2] != "total" || !parts[1].ends_with('K')) continue;
-      const auto kelvin = fortran_number(parts[1].substr(0, parts[1].size() - 1));
-      if (kelvin) materials[std::string(parts[0])][*kelvin] = fmt::format("{}/{}/", parts[0], parts[1]);
-    }
-    std::vector<std::string> names;
-    names.reserve(materials.size());
-    for (const auto& [name, folders] : materials) names.push_back(name);
-    if (names.empty()) table_["file"].fail("holds no material with a total cross section");
-    if (names.size() > 1 && !table_.has("name"))
-      table_.fail(fmt::format("the file holds {}; choose with name", fmt::join(names, ", ")));
-    name_ = names[table_.get("name", names[0]).choice(names)];
-    folders_ = materials[name_];
-  }
-
-  // Empty if it is absent. Its size must be a multiple of `unit`.
-  Vector values(const std::string& key, std::size_t unit, bool exactly = false) const {
-    const ArrayInfo* array = file_->find(key);
-    if (array == nullptr) return {};
-    constexpr std::int64_t kMostValues = 1 << 27;
-    const Vector result = array->size() <= kMostValues ? to_doubles(file_->read(*array)) : Vector();
-    if (result.empty() || unit == 0 || result.size() % unit != 0 || (exactly && result.size() != unit)) {
-      fail(fmt::format("has {} values in {}, which do not fit {} groups", array->size(), key, groups_));
-    }
-    return result;
-  }
-
-  std::size_t rank(const std::string& key) const {
-    return file_->find(key) != nullptr ? file_->find(key)->shape.size() : 0;
-  }
-
-  Data read(const std::string& folder) const {
-    Data data{.transport = values(folder + "total", groups_, true),
-              .fission = values(folder + "fission", groups_, true),
-              .kappa_fission = values(folder + "kappa-fission", groups_, true),
-              .scatter = Vector(groups_ * groups_),
-              .production = production(folder)};
-    // The matrix counts the neutrons that (n,2n) adds, so this is the absorption less that gain.
-    data.absorption = data.transport;
-    const Vector first = values(folder + "scatter_data/g_min", groups_, true);
-    const Vector last = values(folder + "scatter_data/g_max", groups_, true);
-    const Vector packed = values(folder + "scatter_data/scatter_matrix", moments_);
-    if (first.empty() || last.empty()) fail("has no scatter_data");
-    std::size_t next = 0;
-    for (std::size_t from = 0; from < groups_; ++from) {
-      if (!(first[from] >= 1 && last[from] >= first[from] && last[from] <= groups_))
-        fail("has g_min or g_max outside its groups");
-      for (auto to = static_cast<std::size_t>(first[from]) - 1; to < last[from]; ++to, next += moments_) {
-        if (next >= packed.size()) fail("has a scatter_matrix that is too short for g_min and g_max");
-        data.scatter[from * groups_ + to] = packed[next];
-        data.absorption[from] -= packed[next];
-        if (has_first_moment()) data.transport[from] -= packed[next + 1];
-      }
-    }
-    if (next != packed.size()) fail("has a scatter_matrix that is too long for g_min and g_max");
-    return data;
-  }
-
-  // Adds rates by family and group, each with its family's spectrum; or, with no spectrum, whole matrices.
-  void add_production(const Vector& rates, const Vector& spectra, Vector& matrix) const {
-    if (spectra.empty() && rates.size() % matrix.size() != 0) fail("fissions but has no chi");
-    for (std::size_t i = 0; i < rates.size(); ++i) {
-      if (spectra.empty()) matrix[i % matrix.size()] += rates[i];
-      for (std::size_t to = 0; to < groups_ && !spectra.empty(); ++to) {
-        matrix[i % groups_ * groups_ + to] +=
-            rates[i] * spectra[(i / groups_ * groups_ + to) % spectra.size()];
-      }
-    }
-  }
-
-  Vector production(const std::string& folder) const {
-    Vector matrix(groups_ * groups_);
-    const auto first_of = [&](std::initializer_list<const char*> keys) {
-      const auto* const found =
-          std::ranges::find_if(keys, [&](const char* key) { return rank(folder + key) > 0; });
-      return found == keys.end() ? Vector() : values(folder + *found, groups_);
-    };
-    const Vector whole = first_of({"nu-fission"});
-    const Vector chi = first_of({"chi"});
-    if (rank(folder + "nu-fission") == 2 || (!whole.empty() && !chi.empty())) {
-      add_production(whole, rank(folder + "nu-fission") == 2 ? Vector() : chi, matrix);
-      return matrix;
-    }
-    Vector prompt = first_of({"prompt-nu-fission"});
-    Vector delayed = first_of({"delayed-nu-fission"});
-    if (delayed.empty() && !whole.empty()) {
-      const Vector beta = values(folder + "beta", 1);
-      const std::size_t per_family = rank(folder + "beta") == 2 ? 1 : groups_;
-      for (std::size_t i = 0; i < beta.size() * per_family; ++i)
-        delayed.push_back(beta[i / per_family] * whole[i % groups_]);
-    }
-    if (prompt.empty() && !whole.empty()) {
-      prompt = whole;
-      for (std::size_t i = 0; i < delayed.size(); ++i) prompt[i % groups_] -= delayed[i];
-    }
-    add_production(
-        prompt, rank(folder + "prompt-nu-fission") == 2 ? Vector() : first_of({"chi-prompt", "chi"}), matrix);
-    add_production(
-        delayed,
-        rank(folder + "delayed-nu-fission") == 3 ? Vector() : first_of({"chi-delayed", "chi", "chi-prompt"}),
-        matrix);
-    return matrix;
-  }
-
-  const Setting& table_;
-  std::unique_ptr<ArrayFile> file_;
-  std::size_t groups_ = 0;
-  std::size_t moments_ = 1;
-  std::string name_;
-  std::map<double, std::string> folders_;
-};
-
 // One spectrum for all groups: that of the material's own infinite medium, which keeps its k-infinity.
-void split_production(const Vector& production, Material& material) {
+// Returns that medium's flux.
+Vector split_production(const Vector& production, Material& material) {
   const int groups = material.groups();
   for (int from = 0; from < groups; ++from) {
     const auto row = production.begin() + from * groups;
@@ -229,21 +31,47 @@ void split_production(const Vector& production, Material& material) {
       born += flux[from] * material.nu_fission[from];
       for (int to = 0; to < groups; ++to) chi[to] += flux[from] * production[from * groups + to];
     }
-    if (!(born > 0 && std::isfinite(born))) return;
+    if (!(born > 0 && std::isfinite(born))) break;
     for (double& share : chi) share /= born;
     flux = material.chi = chi;
     material.losses(0).solve(flux);
     for (double& value : flux) value = std::fabs(value);
   }
+  return flux;
+}
+
+// What the file lacks or has not sampled is left out, since steady states do without it.
+void set_kinetics(const OpenmcData& data, const Vector& flux, const Material& medium, Value& material) {
+  if (!data.slowness.empty() && std::ranges::min(data.slowness) > 0) {
+    Vector velocity = data.slowness;
+    for (double& value : velocity) value = 1 / value;
+    material["velocity"] = velocity;
+  }
+  const std::size_t groups = flux.size();
+  const double born = std::inner_product(flux.begin(), flux.end(), medium.nu_fission.begin(), 0.0);
+  if (data.delayed.empty() || !(born > 0 && std::isfinite(born))) return;
+  Vector beta;
+  Value spectra = Value::array();
+  for (std::size_t first = 0; first < data.delayed.size(); first += groups * groups) {
+    Vector spectrum(groups);
+    for (std::size_t i = 0; i < groups * groups; ++i)
+      spectrum[i % groups] += flux[i / groups] * data.delayed[first + i];
+    const double late = std::accumulate(spectrum.begin(), spectrum.end(), 0.0);
+    for (double& share : spectrum) share /= late;
+    beta.push_back(late / born);
+    spectra.push_back(late > 0 ? spectrum : medium.chi);
+  }
+  material["beta"] = beta;
+  if (data.has_delayed_spectra) material["chi_delayed"] = spectra;
+  if (data.decay.size() == beta.size() && std::ranges::min(data.decay) > 0) material["decay"] = data.decay;
 }
 
 }  // namespace
 
 Value read_openmc(const Setting& table, std::vector<std::string>& notes) {
   table.allow_only({"file", "name", "temperature"});
-  const Library library(table);
-  Data data = library.at_temperature();
-  const int groups = static_cast<int>(library.groups());
+  OpenmcData data = read_openmc_library(table);
+  const int groups = static_cast<int>(data.transport.size());
   const Vector zeros(groups);
   Material medium{.diffusion = zeros,
                   .absorption = data.absorption,
@@ -258,7 +86,7 @@ Value read_openmc(const Setting& table, std::vector<std::string>& notes) {
     material["scatter"].push_back(Vector(row, row + groups));
     for (int to = 0; to < groups; ++to) medium.scatter(from, to) = to == from ? 0 : row[to];
   }
-  split_production(data.production, medium);
+  set_kinetics(data, split_production(data.production, medium), medium, material);
   material["transport"] = data.transport;
   material["absorption"] = data.absorption;
   material["nu_fission"] = medium.nu_fission;
@@ -269,11 +97,11 @@ Value read_openmc(const Setting& table, std::vector<std::string>& notes) {
   } else if (!data.fission.empty()) {
     material["fission"] = data.fission;
   }
-  if (!library.has_first_moment()) {
+  if (!data.has_first_moment) {
     notes.push_back(
         fmt::format("OpenMC's \"{}\" has no first scattering moment, so D is 1 / (3 total); that is right "
                     "only if the library was transport-corrected",
-                    library.name()));
+                    data.name));
   }
   return material;
 }

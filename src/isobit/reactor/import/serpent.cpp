@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "isobit/io/text_file.hpp"
@@ -70,6 +71,11 @@ class Results {
  public:
   Results(Block block, std::string file) : block_(std::move(block)), file_(std::move(file)) {}
 
+  /// The number of tallies under a key; 0 if it is absent.
+  std::size_t size(const std::string& key) const {
+    return block_.contains(key) ? words(block_.at(key).text).size() / 2 : 0;
+  }
+
   // Tallies come as a mean and then its relative deviation.
   std::vector<double> read(const std::string& key, std::size_t count, std::size_t stride = 2) const {
     const auto found = block_.find(key);
@@ -78,7 +84,7 @@ class Results {
                        "this universe has no " + key + "; is the file cut short?");
     }
     const auto [text, line] = found->second;
-    const std::vector<std::string_view> words = words_of(text.substr(0, text.find(';')), " \t[],");
+    const std::vector<std::string_view> words = Results::words(text);
     if (words.size() != count * stride) {
       throw InputError({file_, line}, fmt::format("{} has {} numbers, and should have {}", key, words.size(),
                                                   count * stride));
@@ -95,14 +101,58 @@ class Results {
   }
 
  private:
+  static std::vector<std::string_view> words(std::string_view text) {
+    return words_of(text.substr(0, text.find(';')), " \t[],");
+  }
+
   Block block_;
   std::string file_;
 };
 
+// What a file lacks or has not sampled is left out, since steady states do without it.
+void read_kinetics(const Setting& table, const Results& results, const std::string& set, std::size_t groups,
+                   Value& material) {
+  const auto tallies = [&](const std::string& key, std::size_t count) {
+    return results.size(key) > 0 ? results.read(key, count) : std::vector<double>(count);
+  };
+  const auto all_positive = [](const std::vector<double>& values) { return std::ranges::min(values) > 0; };
+  std::vector<double> velocity = tallies(set + "INVV", groups);
+  if (all_positive(velocity)) {
+    for (double& value : velocity) value = 1 / value;
+    material["velocity"] = velocity;
+  }
+  // BETA_EFF already counts the worth of the delayed spectrum, so that must not be given with it.
+  const std::vector<double> all = results.read(set + "CHIT", groups);
+  const std::vector<double> delayed = tallies(set + "CHID", groups);
+  double apart = 0;
+  for (std::size_t g = 0; g < groups; ++g) apart += std::fabs(delayed[g] - all[g]) / 2;
+  const bool has_spectrum = std::ranges::max(delayed) > 0;
+  const bool resolved = has_spectrum && apart > 0.1 && results.size("FWD_ANA_BETA_ZERO") > 0;
+  const bool physical =
+      table.get("beta", resolved ? "physical" : "effective").choice({"effective", "physical"}) == 1;
+  const std::string key = physical ? "FWD_ANA_BETA_ZERO" : "BETA_EFF";
+  if (results.size(key) < 2 && !table.has("beta")) return;
+  // The first tally is of all families together.
+  const std::size_t count = std::max<std::size_t>(results.size(key), 2);
+  const std::vector<double> fractions = results.read(key, count);
+  const std::vector<double> constants = tallies("LAMBDA", count);
+  std::vector<double> beta;
+  std::vector<double> decay;
+  for (std::size_t family = 1; family < count; ++family) {
+    if (fractions[family] == 0 && constants[family] == 0) continue;
+    beta.push_back(fractions[family]);
+    decay.push_back(constants[family]);
+  }
+  if (beta.empty()) return;
+  material["beta"] = beta;
+  if (all_positive(decay)) material["decay"] = decay;
+  if (physical && has_spectrum) material["chi_delayed"] = delayed;
+}
+
 }  // namespace
 
 Value read_serpent(const Setting& table) {
-  table.allow_only({"file", "universe", "state", "spectrum", "diffusion"});
+  table.allow_only({"file", "universe", "state", "spectrum", "diffusion", "beta"});
   const std::filesystem::path path = table["file"].path();
   const std::string text = read_text_file(path);
   const Results results(choose_block(table, blocks_of(text)), path.string());
@@ -131,6 +181,7 @@ Value read_serpent(const Setting& table) {
   const std::vector<double> energy = results.read(set + "KAPPA", groups);
   for (std::size_t g = 0; g < groups; ++g) heat[g] *= energy[g] * kJoulesPerMev;
   material["kappa_fission"] = heat;
+  read_kinetics(table, results, set, groups, material);
   return material;
 }
 

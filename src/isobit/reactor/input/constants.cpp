@@ -91,8 +91,8 @@ Constants::Constants(const Lineage& lineage, int groups) : least_absorption_(gro
 }
 
 void Constants::change(const Setting& table, double amount) {
-  table.allow_only(
-      {"diffusion", "transport", "absorption", "nu_fission", "fission", "kappa_fission", "scatter"});
+  table.allow_only({"diffusion", "transport", "absorption", "nu_fission", "fission", "kappa_fission",
+                    "scatter", "source"});
   for (const Setting& entry : table.entries()) {
     const std::string& key = entry.name();
     if (key == "diffusion") {
@@ -104,6 +104,8 @@ void Constants::change(const Setting& table, double amount) {
         material_.diffusion[g] /= 1 + 3 * changes[g] * material_.diffusion[g];
     } else if (key == "absorption" || key == "nu_fission") {
       add(entry, amount, key == "absorption" ? material_.absorption : material_.nu_fission);
+    } else if (key == "source") {
+      add(entry, amount, material_.source);
     } else if (key == "scatter") {
       material_.scatter.add(read_scatter(entry, material_.groups(), true), amount);
     } else {
@@ -130,6 +132,7 @@ void Constants::check(const Setting& where, bool clamp) {
     }
     require("the absorption", material_.absorption[g], least_absorption_[g]);
     require("nu_fission", material_.nu_fission[g], 0);
+    require("the source", material_.source[g], 0);
     if (!fission_.empty()) require("the fission", fission_[g], 0);
     for (int to = 0; to < material_.groups(); ++to) require("the scattering", material_.scatter(g, to), 0);
   }

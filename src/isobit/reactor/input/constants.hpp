@@ -9,6 +9,8 @@
 
 namespace isobit::reactor {
 
+inline constexpr int kMostGroups = 500;
+
 /// Where a material's keys are looked up: its own table, then its library's or that of the material it is
 /// like.
 struct Lineage {

@@ -69,6 +69,11 @@ void read_families(const Lineage& lineage, const Setting& kinetics, Material& ma
   const auto find = [&](std::string_view key) {
     return own.find(key) || !kinetics.has(key) ? lineage.find(key) : kinetics.find(key);
   };
+  // Families that the case gives need not be the library's, so its other data on them are of no use.
+  const auto find_with_beta = [&](std::string_view key) {
+    const bool given = own.find(key) || kinetics.has(key);
+    return given || !(own.find("beta") || kinetics.has("beta")) ? find(key) : std::nullopt;
+  };
   const int groups = material.groups();
   if (const auto velocity = find("velocity")) {
     for (const Setting& item : by_group(*velocity, groups)) material.velocity.push_back(item.positive());
@@ -77,11 +82,11 @@ void read_families(const Lineage& lineage, const Setting& kinetics, Material& ma
     for (const Setting& item : by_family(*beta)) material.beta.push_back(item.non_negative());
     if (total(material.beta) >= 1) beta->fail("must add up to less than 1; it is a fraction, not pcm");
   }
-  if (const auto decay = find("decay")) {
+  if (const auto decay = find_with_beta("decay")) {
     for (const Setting& item : by_family(*decay)) material.decay.push_back(item.positive());
     if (!material.beta.empty()) require_families(*decay, material.decay.size(), material);
   }
-  const auto delayed = find("chi_delayed");
+  const auto delayed = find_with_beta("chi_delayed");
   if (delayed && material.beta.empty() && material.fissions())
     delayed->fail("needs the delayed fraction; add beta to [kinetics]");
   if (delayed && !material.beta.empty()) material.chi_delayed = read_delayed_spectra(*delayed, material);

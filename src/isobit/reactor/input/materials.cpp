@@ -8,57 +8,76 @@
 #include "isobit/reactor/import/libraries.hpp"
 #include "isobit/reactor/input/constants.hpp"
 #include "isobit/reactor/input/families.hpp"
+#include "isobit/reactor/model/model.hpp"
 
 namespace isobit::reactor {
 namespace {
 
-constexpr int kMostGroups = 500;
+using Departures = std::map<std::string, double>;
 
 // How far a quantity is from its reference, in the measure that cross sections are linear in.
-double departure(const Setting& feedback) {
-  feedback.allow_only({"value", "reference", "law"});
-  if (feedback.get("law", "linear").choice({"linear", "square-root"}) == 0) {
-    return feedback["value"].number() - feedback["reference"].number();
-  }
-  return std::sqrt(feedback["value"].non_negative()) - std::sqrt(feedback["reference"].non_negative());
+double departure(const Setting& feedback, double value) {
+  if (!has_square_root_law(feedback)) return value - feedback["reference"].number();
+  return std::sqrt(value) - std::sqrt(feedback["reference"].non_negative());
 }
 
-class Reader {
+}  // namespace
+
+class MaterialReader {
  public:
-  explicit Reader(const Setting& root)
+  explicit MaterialReader(const Setting& root)
       : root_(root), entries_(root["material"].entries()), libraries_(entries_.size()) {
     if (entries_.empty()) root["material"].fail("is empty; add a table such as [material.fuel]");
     result_.names = names_of(entries_);
     for (std::size_t index = 0; index < entries_.size(); ++index) open(index);
     for (const Setting& feedback : root.section("feedback").entries()) {
-      departures_.emplace(feedback.name(), departure(feedback));
+      feedback.allow_only({"value", "reference", "law"});
+      const Setting value = feedback["value"];
+      departures_[feedback.name()] =
+          departure(feedback, has_square_root_law(feedback) ? value.non_negative() : value.number());
     }
     const auto first = lineage(0).find_either("diffusion", "transport").value_or(entries_[0]);
     groups_ = first.is_array() ? static_cast<int>(first.items().size()) : 1;
     if (groups_ < 1 || groups_ > kMostGroups)
       first.fail(fmt::format("must have from 1 to {} groups", kMostGroups));
+    result_.set.plain.resize(entries_.size());
+    result_.set.rodded.resize(entries_.size());
+    for (std::size_t index = 0; index < entries_.size(); ++index) {
+      build(index, departures_, std::nullopt, result_.set);
+      const auto rodded = lineage(index).find("rodded");
+      result_.takes_rods.push_back(rodded.has_value());
+      replacements_.push_back(rodded && !rodded->is_table() ? named_by(*rodded) : kNone);
+    }
+    find_stand_in();
+    finish(result_.set);
   }
 
-  Materials read() && {
-    std::vector<std::optional<Setting>> replacements;
+  const Materials& result() const { return result_; }
+
+  std::vector<std::size_t> followers(const std::vector<std::string>& quantities) const {
+    std::vector<std::size_t> indices;
     for (std::size_t index = 0; index < entries_.size(); ++index) {
-      const Lineage family = lineage(index);
-      Constants constants = in_state(family);
-      result_.plain.push_back(complete(constants, family));
-      const auto rodded = family.find("rodded");
-      if (rodded && rodded->is_table()) {
-        constants.change(*rodded, 1);
-        constants.check(*rodded, true);
-      }
-      result_.rodded.push_back(rodded ? complete(constants, family) : result_.plain.back());
-      result_.takes_rods.push_back(rodded.has_value());
-      replacements.push_back(rodded && !rodded->is_table() ? rodded : std::nullopt);
+      const auto changes = lineage(index).find("change");
+      if (changes && std::ranges::any_of(quantities, [&](const auto& name) { return changes->has(name); }))
+        indices.push_back(index);
     }
-    for (std::size_t index = 0; index < entries_.size(); ++index) {
-      if (const auto& name = replacements[index]) result_.rodded[index] = result_.plain[named_by(*name)];
-    }
-    share_families();
-    return std::move(result_);
+    return indices;
+  }
+
+  MaterialSet raised(const std::string& quantity) const {
+    MaterialSet set = result_.set;
+    for (const std::size_t index : followers({quantity})) build(index, departures_, quantity, set);
+    finish(set);
+    return set;
+  }
+
+  void set_quantities(const std::vector<std::string>& names, const std::vector<double>& values,
+                      const std::vector<std::size_t>& indices, MaterialSet& set) const {
+    Departures departures = departures_;
+    for (std::size_t i = 0; i < names.size(); ++i)
+      departures[names[i]] = departure(root_["feedback"][names[i]], values[i]);
+    for (const std::size_t index : indices) build(index, departures, std::nullopt, set);
+    finish(set);
   }
 
  private:
@@ -97,12 +116,12 @@ class Reader {
     return family;
   }
 
-  Constants in_state(const Lineage& family) const {
+  Constants in_state(const Lineage& family, const Departures& departures) const {
     Constants constants(family, groups_);
     if (const auto changes = family.find("change")) {
       for (const Setting& change : changes->entries()) {
-        const auto found = departures_.find(change.name());
-        if (found == departures_.end())
+        const auto found = departures.find(change.name());
+        if (found == departures.end())
           change.fail(fmt::format("add [feedback.{}] with a value and a reference", change.name()));
         constants.change(change, found->second);
       }
@@ -121,26 +140,54 @@ class Reader {
     return material;
   }
 
-  // The first fuel with the most families stands in for what other materials lack.
-  void share_families() {
-    Material fuel;
-    for (std::size_t index = 0; index < entries_.size(); ++index) {
-      const Material& material = result_.plain[index];
-      if (fuel.velocity.empty()) fuel.velocity = material.velocity;
-      if (!material.fissions()) continue;
-      if (material.decay.empty() && result_.lacks_families.empty()) {
-        result_.lacks_families =
-            fmt::format("material {} has no {}; add beta and decay to [kinetics] or to the material",
-                        entries_[index].name(), material.beta.empty() ? "beta" : "decay");
-      }
-      if (material.families() <= fuel.families()) continue;
-      fuel.beta = material.beta;
-      fuel.decay = material.decay;
-      fuel.chi_delayed = material.chi_delayed;
+  void build(std::size_t index, const Departures& departures, const std::optional<std::string>& raised,
+             MaterialSet& set) const {
+    const Lineage family = lineage(index);
+    const auto completed = [&](Constants constants) {
+      if (const auto changes = family.find("change"); changes && raised)
+        constants.change((*changes)[*raised], 1);
+      return complete(constants, family);
+    };
+    Constants constants = in_state(family, departures);
+    set.plain[index] = completed(constants);
+    if (set.rodded.empty()) return;
+    const auto rodded = family.find("rodded");
+    if (rodded && rodded->is_table()) {
+      constants.change(*rodded, 1);
+      constants.check(*rodded, true);
     }
-    result_.decay = fuel.decay;
-    for (Material& material : result_.plain) fill_families(fuel, material);
-    for (Material& material : result_.rodded) fill_families(fuel, material);
+    set.rodded[index] = rodded ? completed(constants) : set.plain[index];
+  }
+
+  void finish(MaterialSet& set) const {
+    for (Material& material : set.plain) fill_families(stand_in_, material);
+    for (std::size_t index = 0; index < set.rodded.size(); ++index) {
+      if (replacements_[index] != kNone) set.rodded[index] = set.plain[replacements_[index]];
+      fill_families(stand_in_, set.rodded[index]);
+    }
+  }
+
+  // The first fuel with the most families stands in for what other materials lack.
+  void find_stand_in() {
+    for (std::size_t index = 0; index < entries_.size(); ++index) {
+      const Material& material = result_.set.plain[index];
+      const auto lacks = [&](const char* key, const char* keys, std::string& message) {
+        if (!message.empty()) return;
+        message = fmt::format("material {} has no {}; add {} to [kinetics] or to the material",
+                              entries_[index].name(), key, keys);
+      };
+      if (!material.fissions()) continue;
+      if (material.beta.empty()) result_.has_beta = false;
+      if (material.velocity.empty()) lacks("velocity", "it", result_.lacks_velocity);
+      if (material.decay.empty())
+        lacks(material.beta.empty() ? "beta" : "decay", "beta and decay", result_.lacks_families);
+      if (stand_in_.velocity.empty()) stand_in_.velocity = material.velocity;
+      if (material.families() <= stand_in_.families()) continue;
+      stand_in_.beta = material.beta;
+      stand_in_.decay = material.decay;
+      stand_in_.chi_delayed = material.chi_delayed;
+    }
+    result_.decay = stand_in_.decay;
   }
 
   std::vector<double> discontinuity(const Lineage& family) const {
@@ -168,20 +215,41 @@ class Reader {
     return factors;
   }
 
-  const Setting& root_;
+  Setting root_;
   std::vector<Setting> entries_;
   std::vector<std::optional<Setting>> libraries_;
-  std::map<std::string, double> departures_;
+  Departures departures_;
   int groups_ = 0;
+  /// By material: the one that takes its place where there is a rod, or kNone.
+  std::vector<int> replacements_;
+  Material stand_in_;
   Materials result_;
 };
 
-}  // namespace
+bool Materials::follows(const std::string& quantity) const { return !reader->followers({quantity}).empty(); }
+
+MaterialSet Materials::raised(const std::string& quantity) const { return reader->raised(quantity); }
+
+std::function<void(const std::vector<double>&, MaterialSet&)> Materials::setter(
+    std::vector<std::string> quantities) const {
+  const std::vector<std::size_t> indices = reader->followers(quantities);
+  return [source = reader, names = std::move(quantities), indices](const std::vector<double>& values,
+                                                                   MaterialSet& set) {
+    source->set_quantities(names, values, indices, set);
+  };
+}
 
 Materials read_materials(const Setting& root) {
   root.section("kinetics").allow_only({"beta", "decay", "chi_delayed", "velocity"});
   root.section("power").allow_only({"watts", "fraction", "joules_per_fission"});
-  return Reader(root).read();
+  const auto reader = std::make_shared<const MaterialReader>(root);
+  Materials materials = reader->result();
+  materials.reader = reader;
+  return materials;
+}
+
+bool has_square_root_law(const Setting& feedback) {
+  return feedback.get("law", "linear").choice({"linear", "square-root"}) == 1;
 }
 
 }  // namespace isobit::reactor

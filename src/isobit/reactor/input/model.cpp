@@ -8,6 +8,7 @@
 #include "isobit/reactor/drift/reader.hpp"
 #include "isobit/reactor/input/geometry.hpp"
 #include "isobit/reactor/input/materials.hpp"
+#include "isobit/reactor/input/timeline.hpp"
 
 namespace isobit::reactor {
 namespace {
@@ -38,7 +39,7 @@ void read_rods(const Setting& table, const Materials& materials, Model& model) {
   for (const Setting& bank : banks) model.banks.push_back(read_bank(bank, geometry));
   const int rows = geometry.shape == Shape::kRz ? 1 : geometry.count(1);
   model.bank_map = read_map(table["map"], names_of(banks), "bank", geometry.count(0), rows).entries;
-  model.rodded = materials.rodded;
+  model.rodded = materials.set.rodded;
   std::vector<bool> acts(banks.size());
   for (std::size_t region = 0; region < geometry.materials.size(); ++region) {
     const int bank = model.bank_map[region % model.bank_map.size()];
@@ -54,18 +55,22 @@ void read_rods(const Setting& table, const Materials& materials, Model& model) {
 }  // namespace
 
 Model read_model(const Setting& root, std::vector<std::string>& warnings) {
-  root.allow_only(
-      {"geometry", "boundary", "material", "feedback", "rods", "kinetics", "power", "search", "flow", "run"});
+  root.allow_only({"geometry", "boundary", "material", "feedback", "rods", "kinetics", "power", "search",
+                   "flow", "transient", "run"});
   Materials materials = read_materials(root);
   Model model;
-  model.groups = materials.plain[0].groups();
+  model.groups = materials.set.plain[0].groups();
   model.geometry = read_geometry(root["geometry"], materials.names);
   read_boundaries(root.section("boundary"), model);
   if (const auto rods = root.find("rods")) read_rods(*rods, materials, model);
-  model.materials = std::move(materials.plain);
+  model.materials = materials.set.plain;
   model.decay = materials.decay;
+  model.has_beta = materials.has_beta;
+  model.has_velocity = materials.lacks_velocity.empty();
   model.lacks_families = materials.lacks_families;
   model.flow = read_fuel_flow(root, model);
+  if (root.has("transient"))
+    model.timeline = std::make_shared<const Timeline>(read_timeline(root, materials, model));
   warnings.insert(warnings.end(), materials.notes.begin(), materials.notes.end());
   return model;
 }

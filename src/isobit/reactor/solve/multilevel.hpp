@@ -14,6 +14,8 @@ class Multilevel : public Iteration {
  public:
   explicit Multilevel(Level& finest);
 
+  /// For a start that is already near the solution: the first cycle is then like all later ones.
+  void trust_start() { knows_lambda_ = true; }
   void improve(Goal& goal) override;
   /// Stiffens one more level, from the coarsest up.
   void hold_back() override;

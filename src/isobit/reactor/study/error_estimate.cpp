@@ -80,10 +80,12 @@ void ErrorEstimate::observe_order(const ErrorEstimate& before, double narrowing,
 
 double ErrorEstimate::assumed_k_eff() const { return k_eff * (isobit::exp2(order) - 1) / 3; }
 
-double ErrorEstimate::refinement(bool nodal) const {
+double ErrorEstimate::refinement(bool nodal, bool for_transient) const {
+  // A transient magnifies an error in the power of the region that changes, through the worth of that change.
+  const double strictness = for_transient ? 5 : 1;
   // The promise is 10 pcm and 0.5 %; the margin covers the estimate's own error.
-  const double needed = std::min(
-      {isobit::pow(6.5e-5 / k_eff, 1 / order), std::sqrt(0.003 / map), std::sqrt(allowed_drift / drift)});
+  const double needed = std::min({isobit::pow(6.5e-5 / k_eff, 1 / order),
+                                  std::sqrt(0.003 / (strictness * map)), std::sqrt(allowed_drift / drift)});
   return needed >= 1 ? 1 : std::clamp(0.93 * needed, nodal ? 0.5 : 0.25, 0.8);
 }
 

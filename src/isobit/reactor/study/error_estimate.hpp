@@ -43,7 +43,7 @@ struct ErrorEstimate {
   /// The error of k_eff if its order were 2.
   double assumed_k_eff() const;
   /// By how much cells must shrink to meet the default accuracy; 1 if they need not.
-  double refinement(bool nodal) const;
+  double refinement(bool nodal, bool for_transient) const;
 };
 
 }  // namespace isobit::reactor

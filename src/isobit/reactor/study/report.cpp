@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "isobit/reactor/drift/delayed.hpp"
+#include "isobit/reactor/kinetics/parameters.hpp"
 #include "isobit/reactor/study/fields.hpp"
 #include "isobit/reactor/study/sizing.hpp"
 
@@ -11,13 +12,6 @@ namespace isobit::reactor {
 namespace {
 
 constexpr double kPcm = 1e5;
-
-// From the solver's flux to neutrons per cm^2 and s.
-double flux_unit(const Task& task, const Findings& findings) {
-  if (task.source) return 1 / findings.driven.source_scale;
-  const Totals& core = findings.tally.core;
-  return (task.watts > 0 ? task.watts : core.fuel_volume) / core.heat;
-}
 
 Value like_a_map(const Geometry& geometry, const std::vector<double>& values) {
   Value rows = Value::array();
@@ -138,6 +132,12 @@ void report_flow(const Findings& findings, Value& summary) {
 
 }  // namespace
 
+double flux_unit(const Task& task, const Findings& findings) {
+  if (task.source) return 1 / findings.driven.source_scale;
+  const Totals& core = findings.tally.core;
+  return (task.watts > 0 ? task.watts : core.fuel_volume) / core.heat;
+}
+
 Value report(const Task& task, const Findings& findings, Recorder& recorder) {
   const Flux& flux = findings.shown();
   const Mesh& mesh = *flux.mesh;
@@ -150,6 +150,7 @@ Value report(const Task& task, const Findings& findings, Recorder& recorder) {
   summary["k_eff"] = findings.mode.mesh ? Value(1 / findings.mode.lambda) : Value();
   if (findings.mode.mesh) summary["reactivity_pcm"] = kPcm * (1 - findings.mode.lambda);
   if (task.adjoint) summary["k_adjoint"] = 1 / findings.adjoint.lambda;
+  if (task.needs_adjoint()) report_kinetics_parameters(findings.at_rest(), findings.adjoint, summary);
   if (task.model.flow) report_flow(findings, summary);
   if (task.search) summary["search"] = report_search(*task.search, findings, recorder);
   if (!findings.worths.empty()) report_worths(findings, recorder, summary);

@@ -6,6 +6,9 @@
 
 namespace isobit::reactor {
 
+/// From the solver's flux to neutrons per cm^2 and s.
+double flux_unit(const Task& task, const Findings& findings);
+
 /// Records the fields, tables and pictures, and returns the summary.
 Value report(const Task& task, const Findings& findings, Recorder& recorder);
 

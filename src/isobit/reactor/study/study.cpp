@@ -246,7 +246,8 @@ void Study::refine_or_go_on() {
   }
   coarser_cells_ = cells;
   coarser_error_ = findings_.error.value_or(ErrorEstimate{});
-  const double factor = findings_.error ? findings_.error->refinement(task_.method.nodal) : 1;
+  const double factor =
+      findings_.error ? findings_.error->refinement(task_.method.nodal, task_.model.timeline != nullptr) : 1;
   if (factor == 1 || !request_.is_open()) return solve_adjoint();
   refine(factor);
 }

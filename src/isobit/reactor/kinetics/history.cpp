@@ -1,0 +1,115 @@
+#include "isobit/reactor/kinetics/history.hpp"
+
+#include <algorithm>
+
+namespace isobit::reactor {
+namespace {
+
+constexpr double kPcm = 1e5;
+
+// The first moment at or after a time, which must not be past the last.
+const Moment& moment_covering(const std::vector<Moment>& history, double time) {
+  return *std::ranges::lower_bound(history, time, {}, &Moment::time);
+}
+
+Moment interpolated(const std::vector<Moment>& history, double time) {
+  const Moment* newest = &moment_covering(history, time);
+  const int count = static_cast<int>(newest->smooth);
+  const Weights weights = polynomial_weights(newest, count, time);
+  Moment moment = *newest;
+  moment.time = time;
+  for (const auto member :
+       {&Moment::watts, &Moment::reactivity, &Moment::mean_kelvin, &Moment::hottest_kelvin}) {
+    for (int age = 1; age < count; ++age)
+      moment.*member += weights[age] * (newest[-age].*member - newest->*member);
+  }
+  return moment;
+}
+
+// The largest power is at the end of a step, or at the vertex of a step's parabola.
+Moment peak_of(const std::vector<Moment>& history, double end) {
+  Moment peak = history.front();
+  const auto consider = [&](double time) {
+    const Moment moment = interpolated(history, std::min(time, end));
+    if (moment.watts > peak.watts) peak = moment;
+  };
+  for (std::size_t index = 1; index < history.size(); ++index) {
+    const Moment* last = &history[index];
+    consider(last->time);
+    if (last->smooth < kPast) continue;
+    const auto slope = [&](int age) {
+      return (last[-age].watts - last[-age - 1].watts) / (last[-age].time - last[-age - 1].time);
+    };
+    const double bend = (slope(0) - slope(1)) / (last->time - last[-2].time);
+    if (bend >= 0) continue;
+    const double vertex = 0.5 * (last->time + last[-1].time - slope(0) / bend);
+    if (vertex > last[-1].time && vertex < last->time) consider(vertex);
+  }
+  return peak;
+}
+
+void record_table(const std::string& name, const std::vector<Moment>& moments, bool heated,
+                  Recorder& recorder) {
+  std::array<std::vector<double>, 6> values;
+  for (const Moment& moment : moments) {
+    const std::array row{moment.time,        moment.watts / moments[0].watts,
+                         moment.watts,       kPcm * moment.reactivity,
+                         moment.mean_kelvin, moment.hottest_kelvin};
+    for (std::size_t column = 0; column < row.size(); ++column) values[column].push_back(row[column]);
+  }
+  std::vector<Column> columns{{"time_s", values[0]},
+                              {"relative_power", values[1]},
+                              {"power_w", values[2]},
+                              {"reactivity_pcm", values[3]}};
+  if (heated)
+    columns.insert(columns.end(), {{"mean_temperature_k", values[4]}, {"hottest_temperature_k", values[5]}});
+  recorder.table(name, columns);
+}
+
+}  // namespace
+
+Weights polynomial_weights(const Moment* newest, int count, double time) {
+  Weights weights{};
+  for (int age = 0; age < count; ++age) {
+    weights[age] = 1;
+    for (int other = 0; other < count; ++other) {
+      if (other != age)
+        weights[age] *= (time - newest[-other].time) / (newest[-age].time - newest[-other].time);
+    }
+  }
+  return weights;
+}
+
+Value report_history(const std::vector<Moment>& history, const Schedule& schedule, bool heated,
+                     Recorder& recorder) {
+  const double end = schedule.end;
+  const double sample = schedule.sample;
+  const Moment last = interpolated(history, end);
+  std::vector<Moment> samples;
+  for (std::int64_t count = 0; multiple(count, sample) < end; ++count)
+    samples.push_back(interpolated(history, multiple(count, sample)));
+  samples.push_back(last);
+  record_table("history", samples, heated, recorder);
+  std::vector<Moment> steps(history.data(), &moment_covering(history, end));
+  steps.push_back(last);
+  record_table("steps", steps, heated, recorder);
+
+  const Moment peak = peak_of(history, end);
+  Value summary;
+  summary["peak_power"]["relative"] = peak.watts / history[0].watts;
+  summary["peak_power"]["watts"] = peak.watts;
+  summary["peak_power"]["time"] = peak.time;
+  Value& at_end = summary["transient"];
+  at_end["time"] = end;
+  at_end["relative_power"] = last.watts / history[0].watts;
+  at_end["power_watts"] = last.watts;
+  at_end["reactivity_pcm"] = kPcm * last.reactivity;
+  if (heated) {
+    at_end["mean_temperature"] = last.mean_kelvin;
+    at_end["hottest_temperature"] = last.hottest_kelvin;
+  }
+  at_end["steps"] = steps.size() - 1;
+  return summary;
+}
+
+}  // namespace isobit::reactor

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "isobit/io/archive.hpp"
+#include "isobit/reactor/kinetics/history.hpp"
+#include "isobit/reactor/kinetics/step_kernels.hpp"
+#include "isobit/reactor/solve/level.hpp"
+
+namespace isobit::reactor {
+
+/// The last states of a field.
+class Past {
+ public:
+  Past(const Level& level, int per_cell);
+
+  Blend blend(const Weights& weights) const;
+  /// As StoreBlend does. The halos are left alone.
+  void store(const Weights& weights, double least, Field<double>& field) const;
+  void push(const Field<double>& field);
+  void keep(Archive archive);
+
+ private:
+  std::array<Field<double>, kPast> states_;
+};
+
+}  // namespace isobit::reactor
