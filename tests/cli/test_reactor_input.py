@@ -25,6 +25,7 @@ IAEA = (EXAMPLES / "reactor/iaea_3d.toml").read_text()
         ('"lower", "upper"', '"lower", "uper"', 'did you mean "upper"'),
         ("# mesh = 2.5 ", "mesh = 0.001 ", "memory"),
         ("# mesh = 2.5 ", "mesh = 1e-300 ", "geometry.mesh"),
+        ("# mesh = 2.5 ", "mesh = 5e-324 ", "over 1e30 cells"),
     ],
 )
 def test_bad_input_is_refused_at_once_with_its_line(tmp_path, right, wrong, words):

@@ -24,11 +24,14 @@ set_target_properties(fuzz PROPERTIES OUTPUT_NAME fuzz_readers RUNTIME_OUTPUT_DI
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   add_library(watched_readers OBJECT EXCLUDE_FROM_ALL ${readers})
   target_compile_options(watched_readers PRIVATE -O0 -g1 -D_GLIBCXX_ASSERTIONS ${sanitizers})
+  # These checks would double the time to compile, and most of what they find ends in a crash anyway.
+  target_compile_options(watched_readers PRIVATE -fno-sanitize=null,alignment,vptr,pointer-overflow
+    $<$<CXX_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
   target_link_libraries(watched_readers PRIVATE isobit::io)
   target_include_directories(watched_readers SYSTEM PRIVATE ${PUGIXML_INCLUDE_DIR})
   target_precompile_headers(watched_readers PRIVATE
     <algorithm> <cmath> <filesystem> <fmt/format.h> <fstream> <functional> <map> <memory> <optional> <set> <span>
-    <string> <variant> <vector>)
+    <string> <variant> <vector> ${PROJECT_SOURCE_DIR}/src/isobit/io/setting.hpp)
   # Lint must find each file's usual command.
   set_target_properties(watched_readers PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   target_link_libraries(fuzz PRIVATE watched_readers)

@@ -162,14 +162,14 @@ def test_dry_reforming_has_the_instances_and_rate_constants_of_zacros(decks):
 
 
 @slow
-def test_dry_reforming_turns_over_as_in_zacros(decks):
-    deck = decks / "drm_pt_hfc"
-    settings = ["run.time=4.24", "run.average_from=2.12", "run.check_stiffness=false", "output={}"]
-    runs = [run(deck, f"run.seed={seed}", *settings) for seed in range(1, 5)]
+def test_dry_reforming_turns_over_as_in_zacros(decks, tmp_path):
+    deck, end = decks / "drm_pt_hfc", 4.24
+    runs = over_seeds(6, deck, tmp_path, f"run.time={end}", "run.check_stiffness=false")
     expected = facts(deck)
     for gas in ("CH4", "CO2", "CO", "H2", "H2O"):
-        assert_runs_agree(gas, [one["tof"][gas]["value"] * one["sites"] for one in runs], [expected[gas]])
-    carbon = [one["mean_molecules"]["C_Pt"]["value"] for one in runs]
+        assert_runs_agree(gas, [one["tof"][gas]["value"] * one["sites"] for one, _ in runs], [expected[gas]])
+    # The stored mean is over samples that are taken by events, which favour the busier states.
+    carbon = [np.mean([line["C_Pt*"] for time, line in lines.items() if time > end / 2]) for _, lines in runs]
     assert_runs_agree("C_Pt*", carbon, [expected["C_Pt*"]])
 
 

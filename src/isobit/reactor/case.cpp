@@ -122,7 +122,10 @@ class ReactorProblem : public Problem {
     for (const char* key : {"cells", "cuts", "mesh"}) {
       if (geometry.has(key)) size_location_ = geometry[key].location();
     }
-    check_seams(task_.model, divide(task_.model, task_.mesh, task_.method.nodal), geometry);
+    const Division division = divide(task_.model, task_.mesh, task_.method.nodal);
+    if (!(count_cells(task_.model, division) < 1e30))
+      throw InputError(size_location_, "the mesh has over 1e30 cells, too many for memory; use a wider geometry.mesh");
+    check_seams(task_.model, division, geometry);
     if (task_.mesh.is_open() && !task_.estimate_error) {
       root["run"]["estimate_error"].fail(
           "the mesh is chosen by that estimate; give geometry.mesh to go without it");

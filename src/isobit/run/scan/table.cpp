@@ -45,8 +45,8 @@ template <class T>
 void ScanTable::Columns<T>::keep(Archive archive) {
   std::uint64_t count = all.size();
   archive.keep("count", count);
-  all.resize(count);
   for (std::size_t index = 0; index < count; ++index) {
+    if (index == all.size()) all.emplace_back();
     Archive column = archive.within(std::to_string(index));
     column.keep("name", all[index].name);
     column.keep("values", all[index].values);

@@ -219,6 +219,9 @@ void Run::keep(Archive& archive) {
   archive.keep_part("reaction_events", Device::cpu(), events().data(), 0, tables.reactions);
   scaling_.keep(archive);
   if (!archive.restoring()) return;
+  const auto is_pose = [&](Pose pose) { return pose >= 0 && pose < std::ssize(model_.stances); };
+  if (std::ranges::max(states) >= model_.species_count() || !std::ranges::all_of(poses, is_pose))
+    throw InputError("the checkpoint does not fit this case: its lattice holds other species");
   set_lattice(states.data(), any_poses);
   set_rates();
 }
