@@ -66,6 +66,6 @@ inline Settings hidden_squeeze() {
 
 /// A seeded case that draws its dimensions, sizes, boundaries, flow, solids, sources, tracers and step.
 /// Its tracers are "even", a constant 0.3, and "rough", between 0.2 and 0.9.
-Setting random_case(int seed);
+Setting random_case(int seed, const Settings& more = {});
 
 }  // namespace isobit::advection

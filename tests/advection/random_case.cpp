@@ -39,7 +39,7 @@ class Draw {
 
 }  // namespace
 
-Setting random_case(int seed) {
+Setting random_case(int seed, const Settings& more) {
   Draw draw(seed);
   Settings settings;
   std::string sizes;
@@ -71,9 +71,10 @@ Setting random_case(int seed) {
   }
   if (draw.below(3) == 0) settings.push_back("density.source=cos(t) * " + draw.wave());
   if (draw.below(3) == 0) settings.emplace_back("density.decay=0.7");
-  return line_case(settings + Settings{fmt::format("run.steps={}", 1 + draw.below(12)), "run.time=0.6",
-                                       fmt::format("run.order={}", 5 + 2 * draw.below(4)),
-                                       "output.times=[0.25]"});
+  return line_case(settings +
+                   Settings{fmt::format("run.steps={}", 1 + draw.below(12)), "run.time=0.6",
+                            fmt::format("run.order={}", 5 + 2 * draw.below(4)), "output.times=[0.25]"} +
+                   more);
 }
 
 }  // namespace isobit::advection

@@ -84,6 +84,7 @@ class Relay {
   Outcome finish(const Problem& problem, const Device& device, int ranks) {
     each_rank(problem, device, ranks, [&](Solver& solver, Recorder& recorder, const Ranks& team) {
       while (!solver.finished()) solver.advance(recorder);
+      solver.conclude(recorder);
       Value report = solver.report(recorder);
       if (team.is_first()) outcome_.report = std::move(report);
     });
@@ -132,6 +133,7 @@ Outcome solve(Solver& solver) {
   Outcome outcome;
   MemoryRecorder recorder(outcome);
   while (!solver.finished()) solver.advance(recorder);
+  solver.conclude(recorder);
   outcome.report = solver.report(recorder);
   outcome.schedule = solver.schedule();
   outcome.fingerprint = recorder.finish(outcome.report);

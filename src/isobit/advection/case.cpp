@@ -77,6 +77,7 @@ void read_quantities(const Setting& root, Model& model) {
 void read_run(const Setting& run, Model& model) {
   run.allow_only({"time", "steps", "step", "tolerance", "order", "transverse"});
   model.end = run["time"].positive();
+  model.end_origin = origin_of(run["time"]);
   const std::array ways{"steps", "step", "tolerance"};
   if (std::ranges::count_if(ways, [&](const char* key) { return run.has(key); }) > 1) {
     run.fail("give only one of `steps`, `step` and `tolerance`");

@@ -102,10 +102,11 @@ struct React {
 /// Adds up exchanges and clears them.
 struct CollectExchanges {
   Extent extent;
+  int spacing;
   Exchange* exchanges;
 
   ISOBIT_INLINE Exchange operator()(int i, int j, int k) const {
-    Exchange& exchange = exchanges[extent.index(i, j, k)];
+    Exchange& exchange = exchanges[spacing * extent.index(i, j, k)];
     const Exchange found = exchange;
     if (found.in != 0 || found.out != 0) exchange = {};
     return found;

@@ -45,6 +45,9 @@ Inflow::End Inflow::make_end(int side, const GivenFormula& density) const {
   const Model& model = terrain_.model();
   const Device& device = terrain_.device();
   End end{{terrain_.cells(), model.domain().dimensions, axis_, side, model.domain().axes}};
+  end.inlet.corner[terrain_.slab_axis()] = terrain_.slab().first;
+  const Ranks& ranks = device.ranks();
+  end.is_here = axis_ != terrain_.slab_axis() || ranks.index() == side * (ranks.count() - 1);
   const Extent samples = end.inlet.samples();
   std::vector<const double*> variables;
   for (Buffer<double>& values : end.variables) {
@@ -63,12 +66,19 @@ Inflow::End Inflow::make_end(int side, const GivenFormula& density) const {
   return end;
 }
 
-void Inflow::prepare(const flow::Period& period, State& state) {
-  for (End& end : ends_) prepare_end(end, period, state);
+void Inflow::prepare(const flow::Period& period, const SweepLayout& layout, State& state) {
+  for (End& end : ends_) {
+    const std::size_t count = state.substances.size();
+    std::vector<Range> ranges = terrain_.device().ranks().gather_equal<Range>(
+        end.is_here ? fit_profiles(end, period, state) : std::vector<Range>(count));
+    for (std::size_t n = count; n < ranges.size(); ++n) ranges[n % count] = ranges[n % count] + ranges[n];
+    take_ranges(end, std::span(ranges).first(count), period.instant, state);
+    if (terrain_.is_split() && axis_ == terrain_.slab_axis()) share_profiles(end, layout);
+  }
   prepare_masked(period, state);
 }
 
-void Inflow::prepare_end(End& end, const flow::Period& period, State& state) const {
+std::vector<Range> Inflow::fit_profiles(End& end, const flow::Period& period, const State& state) const {
   const Device& device = terrain_.device();
   Inlet& inlet = end.inlet;
   for (int axis = 0; axis < 3; ++axis) {
@@ -82,21 +92,38 @@ void Inflow::prepare_end(End& end, const flow::Period& period, State& state) con
          PlaceSamples{inlet, {t.data(), x.data(), y.data(), z.data()}, end.compression.data()});
 
   FitProfiles fit{inlet, state.non_negative, end.compression.data()};
+  std::vector<Range> ranges;
   for (std::size_t n = 0; n < state.substances.size(); ++n) {
-    Substance& substance = state.substances[n];
+    const Substance& substance = state.substances[n];
     double* values = n == 0 ? end.density.data() : end.ratio.data();
     end.formulas[n].evaluate(values);
     FitProfiles::Samples& samples = n == 0 ? fit.density : fit.tracer;
     samples = {values, survival(substance, inlet.times, state.decay_clock), substance.last_source};
     fit.profiles = end.profiles[n].data();
-    const Range range = reduce(device, fit.extent(), fit);
-    if (!range.is_finite()) end.origins[n]->fail_on_nan(fmt::format("near the time {:.6g}", period.instant));
-    if (n > 0) widen(substance, range);
+    ranges.push_back(reduce(device, fit.extent(), fit));
+  }
+  return ranges;
+}
+
+// What enters may travel past the slab at that end.
+void Inflow::share_profiles(End& end, const SweepLayout& layout) const {
+  const Device& device = terrain_.device();
+  const LayerMoves moves(device.ranks(), {0, end.is_here ? 1 : 0, 1}, 0,
+                         layout.reaches(end.inlet.side) ? 1 : 0, false);
+  for (Buffer<Profile>& profiles : end.profiles)
+    moves.run(device, profiles.data(), profiles.data(), profiles.size() * sizeof(Profile));
+}
+
+void Inflow::take_ranges(const End& end, std::span<const Range> ranges, double time, State& state) {
+  for (std::size_t n = 0; n < ranges.size(); ++n) {
+    const Range& range = ranges[n];
+    if (!range.is_finite()) end.origins[n]->fail_on_nan(fmt::format("near the time {:.6g}", time));
+    if (n > 0) widen(state.substances[n], range);
     if (n == 0 && state.non_negative && range.low.value < -1e-12 * std::max(range.high.value, 1.0)) {
       end.origins[n]->refuse(
           fmt::format("is negative ({:.6g}) near the time {:.6g}; for a field of either sign, set "
                       "density.non_negative = false",
-                      range.low.value, period.instant));
+                      range.low.value, time));
     }
   }
 }

@@ -18,6 +18,7 @@ struct Inlet {
   int axis;
   int side;
   std::array<flow::Axis, 3> axes;
+  std::array<int, 3> corner;            ///< of the cells, in the grid
   std::array<flow::Blend, 3> velocity;  ///< without an array along an axis that is still
   std::array<double, 3> axis_clocks;
   double source_clock;
@@ -32,7 +33,7 @@ struct Inlet {
   ISOBIT_INLINE std::array<int, 3> cell_of(int line) const {
     const Extent plane = flow::resized(cells.extent, axis, 1);
     std::array<int, 3> cell{line % plane.x, line / plane.x % plane.y, line / plane.x / plane.y};
-    cell[axis] = side * (axes[axis].cells - 1);
+    cell[axis] = side * (flow::size_along(cells.extent, axis) - 1);
     return cell;
   }
   /// At the lower (0) or upper (1) face of a cell.
@@ -68,7 +69,7 @@ struct PlaceSamples {
       const double lag = (inlet.axis_clocks[along] - time) / axis.spacing();
       double lower = inlet.speed(cell, along, 0) * lag;
       double upper = inlet.speed(cell, along, 1) * lag;
-      const double place = cell[along] + share - (lower + share * (upper - lower));
+      const double place = inlet.corner[along] + cell[along] + share - (lower + share * (upper - lower));
       coordinate = axis.edge(axis.periodic ? place - axis.cells * std::floor(place / axis.cells)
                                            : clamped<double>(place, 0, axis.cells));
       if (along == 1 && inlet.cells.areas != nullptr) {

@@ -14,6 +14,7 @@ template auto reduce_on_gpu(const Extent&, const advection::Classify&) -> TermOf
 template auto reduce_on_gpu(const Extent&, const advection::CollectExchanges&)
     -> TermOf<advection::CollectExchanges>;
 template auto reduce_on_gpu(const Extent&, const advection::Compare&) -> TermOf<advection::Compare>;
+template auto reduce_on_gpu(const Extent&, const advection::CopyBlend&) -> TermOf<advection::CopyBlend>;
 template auto reduce_on_gpu(const Extent&, const advection::FitProfiles&) -> TermOf<advection::FitProfiles>;
 template auto reduce_on_gpu(const Extent&, const advection::React&) -> TermOf<advection::React>;
 template auto reduce_on_gpu(const Extent&, const advection::Settle&) -> TermOf<advection::Settle>;

@@ -61,6 +61,7 @@ struct Model {
   std::optional<bool> non_negative;
 
   double end = 0;
+  Origin end_origin;
   std::vector<double> snapshots;  ///< rising
   std::optional<double> step;
   double tolerance = 0;

@@ -35,8 +35,7 @@ Range start(const Terrain& terrain, const double* mass, Substance& substance, do
                   mass == nullptr ? Formula(1) : terrain.model().density().initial.formula, 0,
                   substance.values.data(), scratch);
   }
-  const Range range = reduce(terrain.device(), terrain.cells().extent,
-                             Settle{terrain.cells(), mass, substance.values.data()});
+  const Range range = terrain.total(Settle{terrain.cells(), mass, substance.values.data()});
   if (range.is_finite()) return range;
   if (quantity.initial_array) quantity.initial.origin.refuse("the array has gaps in fluid cells; fill them");
   quantity.initial.origin.fail_on_nan("in some cell");
@@ -72,8 +71,7 @@ void start_tracer(const Terrain& terrain, const State& state, Substance& tracer,
 Shown write(const Terrain& terrain, const State& state, const Substance& substance, bool as_mass,
             double* shown) {
   const double* ratio = &substance == &state.density() ? nullptr : substance.values.data();
-  return reduce(terrain.device(), terrain.cells().extent,
-                Show{terrain.cells(), state.density().values.data(), ratio, as_mass, shown});
+  return terrain.total(Show{terrain.cells(), state.density().values.data(), ratio, as_mass, shown});
 }
 
 }  // namespace
@@ -83,7 +81,7 @@ State initial_state(const Terrain& terrain, double* scratch) {
   for (const Quantity& quantity : terrain.model().quantities) {
     Substance& substance = state.substances.emplace_back();
     substance.quantity = &quantity;
-    substance.values = Buffer<double>(terrain.device(), terrain.cells().extent.size());
+    substance.values = terrain.cell_field<double>();
     if (state.substances.size() == 1) {
       start_density(terrain, state);
     } else {
@@ -107,7 +105,12 @@ Holding holding_of(const Terrain& terrain, const State& state, const Substance& 
   const double absolute_mass = write(terrain, state, substance, true, scratch).absolute_mass;
   if (!std::isfinite(absolute_mass))
     throw RunError("the mass of " + substance.quantity->name + " is not finite");
-  return {exact_sum(terrain.device(), scratch, terrain.cells().extent.size()), absolute_mass};
+  const Device& device = terrain.device();
+  ExactSum mass;
+  for (const ExactSum& part :
+       device.ranks().gather_each(exact_total(device, scratch, terrain.cells().extent.size())))
+    mass.merge(part);
+  return {mass.value(), absolute_mass};
 }
 
 Comparison compare(const Terrain& terrain, const State& state, const Substance& substance,
@@ -119,9 +122,8 @@ Comparison compare(const Terrain& terrain, const State& state, const Substance& 
   average_ratio(terrain, exact.formula, density && is_tracer ? density->formula : Formula(1), time,
                 averages.data(), scratch);
   show(terrain, state, substance, scratch);
-  const Comparison sums = reduce(terrain.device(), cells,
-                                 Compare{terrain.cells(), is_tracer ? state.density().values.data() : nullptr,
-                                         scratch, averages.data()});
+  const Comparison sums = terrain.total(Compare{
+      terrain.cells(), is_tracer ? state.density().values.data() : nullptr, scratch, averages.data()});
   if (!std::isfinite(sums.exact.absolute)) exact.origin.fail_on_nan("in some cell");
   return sums;
 }

@@ -1,5 +1,6 @@
 #include "isobit/advection/output.hpp"
 
+#include "isobit/advection/drawing.hpp"
 #include "isobit/advection/observation.hpp"
 
 namespace isobit::advection {
@@ -11,12 +12,16 @@ template <class T>
 void record_in_pieces(Recorder& recorder, const ArrayLayout& layout, const Terrain& terrain,
                       const T* values) {
   const std::int64_t size = terrain.cells().extent.size();
-  std::vector<T> piece;
-  for (std::int64_t first = 0; first < size; first += kPiece) {
-    piece.resize(std::min(kPiece, size - first));
-    copy_bytes(terrain.device(), piece.data(), values + first, piece.size() * sizeof(T));
-    recorder.array(layout, std::span<const T>(piece));
-  }
+  terrain.device().ranks().funnel<T>(
+      [&](const Ranks::Sink<T>& sink) {
+        std::vector<T> piece;
+        for (std::int64_t first = 0; first < size; first += kPiece) {
+          piece.resize(std::min(kPiece, size - first));
+          copy_bytes(terrain.device(), piece.data(), values + first, piece.size() * sizeof(T));
+          sink(piece);
+        }
+      },
+      [&](std::span<const T> piece) { recorder.array(layout, piece); });
 }
 
 Value ratio_or_nothing(double part, double whole) { return whole > 0 ? Value(part / whole) : Value(); }
@@ -45,11 +50,11 @@ void Output::record_grid() {
   const std::array<std::string, 3> on_sphere{"degrees_east", "degrees_north", ""};
   for (int axis = 0; axis < domain.dimensions; ++axis) {
     const std::string on_plane = model_.velocity.in_metres && axis < 2 ? "m" : "";  // z may be a pressure
-    recorder_.coordinate(domain.axis_name(axis), terrain_.mesh().centres(axis),
+    recorder_.coordinate(domain.axis_name(axis), terrain_.whole_mesh().centres(axis),
                          domain.on_sphere() ? on_sphere[axis] : on_plane);
   }
   if (domain.on_sphere()) {
-    const std::vector<double>& edges = terrain_.mesh().edges[1];
+    const std::vector<double>& edges = terrain_.whole_mesh().edges[1];
     std::vector<double> areas(edges.size() - 1);
     for (std::size_t row = 0; row < areas.size(); ++row) {
       areas[row] =
@@ -113,21 +118,6 @@ void Output::record_snapshot(double time) {
   }
 }
 
-// In 3D, the middle layer.
-void Output::draw_scratch(const std::string& name) {
-  if (model_.domain().dimensions == 1) return;
-  const Extent& cells = terrain_.cells().extent;
-  const std::int64_t first = cells.index(0, 0, cells.z / 2);
-  std::vector<double> layer(cells.index(0, 0, 1));
-  copy_bytes(terrain_.device(), layer.data(), scratch_ + first, layer.size() * sizeof(double));
-  if (terrain_.cells().kinds != nullptr) {
-    std::vector<CellKind> kinds(layer.size());
-    copy_bytes(terrain_.device(), kinds.data(), terrain_.cells().kinds + first, kinds.size());
-    for (std::size_t n = 0; n < layer.size(); ++n) layer[n] = kinds[n] == CellKind::kFluid ? layer[n] : NAN;
-  }
-  recorder_.picture(name, {terrain_.mesh().edges[0], terrain_.mesh().edges[1], layer});
-}
-
 Value Output::figures_of(Substance& substance) {
   Value figures;
   const Budget& budget = substance.budget;
@@ -158,7 +148,7 @@ Value Output::record_end() {
     Substance& substance = state_.substances[n];
     show(terrain_, state_, substance, scratch_);
     record_scratch(layout_of(n, false));
-    draw_scratch(n == 0 ? "density" : "tracer_" + std::to_string(n));
+    draw(terrain_, scratch_, n == 0 ? "density" : "tracer_" + std::to_string(n), recorder_);
     (n == 0 ? report : report["tracers"][substance.quantity->name]) = figures_of(substance);
   }
   return report;

@@ -22,7 +22,6 @@ class Output {
   std::vector<Dimension> grid_dimensions() const;
   ArrayLayout layout_of(std::size_t substance, bool is_snapshot) const;
   void record_scratch(const ArrayLayout& layout);
-  void draw_scratch(const std::string& name);
   Value figures_of(Substance& substance);
 
   const Terrain& terrain_;

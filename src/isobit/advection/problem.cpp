@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "isobit/advection/itinerary.hpp"
 #include "isobit/advection/solver.hpp"
-#include "isobit/advection/step_choice.hpp"
 #include "isobit/flow/formula_field.hpp"
 
 namespace isobit::advection {
@@ -39,9 +39,19 @@ double axis_bytes(const flow::Domain& domain) {
          (1.0 * domain.axes[0].cells + domain.axes[1].cells + domain.axes[2].cells);
 }
 
+struct Estimate {
+  std::int64_t steps;
+  double courant;
+};
+
 // From a survey that is cheap whatever the grid: of a coarser grid for formulas, and of small files only.
-std::optional<std::int64_t> estimate_steps(Model model) {
+std::optional<Estimate> estimate_steps(Model model) {
   flow::Domain& domain = model.velocity.domain;
+  const flow::Axis& last = domain.axes[domain.dimensions - 1];
+  const auto estimate = [&, layers = last.cells]() -> Estimate {
+    const StepChoice steps = choose_steps(Terrain(model, Device::cpu()));
+    return {Itinerary(model, steps).steps_left(), steps.courant * layers / last.cells};
+  };
   double work = 0;
   for (const auto& component : model.velocity.components) {
     const auto* file = std::get_if<flow::FileComponent>(&component);
@@ -52,10 +62,10 @@ std::optional<std::int64_t> estimate_steps(Model model) {
         static_cast<double>(levels + 1) * (product_of_sizes(domain, 1) + model.velocity.level_bytes() / 8);
   }
   if (work > 1e7) return {};
-  if (work > 0) return choose_steps(Terrain(model, Device::cpu())).total(model);
+  if (work > 0) return estimate();
   for (flow::Axis& axis : domain.axes) axis.cells = std::min(axis.cells, domain.dimensions == 3 ? 16 : 48);
   try {
-    return choose_steps(Terrain(model, Device::cpu())).total(model);
+    return estimate();
   } catch (const std::runtime_error&) {
     return {};  // the fault may lie at a point that the real grid does not have
   }
@@ -68,23 +78,29 @@ class AdvectionProblem : public Problem {
   Plan plan() const override {
     const flow::Domain& domain = model_.domain();
     const double cells = product_of_sizes(domain, 0);
-    const std::optional<std::int64_t> steps = estimate_steps(model_);
+    const std::optional<Estimate> estimate = estimate_steps(model_);
     Plan plan;
     plan.description["method"] = "conservative semi-Lagrangian";
     plan.description["order"] = model_.order;
     plan.description["cells"] = cells < 1e18 ? Value(static_cast<std::int64_t>(cells)) : Value(cells);
     plan.description["tracers"] = model_.quantities.size() - 1;
-    plan.description["steps_estimate"] = steps ? Value(*steps) : Value();
+    plan.description["steps_estimate"] = estimate ? Value(estimate->steps) : Value();
     plan.defaults["run"]["order"] = model_.order;
 
     plan.device_bytes = bytes_of(model_) + axis_bytes(domain);
-    plan.host_bytes =
-        model_.velocity.level_bytes() + axis_bytes(domain) + cells / domain.axes[2].cells * sizeof(double);
+    plan.host_bytes = model_.velocity.level_bytes() + axis_bytes(domain);
     plan.size_location = model_.size_origin.location;
     plan.size_advice = "use a smaller grid.size";
 
+    const int layers = domain.axes[domain.dimensions - 1].cells;
+    plan.most_ranks = domain.dimensions == 1 ? 1 : std::max(1, layers / 2);
+    const double halos = 2.5 * (estimate ? estimate->courant : 0) + model_.order + 7;
+    plan.rank_bytes = bytes_of(model_) * std::min(halos / layers, 1.0) + axis_bytes(domain);
+    plan.resumable = true;
+    plan.end_keys = {"run.time", "run.steps", "output.times"};
+
     const double guess = std::max(1000.0, model_.end / model_.step.value_or(model_.end));
-    const double sweeps = (steps ? static_cast<double>(*steps) : guess) *
+    const double sweeps = (estimate ? static_cast<double>(estimate->steps) : guess) *
                           (2 * domain.dimensions - 2 + (domain.dimensions == 1 ? 1 : 0)) *
                           (model_.has_sources() ? 3 : 1) *
                           static_cast<double>(2 * model_.quantities.size() - 1);

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "isobit/advection/itinerary.hpp"
 #include "isobit/advection/observation.hpp"
 #include "isobit/advection/output.hpp"
-#include "isobit/advection/step_choice.hpp"
 #include "isobit/advection/transport.hpp"
 #include "isobit/io/stopwatch.hpp"
 
@@ -28,50 +28,38 @@ class AdvectionSolver : public Solver {
       : model_(model),
         terrain_(model, device),
         steps_(choose_steps(terrain_)),
-        total_steps_(steps_.total(model)),
+        itinerary_(model, steps_),
+        total_steps_(itinerary_.steps_left()),
         transverse_(wants_transverse(terrain_, steps_)),
         transport_(terrain_, transverse_),
         state_(initial_state(terrain_, transport_.scratch())) {
     if (transverse_) terrain_.use_face_means();
   }
 
-  bool finished() const override { return steps_taken_ == total_steps_; }
+  // The last step is left for `conclude`.
+  bool finished() const override { return has_begun_ && itinerary_.steps_taken() + 1 >= total_steps_; }
   double progress() const override {
-    return static_cast<double>(steps_taken_) / static_cast<double>(total_steps_);
+    return static_cast<double>(itinerary_.steps_taken()) / static_cast<double>(total_steps_);
   }
 
   void advance(Recorder& recorder) override {
     constexpr double kPieceSeconds = 0.2;
-    if (steps_taken_ == 0) {
+    if (!std::exchange(has_begun_, true)) {
       output(recorder).record_grid();
       record_stop(recorder);
     }
-    const double stop =
-        snapshots_taken_ < model_.snapshots.size() ? model_.snapshots[snapshots_taken_] : model_.end;
-    const std::int64_t count = steps_.steps_in(stop - last_stop_);
-    const auto time_after = [&](std::int64_t steps) {
-      return steps == count
-                 ? stop
-                 : last_stop_ + (stop - last_stop_) * static_cast<double>(steps) / static_cast<double>(count);
-    };
     const Stopwatch watch;
-    do {
-      const std::int64_t done = steps_since_stop_++;
-      transport_.take({time_after(done), time_after(done + 1), done == 0, done + 1 == count}, state_);
-      ++steps_taken_;
-    } while (steps_since_stop_ < count && watch.seconds() < kPieceSeconds);
-    terrain_.device().synchronize();
-    stepping_seconds_ += watch.seconds();
-    if (steps_since_stop_ < count) return;
-    last_stop_ = stop;
-    steps_since_stop_ = 0;
-    record_stop(recorder);
+    while (!finished() && !take_step(recorder)) {
+      if (terrain_.device().ranks().any(watch.seconds() >= kPieceSeconds)) return;
+    }
   }
+
+  void conclude(Recorder& recorder) override { take_step(recorder); }
 
   Value report(Recorder& recorder) override {
     Value report;
     report["steps"] = total_steps_;
-    report["step"] = steps_.step / static_cast<double>(steps_.subdivision);
+    report["step"] = steps_.part();
     report["courant"] = steps_.courant;
     report["subdivision"] = steps_.subdivision;
     if (steps_.subdivision > 1) {
@@ -88,34 +76,70 @@ class AdvectionSolver : public Solver {
 
   Value schedule() const override {
     Value figures;
-    figures["cell_steps_per_second"] = static_cast<double>(terrain_.cells().extent.size()) *
-                                       static_cast<double>(steps_taken_) / stepping_seconds_;
+    figures["cell_steps_per_second"] =
+        static_cast<double>(model_.domain().cells().size()) * timed_steps_ / stepping_seconds_;
+    if (terrain_.is_split()) figures["halo_layers"] = transport_.halo_layers();
     return figures;
+  }
+
+  std::vector<std::string> warnings() const override {
+    if (!itinerary_.has_changed_step()) return {};
+    return {
+        fmt::format("the steps were {:.9g} long only from where the run was extended, so an unbroken run "
+                    "has other bits",
+                    steps_.part())};
+  }
+
+  Value settled() const override {
+    Value settings;
+    Value& run = settings["run"];
+    run["step"] = model_.step.value_or(steps_.step);
+    run["steps"] = Value();
+    run["tolerance"] = Value();
+    run["transverse"] = transverse_;
+    return settings;
+  }
+
+  void keep(Archive& archive) override {
+    archive.keep("has_begun", has_begun_);
+    itinerary_.keep(archive.within("itinerary"));
+    transport_.keep(archive);
+    state_.keep(archive);
+    total_steps_ = itinerary_.steps_taken() + itinerary_.steps_left();
   }
 
  private:
   Output output(Recorder& recorder) { return {terrain_, state_, transport_.scratch(), recorder}; }
 
+  /// Returns whether it has reached a stop.
+  bool take_step(Recorder& recorder) {
+    const Stopwatch watch;
+    const TimeStep step = itinerary_.next();
+    transport_.take(step, state_);
+    itinerary_.pass(step);
+    if (step.is_last) terrain_.device().synchronize();
+    stepping_seconds_ += watch.seconds();
+    ++timed_steps_;
+    if (step.is_last) record_stop(recorder);
+    return step.is_last;
+  }
+
   void record_stop(Recorder& recorder) {
-    output(recorder).record_budget(last_stop_);
-    if (snapshots_taken_ == model_.snapshots.size() || model_.snapshots[snapshots_taken_] != last_stop_)
-      return;
-    output(recorder).record_snapshot(last_stop_);
-    ++snapshots_taken_;
+    output(recorder).record_budget(itinerary_.time());
+    if (itinerary_.take_snapshot()) output(recorder).record_snapshot(itinerary_.time());
   }
 
   const Model& model_;
   Terrain terrain_;
   StepChoice steps_;
+  Itinerary itinerary_;
   std::int64_t total_steps_;
   bool transverse_;
   Transport transport_;
   State state_;
+  bool has_begun_ = false;
 
-  double last_stop_ = 0;
-  std::size_t snapshots_taken_ = 0;
-  std::int64_t steps_since_stop_ = 0;
-  std::int64_t steps_taken_ = 0;
+  double timed_steps_ = 0;
   double stepping_seconds_ = 0;
 };
 

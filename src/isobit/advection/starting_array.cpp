@@ -32,17 +32,18 @@ StartingArray StartingArray::named_by(const Setting& table, const flow::Domain& 
   return {file->path(), array->name};
 }
 
-void StartingArray::load(Buffer<double>& values) const {
+void StartingArray::load(Field<double>& values) const {
   constexpr std::int64_t kPiece = 1 << 22;
   const std::unique_ptr<ArrayFile> file = open_array_file(path);
   const ArrayInfo* array = file->find(variable);
-  if (array == nullptr || array->size() != std::ssize(values)) {
+  if (array == nullptr || array->size() != values.slab().total * values.layer_size()) {
     throw InputError({path.string()}, "has changed since the case was read");
   }
   const flow::Packing packing = flow::Packing::of(*array);
-  for (std::int64_t first = 0; first < array->size(); first += kPiece) {
+  const std::int64_t start = values.slab().first * values.layer_size();
+  for (std::int64_t first = 0; first < values.size(); first += kPiece) {
     std::vector<double> piece =
-        to_doubles(file->read_range(*array, first, std::min(kPiece, array->size() - first)));
+        to_doubles(file->read_range(*array, start + first, std::min(kPiece, values.size() - first)));
     for (double& value : piece) value = packing.unpack(value);
     values.upload(piece, first);
   }

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "isobit/compute/buffer.hpp"
+#include "isobit/compute/field.hpp"
 #include "isobit/flow/mesh.hpp"
 #include "isobit/io/setting.hpp"
 
@@ -17,8 +17,8 @@ struct StartingArray {
   /// Reads { file = ..., variable = ... }, and checks the array's shape.
   static StartingArray named_by(const Setting& table, const flow::Domain& domain);
 
-  /// Gaps become NaN.
-  void load(Buffer<double>& values) const;
+  /// Reads the field's slab. Gaps become NaN.
+  void load(Field<double>& values) const;
 };
 
 }  // namespace isobit::advection

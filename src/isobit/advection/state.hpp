@@ -4,6 +4,7 @@
 
 #include "isobit/advection/terrain.hpp"
 #include "isobit/arithmetic/exact_sum.hpp"
+#include "isobit/io/archive.hpp"
 
 namespace isobit::advection {
 
@@ -25,18 +26,24 @@ struct Budget {
     return sum.value();
   }
   void note_held(double mass) { largest = std::max(largest, std::fabs(mass)); }
+  void keep(Archive archive);
 };
 
 /// The state of the density or of a tracer.
 struct Substance {
   const Quantity* quantity = nullptr;
   /// For the density, its mass in each cell; for a tracer, its mixing ratio.
-  Buffer<double> values;
+  Field<double> values;
   double low = 0;  ///< bounds that a tracer keeps
   double high = 0;
   Budget budget;
   std::unique_ptr<flow::TimeField> source;
   flow::Blend last_source;  ///< without an array if there is no source
+  flow::Period source_period;
+
+  /// Sets `last_source`.
+  void take_source(const flow::Period& period);
+  void keep(Archive archive);
 };
 
 /// All that changes in a run. Between the stops of a run, the clocks differ: each process has been carried
@@ -50,6 +57,7 @@ struct State {
 
   Substance& density() { return substances.front(); }
   const Substance& density() const { return substances.front(); }
+  void keep(Archive& archive);
 };
 
 }  // namespace isobit::advection

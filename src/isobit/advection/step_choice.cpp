@@ -48,7 +48,7 @@ FlowRates rates_of(const Terrain& terrain, int most_samples) {
     if (field == nullptr) continue;
     const double spacing = terrain.spacing(axis);
     components[axis] =
-        variation_of(terrain, terrain.cells(), axis, *field, terrain.model().velocity_origin, most_samples);
+        variation_of(terrain, {terrain.cells(), axis}, *field, terrain.model().velocity_origin, most_samples);
     rates.is_sampled = rates.is_sampled || field->knots(terrain.model().end).empty();
     rates.speeds[axis] = components[axis].size() / spacing;
     rates.peak = std::max(rates.peak, components[axis].peak / spacing);
@@ -79,8 +79,8 @@ class Demands {
   double of(const Quantity& quantity) const {
     double demand = 0;
     if (quantity.source) {
-      const double rate =
-          relative_rate(*quantity.source, terrain_.source_points(quantity.source->formula), terrain_.cells());
+      const double rate = relative_rate(*quantity.source, terrain_.source_points(quantity.source->formula),
+                                        {terrain_.cells()});
       demand = rate / std::sqrt(std::sqrt(2880 * model_.tolerance));
     }
     if (model_.has_sources() || model_.has_open_boundary()) {
@@ -98,15 +98,17 @@ class Demands {
  private:
   double of_inflow(const GivenFormula& inflow, int axis, int side) const {
     GridPoints points = terrain_.source_points(inflow.formula);
-    const std::vector<double>& edges = terrain_.mesh().edges[axis];
+    const std::vector<double>& edges = terrain_.whole_mesh().edges[axis];
     points[axis] = AxisPoints::at({side == 0 ? edges.front() : edges.back()});
-    return relative_rate(inflow, points, {extent_of(points)}) / isobit::cbrt(125 * model_.tolerance);
+    return relative_rate(inflow, points,
+                         {.cells = {extent_of(points)}, .is_whole = axis == terrain_.slab_axis()}) /
+           isobit::cbrt(125 * model_.tolerance);
   }
 
-  double relative_rate(const GivenFormula& given, const GridPoints& points, const Cells& cells) const {
+  double relative_rate(const GivenFormula& given, const GridPoints& points, const Places& places) const {
     if (given.formula.is_constant()) return 0;
     const auto field = flow::formula_field(terrain_.device(), given.formula, points);
-    const Variation variation = variation_of(terrain_, cells, -1, *field, given.origin, most_samples_);
+    const Variation variation = variation_of(terrain_, places, *field, given.origin, most_samples_);
     if (variation.swing() == 0) return 0;
     return change_along_paths(variation, flow_) / wave_scale(variation.swing(), variation.size());
   }
@@ -116,9 +118,6 @@ class Demands {
   const FlowRates& flow_;
   int most_samples_;
 };
-
-// At least one. A count that is whole but for rounding is not raised.
-double whole_count(double count) { return std::max(1.0, std::ceil(count * (1 - 1e-9))); }
 
 double needed_steps(const Terrain& terrain, FlowRates& flow) {
   const Model& model = terrain.model();
@@ -134,19 +133,7 @@ double needed_steps(const Terrain& terrain, FlowRates& flow) {
 
 }  // namespace
 
-std::int64_t StepChoice::steps_in(double span) const {
-  return static_cast<std::int64_t>(whole_count(span / step)) * subdivision;
-}
-
-std::int64_t StepChoice::total(const Model& model) const {
-  std::int64_t steps = 0;
-  double time = 0;
-  for (const double stop : model.snapshots) {
-    if (stop > time) steps += steps_in(stop - time);
-    time = stop;
-  }
-  return steps + (time < model.end ? steps_in(model.end - time) : 0);
-}
+double whole_count(double count) { return std::max(1.0, std::ceil(count - std::min(1e-9 * count, 0.01))); }
 
 StepChoice choose_steps(const Terrain& terrain) {
   const Model& model = terrain.model();

@@ -30,6 +30,7 @@ struct Survey {
   Cells cells;
   int axis;  ///< of the faces that hold the values, or -1 for cells
   bool wraps;
+  int shared_axis;  ///< along which a halo holds the next layer of values and cells, or -1
   flow::Blend values;
   double* last_values;  ///< one for each cell, replaced
 
@@ -49,7 +50,8 @@ struct Survey {
       if (along == axis) {
         upper = values[is_last && wraps ? index - place[along] * stride : index + stride];
         found.slopes[along] = {std::fabs(upper - lower) * weight};
-      } else if (!is_last && cells.is_fluid(cell + flow::stride_along(cells.extent, along))) {
+      } else if ((!is_last || along == shared_axis) &&
+                 cells.is_fluid(cell + flow::stride_along(cells.extent, along))) {
         const double next_weight = axis == 0 && along == 1 ? cells.area(j + 1) : weight;
         found.slopes[along] = {std::fabs(values[index + stride] * next_weight - lower * weight)};
       }

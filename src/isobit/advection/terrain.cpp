@@ -1,11 +1,10 @@
 #include "isobit/advection/terrain.hpp"
 
 #include <limits>
+#include <numeric>
 
 #include "isobit/advection/terrain_kernels.hpp"
 #include "isobit/arithmetic/elementary.hpp"
-#include "isobit/compute/launch.hpp"
-#include "isobit/compute/reduce.hpp"
 #include "isobit/formula/algebra.hpp"
 
 namespace isobit::advection {
@@ -46,12 +45,14 @@ const flow::Domain& checked_domain(const Model& model) {
 Terrain::Terrain(const Model& model, const Device& device)
     : model_(model),
       device_(device),
-      mesh_(flow::Mesh::of(checked_domain(model))),
+      whole_mesh_(flow::Mesh::of(checked_domain(model))),
+      slab_(device.ranks().slab(model.domain().axes[slab_axis()].cells)),
+      mesh_(whole_mesh_.cut(slab_axis(), slab_)),
       flow_(std::make_unique<flow::Flow>(device, model.velocity, mesh_, model.end, false)),
       cells_{mesh_.cells()} {
   if (model.domain().on_sphere()) {
-    areas_ = Buffer<double>(device, std::span<const double>(areas_of(mesh_.edges[1])));
-    cells_.areas = areas_.data();
+    areas_ = Buffer<double>(device, std::span<const double>(areas_of(whole_mesh_.edges[1])));
+    cells_.areas = areas_.data() + (slab_axis() == 1 ? 2 * slab_.first : 0);
   }
   if (model.solid || flow_->gaps().size() > 0) find_kinds();
 }
@@ -69,34 +70,53 @@ void Terrain::find_kinds() {
                              AxisPoints::at(mesh_.centres(2))};
     GridFormula(device_, model_.solid->formula, centres).evaluate(0, solid.data());
   }
-  kinds_ = Buffer<CellKind>(device_, cells_.extent.size());
+  kinds_ = cell_field<CellKind>(is_split() ? 1 : 0);
   const double masked =
-      reduce(device_, cells_.extent,
-             Classify{cells_.extent, solid.data(), flow_->gaps().data(),
-                      model_.masked.open ? CellKind::kOpen : CellKind::kSolid, kinds_.data()});
+      total(Classify{cells_.extent, solid.data(), flow_->gaps().data(),
+                     model_.masked.open ? CellKind::kOpen : CellKind::kSolid, kinds_.data()});
   const Origin& origin = model_.solid ? model_.solid->origin : model_.velocity_origin;
   if (std::isnan(masked)) origin.fail_on_nan("in some cell");
-  if (masked == static_cast<double>(cells_.extent.size())) origin.refuse("leaves no cell of the grid fluid");
+  if (masked == static_cast<double>(model_.domain().cells().size()))
+    origin.refuse("leaves no cell of the grid fluid");
   if (masked == 0) return;
   cells_.kinds = kinds_.data();
-  for (int axis = 0; axis < 3; ++axis) {
-    if (velocity(axis) == nullptr) continue;
-    reach_[axis] = Buffer<Reach>(device_, flow::faces_of(cells_.extent, axis).size());
-    launch(device_, lines(axis).plane(), MeasureReach{lines(axis), reach_[axis].data()});
+  if (!is_split()) return;
+  const std::vector beyond_ends(kinds_.layer_size(), CellKind::kSolid);
+  kinds_.upload(beyond_ends, -kinds_.layer_size());
+  kinds_.upload(beyond_ends, kinds_.size());
+  kinds_.exchange_halos(model_.domain().axes[slab_axis()].periodic);
+}
+
+Field<double> Terrain::face_field(int axis) const {
+  const Extent faces = flow::faces_of(cells_.extent, axis);
+  Slab slab = slab_;
+  if (axis == slab_axis() && !model_.domain().axes[axis].periodic) {
+    if (slab.first + slab.count == slab.total) ++slab.count;
+    ++slab.total;
   }
+  return {device_, slab, flow::stride_along(faces, slab_axis()), 1};
+}
+
+double Terrain::copy_to_faces(int axis, const flow::Blend& values, Field<double>& faces) const {
+  const Extent extent = flow::faces_of(cells_.extent, axis);
+  const bool crosses_slabs = axis == slab_axis();
+  const Largest peak = reduce(
+      device_, extent, CopyBlend{crosses_slabs ? cells_ : Cells{}, extent, axis, values, faces.data()});
+  if (!crosses_slabs) return 0;
+  const std::vector<Largest> peaks = device_.ranks().gather_each(peak);
+  return std::accumulate(peaks.begin(), peaks.end(), Largest{}).value;
 }
 
 Lines Terrain::lines(int axis) const {
   const auto& axes = model_.domain().axes;
   return {.cells = cells_.extent,
           .axis = axis,
-          .count = axes[axis].cells,
+          .count = flow::size_along(cells_.extent, axis),
           .stride = static_cast<int>(flow::stride_along(cells_.extent, axis)),
           .periodic = {axes[0].periodic, axes[1].periodic, axes[2].periodic},
           .wraps = axes[axis].periodic,
           .open = {model_.ends[axis][0].open, model_.ends[axis][1].open},
           .kinds = cells_.kinds,
-          .reach = reach_[axis].data(),
           .areas = cells_.areas};
 }
 

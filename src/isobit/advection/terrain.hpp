@@ -5,6 +5,8 @@
 
 #include "isobit/advection/model.hpp"
 #include "isobit/advection/remap/sweep.hpp"
+#include "isobit/compute/field.hpp"
+#include "isobit/compute/reduce_slabs.hpp"
 #include "isobit/flow/flow.hpp"
 #include "isobit/formula/grid_formula.hpp"
 
@@ -23,7 +25,8 @@ struct Cells {
   ISOBIT_INLINE double area(int row) const { return areas == nullptr ? 1 : areas[2 * row + 1]; }
 };
 
-/// The grid of a run on its device: the cells, which of them are fluid, and the flow across their faces.
+/// A rank's slab of the grid, on its device: the cells, which of them are fluid, and the flow across their
+/// faces. Slabs lie along the last axis, and each has two layers at least.
 class Terrain {
  public:
   /// The model must outlive it.
@@ -34,14 +37,36 @@ class Terrain {
 
   const Model& model() const { return model_; }
   const Device& device() const { return device_; }
-  const flow::Mesh& mesh() const { return mesh_; }
+  const flow::Mesh& whole_mesh() const { return whole_mesh_; }
+  bool is_split() const { return device_.ranks().count() > 1; }
+  int slab_axis() const { return model_.domain().dimensions - 1; }
+  const Slab& slab() const { return slab_; }
   const Cells& cells() const { return cells_; }
+  /// As if the slab were the grid, and without their reach.
   Lines lines(int axis) const;
   double spacing(int axis) const { return model_.domain().axes[axis].spacing(); }
   /// That of a cell whose `Cells::area` is 1.
   double cell_volume() const;
   /// Null if nothing moves along that axis.
   flow::TimeField* velocity(int axis) const { return flow_->along(axis); }
+
+  template <class T>
+  Field<T> cell_field(int halo = 0) const {
+    return {device_, slab_, cells_.extent.size() / slab_.count, halo};
+  }
+  /// With a halo of one. The faces between two slabs belong to the upper.
+  Field<double> face_field(int axis) const;
+  /// Fills the slab's part of such a field. For the slabs' axis, it returns the largest size on any rank.
+  double copy_to_faces(int axis, const flow::Blend& values, Field<double>& faces) const;
+  /// A reduction over all ranks, each of which gives its own layers.
+  template <class Kernel>
+  TermOf<Kernel> total(const Extent& extent, const Kernel& kernel) const {
+    return reduce_slabs(device_, extent, slab_axis() == 1 ? SlabAxis::kJ : SlabAxis::kK, kernel);
+  }
+  template <class Kernel>
+  TermOf<Kernel> total(const Kernel& kernel) const {
+    return total(cells_.extent, kernel);
+  }
 
   /// Points that average `formula` over each cell, to the order of the scheme if it is smooth.
   GridPoints averaging_points(const Formula& formula) const;
@@ -56,12 +81,13 @@ class Terrain {
 
   const Model& model_;
   Device device_;
+  flow::Mesh whole_mesh_;
+  Slab slab_;
   flow::Mesh mesh_;
   std::unique_ptr<flow::Flow> flow_;
   Cells cells_;
-  Buffer<CellKind> kinds_;
+  Field<CellKind> kinds_;
   Buffer<double> areas_;
-  std::array<Buffer<Reach>, 3> reach_;
 };
 
 }  // namespace isobit::advection

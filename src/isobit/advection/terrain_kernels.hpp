@@ -1,6 +1,6 @@
 #pragma once
 
-#include "isobit/advection/remap/sweep.hpp"
+#include "isobit/advection/terrain.hpp"
 
 namespace isobit::advection {
 
@@ -19,6 +19,24 @@ struct Classify {
     if (solid != nullptr && solid[index] != 0) kind = CellKind::kSolid;
     kinds[index] = kind;
     return kind == CellKind::kFluid ? 0 : 1;
+  }
+};
+
+/// Writes out a blend, and finds its largest size at the faces of fluid cells. The layers next to the slab
+/// must be in the halos of the cells' kinds.
+struct CopyBlend {
+  Cells cells;
+  Extent faces;
+  int axis;
+  flow::Blend blend;
+  double* values;
+
+  ISOBIT_INLINE Largest operator()(int i, int j, int k) const {
+    const std::int64_t face = faces.index(i, j, k);
+    const double value = blend[face];
+    values[face] = value;
+    const bool counts = cells.is_fluid(face) || cells.is_fluid(face - flow::stride_along(cells.extent, axis));
+    return {counts ? std::fabs(value) : 0};
   }
 };
 

@@ -9,38 +9,33 @@ namespace {
 
 constexpr int kMostHalvings = 16;
 
-bool lets_through(const Lines& lines, const Model& model) {
-  return lines.open[0] || lines.open[1] || (lines.kinds != nullptr && model.masked.open);
-}
-
-Extent exchange_extent(const Lines& lines) {
-  const Extent plane = lines.plane();
-  if (lines.kinds != nullptr) return lines.cells;
-  return lines.axis == 0 ? Extent{2 * plane.y, plane.z} : Extent{2 * plane.x, plane.y * plane.z};
-}
-
 }  // namespace
 
 Transport::Transport(const Terrain& terrain, bool transverse)
-    : terrain_(terrain), transverse_(transverse), remapper_(terrain.device(), terrain.model().order) {
-  const Device& device = terrain.device();
-  const Extent& cells = terrain.cells().extent;
-  std::int64_t faces = 0;
-  std::int64_t exchanges = 0;
+    : terrain_(terrain),
+      transverse_(transverse),
+      remapper_(terrain.device(), terrain.model().order),
+      spare_mass_(terrain.cell_field<double>()) {
+  std::int64_t open_lines = 0;
   for (int axis = 0; axis < 3; ++axis) {
+    layouts_.emplace_back(terrain, axis, transverse);
     inflows_.emplace_back(terrain, axis);
     if (terrain.velocity(axis) == nullptr) continue;
     axes_.push_back(axis);
-    faces = std::max(faces, flow::faces_of(cells, axis).size());
-    const Lines lines = terrain.lines(axis);
-    if (lets_through(lines, terrain.model())) exchanges = std::max(exchanges, exchange_extent(lines).size());
+    if (lets_through(axis)) open_lines = std::max(open_lines, terrain.lines(axis).plane().size());
   }
-  spare_mass_ = Buffer<double>(device, cells.size());
-  if (exchanges > 0) exchanges_ = Buffer<Exchange>(device, exchanges);
-  if (!terrain.model().has_tracers()) return;
-  spare_ratio_ = Buffer<double>(device, cells.size());
-  displacements_ = Buffer<double>(device, faces);
-  masses_below_ = Buffer<double>(device, faces);
+  if (open_lines > 0) {
+    exchanges_ = terrain.cells().kinds != nullptr
+                     ? terrain.cell_field<Exchange>()
+                     : Field<Exchange>(terrain.device(), Slab::whole(1), 2 * open_lines, 0);
+  }
+  if (terrain.model().has_tracers()) spare_ratio_ = terrain.cell_field<double>();
+}
+
+bool Transport::lets_through(int axis) const {
+  const Model& model = terrain_.model();
+  return model.ends[axis][0].open || model.ends[axis][1].open ||
+         (terrain_.cells().kinds != nullptr && model.masked.open);
 }
 
 void Transport::take(const TimeStep& step, State& state) {
@@ -63,39 +58,22 @@ void Transport::take_without_sources(const TimeStep& step, State& state) {
 }
 
 // The source is added at the start, the middle and the end. Since what it adds then moves with the flow, this
-// is Simpson's rule along the trajectories.
+// is Simpson's rule along the trajectories. The last addition is made together with the next step's first.
 void Transport::take_with_sources(const TimeStep& step, State& state) {
   const double middle = (step.from + step.to) / 2;
   const double sixth = (step.to - step.from) / 6;
-  if (step.is_first) react(step.from, step.from + sixth, state);
+  react(step.from, step.from + sixth, state);
   for (const int axis : axes_) sweep_to(axis, middle, state);
   react(middle, step.to - sixth, state);
   for (std::size_t n = axes_.size(); n-- > 0;) sweep_to(axes_[n], step.to, state);
-  react(step.to, step.is_last ? step.to : step.to + sixth, state);
+  if (step.is_last) react(step.to, step.to, state);
 }
 
 void Transport::sweep_to(int axis, double time, State& state, int halvings) {
   const auto period = flow::Period::between(state.axis_clocks[axis], time);
-  const Lines lines = terrain_.lines(axis);
   // What leaves has decayed, on average, until the middle of the sweep.
-  if (lets_through(lines, terrain_.model())) react(period.instant, state.source_clock, state);
-  inflows_[axis].prepare(period, state);
-  Substance& density = state.density();
-  Sweep sweep{.lines = lines,
-              .speed = terrain_.velocity(axis)->over(period).times((period.to - period.from) /
-                                                                   terrain_.spacing(axis)),
-              .non_negative = state.non_negative,
-              .transverse = transverse_,
-              .mass = density.values.data(),
-              .new_mass = spare_mass_.data(),
-              .traffic = inflows_[axis].traffic(0),
-              .displacements = displacements_.data(),
-              .masses_below = masses_below_.data()};
-  sweep.traffic.exchanges = exchanges_.data();
-  if (remapper_.move(sweep)) {
-    collect_exchanges(lines, density.budget);
-    move_tracers(sweep, state);
-    std::swap(density.values, spare_mass_);
+  if (lets_through(axis)) react(period.instant, state.source_clock, state);
+  if (try_sweep(axis, period, state)) {
     state.axis_clocks[axis] = time;
     return;
   }
@@ -109,22 +87,71 @@ void Transport::sweep_to(int axis, double time, State& state, int halvings) {
   sweep_to(axis, time, state, halvings + 1);
 }
 
-void Transport::move_tracers(const Sweep& sweep, State& state) {
+bool Transport::try_sweep(int axis, const flow::Period& period, State& state) {
+  SweepLayout& layout = layouts_[axis];
+  if (!layout.prepare(period)) return false;
+  inflows_[axis].prepare(period, layout, state);
+  const bool has_tracers = terrain_.model().has_tracers();
+  const auto faces = static_cast<std::size_t>(flow::faces_of(layout.lines().cells, axis).size());
+  if (has_tracers && displacements_.size() < faces) {
+    for (Buffer<double>* values : {&displacements_, &masses_below_}) {
+      *values = {};
+      *values = Buffer<double>(terrain_.device(), faces);
+    }
+  }
+  Substance& density = state.density();
+  Sweep sweep{.lines = has_tracers ? layout.lines_for_tracers() : layout.lines(),
+              .speed = layout.speed(),
+              .non_negative = state.non_negative,
+              .transverse = transverse_,
+              .mass = layout.filled(density.values),
+              .new_mass = layout.room_in(spare_mass_),
+              .traffic = inflows_[axis].traffic(0),
+              .displacements = displacements_.data(),
+              .masses_below = masses_below_.data()};
+  const bool for_each_cell = sweep.lines.kinds != nullptr && exchanges_.size() > 0;
+  sweep.traffic.exchanges = for_each_cell ? layout.room_in(exchanges_) : exchanges_.data();
+  if (terrain_.device().ranks().any(!remapper_.move(sweep))) return false;
+  collect_exchanges(axis, density.budget);
+  move_tracers(sweep, state);
+  std::swap(density.values, spare_mass_);
+  return true;
+}
+
+void Transport::move_tracers(Sweep sweep, State& state) {
+  const int axis = sweep.lines.axis;
+  const SweepLayout& layout = layouts_[axis];
+  sweep.lines = layout.lines();
   for (std::size_t n = 1; n < state.substances.size(); ++n) {
     Substance& tracer = state.substances[n];
-    Ride ride{tracer.values.data(), spare_ratio_.data(), tracer.low, tracer.high,
-              inflows_[sweep.lines.axis].traffic(n)};
-    ride.traffic.exchanges = exchanges_.data();
+    Ride ride{layout.filled(tracer.values), layout.room_in(spare_ratio_), tracer.low, tracer.high,
+              inflows_[axis].traffic(n)};
+    ride.traffic.exchanges = sweep.traffic.exchanges;
     remapper_.move(sweep, ride);
-    collect_exchanges(sweep.lines, tracer.budget);
+    collect_exchanges(axis, tracer.budget);
     std::swap(tracer.values, spare_ratio_);
   }
 }
 
-void Transport::collect_exchanges(const Lines& lines, Budget& budget) {
-  if (!lets_through(lines, terrain_.model())) return;
-  const Extent extent = exchange_extent(lines);
-  const Exchange total = reduce(terrain_.device(), extent, CollectExchanges{extent, exchanges_.data()});
+void Transport::collect_exchanges(int axis, Budget& budget) {
+  if (!lets_through(axis)) return;
+  const Device& device = terrain_.device();
+  const auto lines = static_cast<int>(terrain_.lines(axis).plane().size());
+  Exchange total;
+  if (terrain_.cells().kinds != nullptr) {
+    total = terrain_.total(CollectExchanges{terrain_.cells().extent, 1, exchanges_.data()});
+  } else if (axis != terrain_.slab_axis()) {
+    const int layers = terrain_.slab().count;
+    const Extent ends{2 * (lines / layers), 1, layers};
+    total = reduce_slabs(device, ends, SlabAxis::kK, CollectExchanges{ends, 1, exchanges_.data()});
+  } else {
+    for (int side = 0; side < 2; ++side) {
+      if (!terrain_.model().ends[axis][side].open) continue;
+      const Extent end{lines, 1, device.ranks().index() == side * (device.ranks().count() - 1) ? 1 : 0};
+      total =
+          total + reduce_slabs(device, end, SlabAxis::kK, CollectExchanges{end, 2, exchanges_.data() + side});
+    }
+  }
   budget.inflow.add(total.in);
   budget.outflow.add(total.out);
   budget.note_held(budget.expected());
@@ -135,7 +162,7 @@ void Transport::react(double time, double source_time, State& state) {
   const auto change_of = [&](Substance& substance) {
     React::Change change{isobit::exp(substance.quantity->decay * (state.decay_clock - time))};
     if (substance.source && period.to > period.from) {
-      substance.last_source = substance.source->over(period);
+      substance.take_source(period);
       change.source = substance.last_source.times(period.to - period.from);
     }
     return change;
@@ -150,7 +177,7 @@ void Transport::react(double time, double source_time, State& state) {
     kernel.of_tracer = n > 0 ? change_of(substance) : React::Change{};
     kernel.ratio = n > 0 ? substance.values.data() : nullptr;
     if (is_idle(kernel.of_density) && is_idle(kernel.of_tracer)) continue;
-    const Reaction total = reduce(terrain_.device(), terrain_.cells().extent, kernel);
+    const Reaction total = terrain_.total(kernel);
     const std::optional<GivenFormula>& source = substance.quantity->source;
     if (source && !std::isfinite(total.source + total.unmet)) {
       source->origin.fail_on_nan(fmt::format("in some cell near the time {:.6g}", time));

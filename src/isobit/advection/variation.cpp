@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "isobit/advection/survey.hpp"
+#include "isobit/advection/terrain_kernels.hpp"
 
 namespace isobit::advection {
 namespace {
@@ -23,12 +24,22 @@ std::vector<flow::Period> periods_of(double end, int count) {
 
 class Surveyor {
  public:
-  Surveyor(const Terrain& terrain, const Cells& cells, int axis, flow::TimeField& field, const Origin& origin)
-      : device_(terrain.device()),
+  Surveyor(const Terrain& terrain, const Places& places, flow::TimeField& field, const Origin& origin)
+      : terrain_(terrain),
         field_(field),
         origin_(origin),
-        last_values_(device_, cells.extent.size()),
-        survey_{cells, axis, axis >= 0 && terrain.lines(axis).wraps, {}, last_values_.data()} {}
+        is_split_(terrain.is_split() && !places.is_whole),
+        last_values_(terrain.device(), places.cells.extent.size()),
+        survey_{places.cells, places.axis, places.axis >= 0 && terrain.lines(places.axis).wraps,
+                -1,           {},          last_values_.data()} {
+    if (!is_split_) return;
+    const Slab& slab = terrain.slab();
+    shared_ = places.axis >= 0
+                  ? terrain.face_field(places.axis)
+                  : Field<double>(terrain.device(), slab, places.cells.extent.size() / slab.count, 1);
+    if (places.axis == terrain.slab_axis()) survey_.wraps = false;
+    if (slab.first + slab.count < slab.total) survey_.shared_axis = terrain.slab_axis();
+  }
 
   /// Also gives the largest change from one period to the next.
   std::pair<Variation, double> over(const std::vector<flow::Period>& periods) {
@@ -55,9 +66,9 @@ class Surveyor {
  private:
   Extremes look(const flow::Period& period) {
     survey_.values = field_.over(period);
-    if (!field_.keeps_shape()) return reduce(device_, survey_.cells.extent, survey_);
+    if (!field_.keeps_shape()) return measure();
     const double weight = std::exchange(survey_.values.first_weight, 1);
-    if (!shape_) shape_ = reduce(device_, survey_.cells.extent, survey_);
+    if (!shape_) shape_ = measure();
     Extremes found = *shape_;
     const double high = found.highest.value;
     const double low = found.lowest.value;
@@ -70,9 +81,22 @@ class Surveyor {
     return found;
   }
 
-  Device device_;
+  Extremes measure() {
+    const Device& device = terrain_.device();
+    const Extent& cells = survey_.cells.extent;
+    if (!is_split_) return reduce(device, cells, survey_);
+    const Extent extent = survey_.axis < 0 ? cells : flow::faces_of(cells, survey_.axis);
+    reduce(device, extent, CopyBlend{{cells}, extent, 0, survey_.values, shared_.data()});
+    shared_.exchange_halos(terrain_.model().domain().axes[terrain_.slab_axis()].periodic);
+    survey_.values = {shared_.data(), nullptr, 1, 0};
+    return terrain_.total(cells, survey_);
+  }
+
+  const Terrain& terrain_;
   flow::TimeField& field_;
   const Origin& origin_;
+  bool is_split_;
+  Field<double> shared_;  ///< the values with the next slab's first
   Buffer<double> last_values_;
   Survey survey_;
   std::optional<Extremes> shape_;
@@ -81,9 +105,9 @@ class Surveyor {
 
 }  // namespace
 
-Variation variation_of(const Terrain& terrain, const Cells& cells, int axis, flow::TimeField& field,
+Variation variation_of(const Terrain& terrain, const Places& places, flow::TimeField& field,
                        const Origin& origin, int most_samples) {
-  Surveyor surveyor(terrain, cells, axis, field, origin);
+  Surveyor surveyor(terrain, places, field, origin);
   const double end = terrain.model().end;
   std::vector<flow::Period> knots;
   for (const double time : field.knots(end)) knots.push_back(flow::Period::at(time));

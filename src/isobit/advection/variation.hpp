@@ -17,10 +17,17 @@ struct Variation {
   double swing() const { return std::max(0.0, (highest - lowest) / 2); }
 };
 
-/// Surveys a field from time 0 to the end. `axis` is that of its faces, or -1 if it is on `cells`. One that
+/// Where the values of an array lie.
+struct Places {
+  Cells cells;
+  int axis = -1;          ///< of the faces that hold them, or -1 for cells
+  bool is_whole = false;  ///< every rank holds them all, as at an end of the slabs' axis
+};
+
+/// Surveys a field from time 0 to the end, on all ranks. One that
 /// is not linear between knots is sampled more and more finely until its changes are small, or there are
 /// `most_samples`. Throws RunError where it is not finite.
-Variation variation_of(const Terrain& terrain, const Cells& cells, int axis, flow::TimeField& field,
+Variation variation_of(const Terrain& terrain, const Places& places, flow::TimeField& field,
                        const Origin& origin, int most_samples);
 
 }  // namespace isobit::advection

@@ -7,7 +7,7 @@
 
 #include "isobit/compute/launch.hpp"
 #include "isobit/compute/reduce.hpp"
-#include "isobit/flow/file_axis.hpp"
+#include "isobit/flow/file_window.hpp"
 #include "isobit/flow/kernels.hpp"
 
 namespace isobit::flow {
@@ -15,27 +15,20 @@ namespace {
 
 class FileField : public TimeField {
  public:
-  FileField(const Device& device, const Velocity& velocity, int axis, const GridPoints& points,
+  FileField(const Device& device, const Velocity& velocity, int axis, const GridPoints& points, int slab_axis,
             const std::vector<double>& row_factors)
-      : device_(device),
+      : device_(slab_axis < 0 ? device.alone() : device),
         velocity_(velocity),
         source_(std::get<FileComponent>(velocity.components[axis])),
         axis_(axis),
-        file_(open_array_file(source_.path)),
+        window_(velocity, axis, points),
         faces_(extent_of(points)),
+        own_faces_(faces_.size()),
         row_factors_(device, std::span(row_factors)) {
-    for (int along = 0; along < 3; ++along) {
-      std::int64_t stride = 1;
-      for (std::size_t inner = source_.axes[along].dimension + 1; inner < source_.size.size(); ++inner) {
-        stride *= source_.size[inner];
-      }
-      std::vector<Tap> taps;
-      for (const double coordinate : points[along].coordinates) {
-        const Bracket found = bracket(source_, velocity.domain, along, coordinate);
-        taps.push_back({found.lower * stride, found.upper * stride, found.share});
-      }
-      taps_[along] = Buffer<Tap>(device, std::span<const Tap>(taps));
-    }
+    for (int along = 0; along < 3; ++along)
+      taps_[along] = Buffer<Tap>(device, std::span<const Tap>(window_.taps(along)));
+    const Ranks& ranks = device_.ranks();
+    if (axis == slab_axis && ranks.index() + 1 < ranks.count()) own_faces_ -= stride_along(faces_, axis);
   }
 
   /// Chooses the levels to use, and marks the gaps that they all have.
@@ -58,10 +51,12 @@ class FileField : public TimeField {
     if (keeps_shape()) return {load(levels_[0]).data(), nullptr, 1, 0};
     const auto later =
         std::upper_bound(times_.begin() + 1, times_.end() - 1, period.instant) - times_.begin();
+    interval_ = later;
     const double share = (period.instant - times_[later - 1]) / (times_[later] - times_[later - 1]);
     const double* first = load(levels_[later - 1]).data();
     return {first, load(levels_[later]).data(), 1 - share, share};
   }
+  std::int64_t edition() const override { return interval_; }
   bool keeps_shape() const override { return levels_.size() == 1; }
   std::vector<double> knots(double end) const override {
     if (keeps_shape()) return {0};
@@ -86,9 +81,10 @@ class FileField : public TimeField {
     int first = std::max(0, static_cast<int>(std::ranges::upper_bound(times, 0.0) - times.begin()) - 1);
     int last = std::min(count - 1, static_cast<int>(std::ranges::lower_bound(times, end) - times.begin()));
     std::map<int, std::int64_t> missing;
-    std::int64_t fewest = faces_.size() - 1;
+    const std::int64_t faces = on_all_ranks(own_faces_);
+    std::int64_t fewest = faces - 1;
     const auto is_whole = [&](int level) {
-      if (!missing.contains(level)) missing[level] = load(level).missing;
+      if (!missing.contains(level)) missing[level] = on_all_ranks(load(level).missing);
       fewest = std::min(fewest, missing[level]);
       return missing[level] == fewest;
     };
@@ -102,7 +98,7 @@ class FileField : public TimeField {
       } else if (!velocity_.bridges_gaps || level == first || level == last) {
         source_.fail(fmt::format(
             "level {} (time {:.9g}) has {}; {}", level, times[level],
-            missing[level] == faces_.size() ? "no data on the grid" : "gaps that other levels do not have",
+            missing[level] == faces ? "no data on the grid" : "gaps that other levels do not have",
             level == 0 || level == count - 1 || velocity_.bridges_gaps
                 ? "no level lies beyond it to interpolate from, so choose other times"
                 : "set velocity.gaps = \"interpolate\" to bridge it in time"));
@@ -111,23 +107,9 @@ class FileField : public TimeField {
     return fewest;
   }
 
-  std::vector<double> read_level(int level) const {
-    const ArrayInfo* array = file_->find(source_.variable);
-    if (array == nullptr) source_.fail("the file has changed since the case was read");
-    Shape corner = source_.corner;
-    if (source_.time_dimension >= 0) corner[source_.time_dimension] = level;
-    std::vector<double> values = to_doubles(file_->read(*array, corner, source_.size));
-    // No wind or current comes near these, so such a value is a fill that the file does not declare.
-    const double absurd = velocity_.domain.on_sphere() ? 900 : 1e19;
-    for (double& value : values) {
-      const double stored = std::exchange(value, source_.packing.unpack(value));
-      if (!(std::fabs(value) > absurd)) continue;
-      source_.fail(
-          fmt::format("level {} holds {:.9g}, which is no plausible speed; if it marks a gap, say so with "
-                      "velocity.missing, and otherwise check the units",
-                      level, stored));
-    }
-    return values;
+  std::int64_t on_all_ranks(std::int64_t count) const {
+    device_.ranks().sum(std::span(&count, 1));
+    return count;
   }
 
   // The level stays valid through the next call, but no longer.
@@ -136,7 +118,7 @@ class FileField : public TimeField {
     Slot& slot = slots_[newest_];
     if (slot.level == level) return slot;
     if (slot.values.size() == 0) slot.values = Buffer<double>(device_, faces_.size());
-    const std::vector<double> values = read_level(level);
+    const std::vector<double> values = window_.read(level);
     const Buffer<double> copy =
         device_.is_gpu() ? Buffer<double>(device_, std::span(values)) : Buffer<double>();
     slot.missing = reduce(device_, faces_,
@@ -144,6 +126,7 @@ class FileField : public TimeField {
                                    {taps_[0].data(), taps_[1].data(), taps_[2].data()},
                                    row_factors_.data(),
                                    faces_,
+                                   own_faces_,
                                    slot.values.data()});
     slot.level = level;
     return slot;
@@ -153,22 +136,25 @@ class FileField : public TimeField {
   const Velocity& velocity_;
   const FileComponent& source_;
   int axis_;
-  std::unique_ptr<ArrayFile> file_;
+  FileWindow window_;
   Extent faces_;
+  std::int64_t own_faces_;
   Buffer<double> row_factors_;
   std::array<Buffer<Tap>, 3> taps_;
   std::vector<int> levels_;
   std::vector<double> times_;
   std::array<Slot, 2> slots_;
   int newest_ = 0;
+  std::int64_t interval_ = 0;
 };
 
 }  // namespace
 
 std::unique_ptr<TimeField> file_field(const Device& device, const Velocity& velocity, int axis,
-                                      const GridPoints& points, const std::vector<double>& row_factors,
-                                      double end, Buffer<std::uint8_t>& gaps) {
-  auto field = std::make_unique<FileField>(device, velocity, axis, points, row_factors);
+                                      const GridPoints& points, int slab_axis,
+                                      const std::vector<double>& row_factors, double end,
+                                      Buffer<std::uint8_t>& gaps) {
+  auto field = std::make_unique<FileField>(device, velocity, axis, points, slab_axis, row_factors);
   field->scan(end, gaps);
   return field;
 }

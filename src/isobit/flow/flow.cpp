@@ -110,8 +110,8 @@ Flow::Flow(const Device& device, const Velocity& velocity, const Mesh& mesh, dou
           face_points(mesh, axis, face_means ? 2 : 1));
     } else {
       const GridPoints points = face_points(mesh, axis, 1);
-      fields_[axis] =
-          file_field(device, velocity, axis, points, by_row(rate, points[1].coordinates), end, gaps_);
+      fields_[axis] = file_field(device, velocity, axis, points, mesh.slab_axis,
+                                 by_row(rate, points[1].coordinates), end, gaps_);
     }
   }
 }

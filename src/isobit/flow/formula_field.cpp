@@ -52,10 +52,14 @@ class RefilledField : public TimeField {
       : values_(device, size), fill_(std::move(fill)) {}
 
   Blend over(const Period& period) override {
-    if (period.instant != filled_for_) fill_(period.instant, values_.data());
+    if (period.instant != filled_for_) {
+      fill_(period.instant, values_.data());
+      ++fillings_;
+    }
     filled_for_ = period.instant;
     return {values_.data(), nullptr, 1, 0};
   }
+  std::int64_t edition() const override { return fillings_; }
   bool keeps_shape() const override { return false; }
   std::vector<double> knots(double /*end*/) const override { return {}; }
 
@@ -63,6 +67,7 @@ class RefilledField : public TimeField {
   Buffer<double> values_;
   Filler fill_;
   double filled_for_ = NAN;
+  std::int64_t fillings_ = 0;
 };
 
 }  // namespace

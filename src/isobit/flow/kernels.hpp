@@ -41,6 +41,7 @@ struct Resample {
   std::array<const Tap*, 3> taps;
   const double* row_factors;
   Extent faces;
+  std::int64_t counted;  ///< the faces after so many are another slab's
   double* velocity;
 
   template <int kAxis>
@@ -58,7 +59,7 @@ struct Resample {
   ISOBIT_INLINE std::int64_t operator()(int i, int j, int k) const {
     const double value = along<2>({i, j, k}, 0) * row_factors[j];
     velocity[faces.index(i, j, k)] = value;
-    return std::isnan(value) ? 1 : 0;
+    return std::isnan(value) && faces.index(i, j, k) < counted ? 1 : 0;
   }
 };
 

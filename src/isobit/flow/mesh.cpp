@@ -24,6 +24,13 @@ Mesh Mesh::of(const Domain& domain) {
   return mesh;
 }
 
+Mesh Mesh::cut(int axis, const Slab& slab) const {
+  Mesh part{edges, axis};
+  const auto first = edges[axis].begin() + slab.first;
+  part.edges[axis].assign(first, first + slab.count + 1);
+  return part;
+}
+
 Extent Mesh::cells() const {
   const auto count = [this](int axis) { return static_cast<int>(edges[axis].size()) - 1; };
   return {count(0), count(1), count(2)};

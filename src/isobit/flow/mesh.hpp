@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "isobit/compute/extent.hpp"
+#include "isobit/compute/ranks.hpp"
 
 namespace isobit::flow {
 
@@ -44,9 +45,12 @@ struct Domain {
 /// The cells on whose faces a flow is wanted. They need not be equal, nor those of the domain.
 struct Mesh {
   std::array<std::vector<double>, 3> edges;
+  /// The axis along which the device's ranks each hold a slab of a larger mesh, or -1.
+  int slab_axis = -1;
 
   static Mesh of(const Domain& domain);
 
+  Mesh cut(int axis, const Slab& slab) const;
   Extent cells() const;
   std::vector<double> centres(int axis) const;
 };

@@ -24,6 +24,8 @@ class TimeField {
   /// Its mean over the period, to second order. That is valid until the next call, and does not depend on
   /// earlier calls.
   virtual Blend over(const Period& period) = 0;
+  /// Changes whenever `over` gives other arrays, and not just other weights.
+  virtual std::int64_t edition() const { return 0; }
   /// Whether only the weight of one array changes.
   virtual bool keeps_shape() const = 0;
   /// Times from 0 to `end` between which it is linear; none if it is not.

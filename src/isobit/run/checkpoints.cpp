@@ -32,6 +32,21 @@ std::string change_text(const std::optional<std::string>& then, const std::optio
   return fmt::format("was {} and is {} now", then.value_or("not set"), now.value_or("not set"));
 }
 
+// As Value::merge, but an entry without a value removes its key.
+void overlay(Value& tree, const Value& settings) {
+  for (std::size_t index = 0; index < settings.keys().size(); ++index) {
+    const std::string& key = settings.keys()[index];
+    const Value& setting = settings.items()[index];
+    if (setting.kind() == Value::Kind::kTable) {
+      overlay(tree[key], setting);
+    } else if (setting.kind() == Value::Kind::kNothing) {
+      tree.erase(key);
+    } else {
+      tree[key] = setting;
+    }
+  }
+}
+
 template <class T>
 void keep_map(Archive archive, std::map<std::string, T>& map) {
   std::vector<std::string> keys;
@@ -62,19 +77,41 @@ CaseRecord::CaseRecord(const Setting& root, const Plan& plan)
 
 void CaseRecord::keep(const Archive& checkpoint) {
   Archive archive = checkpoint.within("case");
-  std::string defaults = to_json(defaults_);
+  const auto keep_tree = [&](const std::string& name, Value& tree) {
+    std::string text = to_json(tree);
+    archive.keep(name, text);
+    if (archive.restoring()) tree = parse_json(text, "the checkpoint");
+  };
   archive.keep("isobit_version", version_);
   keep_map(archive.within("settings"), settings_);
-  archive.keep("defaults", defaults);
+  keep_tree("defaults", defaults_);
+  keep_tree("settled", settled_);
+  archive.keep("is_bound", is_bound_);
   archive.keep("end_keys", end_keys_);
   keep_map(archive.within("inputs"), inputs_);
-  if (archive.restoring()) defaults_ = parse_json(defaults, "the checkpoint");
 }
 
 bool CaseRecord::is_free(const std::string& key) const {
   return key.starts_with("checkpoint.") || std::ranges::any_of(end_keys_, [&](const std::string& end) {
            return key == end || key.starts_with(end + ".");
          });
+}
+
+// The settled settings bind a run whose end has moved, unless the user has changed one that they replace.
+bool CaseRecord::binds(const Texts& given) const {
+  const auto has_changed = [&](const std::string& key) {
+    return text_at(given, key) != text_at(settings_, key);
+  };
+  bool is_overruled = false;
+  for_each_leaf(settled_, [&](const std::string& key, const Value& leaf) {
+    is_overruled = is_overruled || (leaf.kind() == Value::Kind::kNothing && has_changed(key));
+  });
+  return !is_overruled && (is_bound_ || std::ranges::any_of(end_keys_, has_changed));
+}
+
+void CaseRecord::note_settled(Value settled, const std::optional<CaseRecord>& earlier) {
+  settled_ = std::move(settled);
+  is_bound_ = earlier && earlier->binds(settings_);
 }
 
 Setting CaseRecord::resumed(const Setting& root) const {
@@ -101,6 +138,7 @@ Setting CaseRecord::resumed(const Setting& root) const {
     if (decided.contains(key) && !given.contains(key) && !is_free(key))
       place_of(tree, key, root.location()) = leaf;
   });
+  if (binds(given)) overlay(tree, settled_);
   return root.with_tree(std::move(tree));
 }
 

@@ -39,14 +39,22 @@ class CaseRecord {
   void note_inputs(const Setting& root);
   /// Throws InputError if one of those is not as it was.
   void require_inputs_of(const CaseRecord& earlier, const Setting& root) const;
+  /// Takes note of Solver::settled, for a run that may have gone on from `earlier`.
+  void note_settled(Value settled, const std::optional<CaseRecord>& earlier);
 
  private:
+  using Texts = std::map<std::string, std::string>;
+
   bool is_free(const std::string& key) const;
+  bool binds(const Texts& given) const;
 
   std::string version_ = ISOBIT_VERSION;
   /// By dotted key.
-  std::map<std::string, std::string> settings_;
+  Texts settings_;
   Value defaults_;
+  Value settled_;
+  /// The run has been extended, so `settled_` overrides its case.
+  bool is_bound_ = false;
   std::vector<std::string> end_keys_;
   /// By the name in the case.
   std::map<std::string, FileStamp> inputs_;

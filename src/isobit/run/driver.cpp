@@ -91,10 +91,11 @@ Value run_case(const Setting& given, const RunOptions& options) {
   const std::unique_ptr<Solver> solver = problem->start(device);
   folder.restore(*solver);
   advance_to_end(*solver, folder, ranks, policy, plan.resumable, options);
+  folder.begin_report(*solver, plan.resumable && policy.at_end);
+  solver->conclude(folder.recorder());
   device.synchronize();
   const double solve_seconds = options.started.seconds() - setup_seconds - folder.seconds();
 
-  folder.begin_report(*solver, plan.resumable && policy.at_end);
   const Value report = solver->report(folder.recorder());
   require_finite(report);
   Value schedule = solver->schedule();

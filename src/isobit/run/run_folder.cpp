@@ -61,6 +61,7 @@ void RunFolder::save_state(Solver& solver, Archive::Sink sink) {
   if (unnoted_) case_.value().note_inputs(*unnoted_);
   unnoted_.reset();
   const Archive whole(std::move(sink), ranks_);
+  case_.value().note_settled(solver.settled(), earlier_case_);
   case_.value().keep(whole);
   Archive state = whole.within("solver");
   solver.keep(state);
@@ -74,8 +75,10 @@ void RunFolder::save(Solver& solver) {
 }
 
 void RunFolder::begin_report(Solver& solver, bool checkpoint) {
+  const Stopwatch watch;
   Archive::Sink sink = results_ ? results_->begin_report(checkpoint) : nullptr;
   if (checkpoint) save_state(solver, std::move(sink));
+  seconds_ += watch.seconds();
 }
 
 }  // namespace isobit

@@ -26,7 +26,7 @@ class RunFolder {
   /// The time that recording and checkpoints have taken so far.
   double seconds() const { return seconds_ + (results_ ? results_->seconds() : 0); }
   void save(Solver& solver);
-  /// Comes before the solver's report.
+  /// Comes before the solver concludes.
   void begin_report(Solver& solver, bool checkpoint);
   /// Null on all but the first rank.
   ResultFolder* results() { return results_ ? &*results_ : nullptr; }

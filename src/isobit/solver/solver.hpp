@@ -66,6 +66,9 @@ class Solver {
   virtual bool finished() const = 0;
   /// Does a piece of the work, about a second at most. Where pieces end never changes a result.
   virtual void advance(Recorder& recorder) = 0;
+  /// Does what work depends on when the run ends, such as a short last step. It is called once, when the run
+  /// is finished and has been saved.
+  virtual void conclude(Recorder& /*recorder*/) {}
   /// The share of the work that is done, from 0 to 1; an estimate will do.
   virtual double progress() const = 0;
   /// Records the final state, and returns the solver's part of the summary. All of that enters the
@@ -76,8 +79,11 @@ class Solver {
   virtual Value schedule() const { return {}; }
   /// What the user should know of a run that has been reported. It is outside the fingerprint.
   virtual std::vector<std::string> warnings() const { return {}; }
+  /// Settings that an extended run must keep, and that Plan::defaults could not know before the start.
+  /// A key with `Value{}` is one that they replace.
+  virtual Value settled() const { return {}; }
   /// Saves the state between pieces, or restores it into a solver that has just started, in a form that is
-  /// the same on every device and number of ranks. It is also saved before `report`, so that the run can be
+  /// the same on every device and number of ranks. It is also saved before `conclude`, so that the run can be
   /// extended: neither this state nor what `advance` records may depend on when the run ends. Restoring
   /// throws InputError if the run has already passed the case's end. What is restored from outlives the
   /// solver.

@@ -153,7 +153,7 @@ void remap_on_cpu(const Device& device, const Remap& remap, int* folded) {
   const Lines& lines = remap.sweep.lines;
   const Extent& cells = lines.cells;
   // A task is a strip of rows: any rows for a sweep along x, and otherwise rows that follow its axis.
-  const int rows = lines.axis == 0 ? cells.y : lines.count;
+  const int rows = lines.axis == 0 ? cells.y : lines.count - lines.skipped[0] - lines.skipped[1];
   const int layers = lines.axis == 2 ? cells.y : cells.z;
   const std::int64_t columns = pieces(cells.x, kWidth);
   const int height = std::clamp<std::int64_t>(columns * rows * layers / (4 * device.threads()), 16, 128);
@@ -172,7 +172,8 @@ void remap_on_cpu(const Device& device, const Remap& remap, int* folded) {
                     for (int j = row; j < last_row; ++j) whole &= work.along_row(first, count, j, layer);
                   } else {
                     const Line line(lines, first, lines.axis == 2 ? layer : 0, lines.axis == 2 ? 0 : layer);
-                    whole = work.across_rows(line, count, row, last_row);
+                    whole =
+                        work.across_rows(line, count, lines.skipped[0] + row, lines.skipped[0] + last_row);
                   }
                   if (!whole) std::atomic_ref(*folded).store(1, std::memory_order_relaxed);
                 });

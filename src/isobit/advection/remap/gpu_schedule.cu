@@ -140,8 +140,8 @@ __global__ void __launch_bounds__(kThreads, blocks_of(kVariant))
   const unsigned number = blockIdx.x % blocks * kThreads + threadIdx.x;
   if (number >= lines.plane().size()) return;
   const Line line = numbered_line(lines, number);
-  const int first = kMargin<Remap> + static_cast<int>(blockIdx.x / blocks) * walks.length;
-  const int last = min(lines.count - kMargin<Remap>, first + walks.length);
+  const int first = inner_begin<Remap>(lines) + static_cast<int>(blockIdx.x / blocks) * walks.length;
+  const int last = min(inner_end<Remap>(lines), first + walks.length);
   CutOf<Remap> before{};
   CutOf<Remap> lower{};
   constexpr int kUnrolled = kVariant >= Variant::kOneArray ? 3 : 1;
@@ -158,7 +158,7 @@ template <Variant kVariant, class Remap>
 void launch_inner(const Remap& remap, const Leftovers& leftovers) {
   const Lines& lines = remap.sweep.lines;
   const std::int64_t count = lines.plane().size();
-  const int cells = lines.count - 2 * kMargin<Remap>;
+  const int cells = inner_end<Remap>(lines) - inner_begin<Remap>(lines);
   if (cells <= 0) return;
   // Long walks waste least, but there must be enough warps to fill the card several times.
   const std::int64_t wanted_warps = std::int64_t{gpu::multiprocessors()} * 256;

@@ -14,6 +14,16 @@ using CutOf = typename Remap::template Cut<double>;
 template <class Remap>
 constexpr int kMargin = margin_of(Remap::kWindow);
 
+// The cells of a line that the first kernel tries.
+template <class Remap>
+__host__ __device__ int inner_begin(const Lines& lines) {
+  return max(kMargin<Remap>, lines.skipped[0]);
+}
+template <class Remap>
+__host__ __device__ int inner_end(const Lines& lines) {
+  return lines.count - max(kMargin<Remap>, lines.skipped[1]);
+}
+
 // Cells left for the second kernel, in several lists so that their counters are not fought over.
 struct Leftovers {
   static constexpr int kLists = 64;
@@ -52,8 +62,9 @@ template <class Remap>
 __device__ Run margin_run(const Lines& lines, std::int64_t number) {
   const std::int64_t count = lines.plane().size();
   const Line line = numbered_line(lines, number < count ? number : number - count);
-  if (number < count) return {line, 0, min(kMargin<Remap>, lines.count)};
-  return {line, max(kMargin<Remap>, lines.count - kMargin<Remap>), lines.count};
+  const int end = lines.count - lines.skipped[1];
+  if (number < count) return {line, lines.skipped[0], min(inner_begin<Remap>(lines), end)};
+  return {line, max(inner_begin<Remap>(lines), inner_end<Remap>(lines)), end};
 }
 
 // Empty for a cell of a margin.
@@ -65,8 +76,8 @@ __device__ Run cell_run(const Lines& lines, std::int64_t index) {
   const int cell = flow::size_along(place, lines.axis);
   const Extent start = flow::resized(place, lines.axis, 0);
   return {{lines, start.x, start.y, start.z},
-          max(cell, kMargin<Remap>),
-          min(cell + 1, lines.count - kMargin<Remap>)};
+          max(cell, inner_begin<Remap>(lines)),
+          min(cell + 1, inner_end<Remap>(lines))};
 }
 
 // Out of line, so that it is compiled once.

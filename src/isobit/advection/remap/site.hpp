@@ -45,7 +45,7 @@ ISOBIT_OUT_OF_LINE double continued(const double* line, int stride, int index, i
 ISOBIT_INLINE Line beside(const Lines& lines, const Line& line, int axis, int side) {
   const int count = flow::size_along(lines.cells, axis);
   int steps = side;
-  if (line.start[axis] + side < 0 || line.start[axis] + side == count)
+  if (lines.is_last(axis, line.start[axis], side > 0 ? 1 : 0))
     steps = lines.periodic[axis] ? side - side * count : 0;
   Line next = line;
   next.start[axis] += steps;

@@ -34,6 +34,15 @@ struct Lines {
   /// On a sphere, the area at each edge and centre of latitude in turn. Fields hold density times area.
   const double* areas = nullptr;
 
+  /// The cells at each end of a line that only serve as a halo, and are not moved. None along x.
+  std::array<int, 2> skipped{};
+  /// By axis and side, where a halo holds one more layer of lines than `cells` counts.
+  std::array<std::array<bool, 2>, 3> goes_on{};
+
+  /// Whether the line at `place` along another axis is the last towards the lower (0) or upper (1) side.
+  ISOBIT_INLINE bool is_last(int along, int place, int side) const {
+    return place == (side == 0 ? 0 : flow::size_along(cells, along) - 1) && !goes_on[along][side];
+  }
   /// The lines themselves, as a box.
   ISOBIT_INLINE Extent plane() const { return flow::resized(cells, axis, 1); }
 };

@@ -85,8 +85,8 @@ ISOBIT_INLINE Real transverse_term(const AnySite& site, Real displacement, const
   for (int axis = 0; axis < 3; ++axis) {
     const int count = flow::size_along(lines.cells, axis);
     if (axis == lines.axis || count == 1) continue;
-    const bool one_sided =
-        !lines.periodic[axis] && (site.line.start[axis] == 0 || site.line.start[axis] == count - 1);
+    const bool one_sided = !lines.periodic[axis] && (lines.is_last(axis, site.line.start[axis], 0) ||
+                                                     lines.is_last(axis, site.line.start[axis], 1));
     Real lean{};
     Real rise{};
     for (int side = -1; side <= 1; side += 2) {

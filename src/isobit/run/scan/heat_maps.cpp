@@ -35,18 +35,10 @@ std::vector<double> edges_of(const ScanAxis& axis) {
 }  // namespace
 
 bool is_headline(const std::string& column) {
-  constexpr std::array kStarts{"tof.",
-                               "mean_coverage.",
-                               "selectivity.",
-                               "rate_control.",
-                               "k_eff",
-                               "peaking",
-                               "drift_reactivity_pcm",
-                               "beta_eff",
-                               "peak_power",
-                               "transient.relative_power",
-                               "error.",
-                               "max"};
+  constexpr std::array kStarts{
+      "tof.",    "mean_coverage.",       "selectivity.", "rate_control.", "k_eff",
+      "peaking", "drift_reactivity_pcm", "beta_eff",     "peak_power",    "transient.relative_power",
+      "error.",  "desorption.",          "max"};
   return std::ranges::any_of(kStarts, [&](const char* start) { return column.starts_with(start); });
 }
 

@@ -82,6 +82,7 @@ void ScanWorker::keep(Run& run, const Archive& archive) {
 }
 
 void ScanWorker::finish(Run& run) {
+  run.solver->conclude(run.fingerprint);
   const Value report = run.solver->report(run.fingerprint);
   require_finite(report);
   Value ending;

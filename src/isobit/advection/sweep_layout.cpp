@@ -1,0 +1,103 @@
+#include "isobit/advection/sweep_layout.hpp"
+
+#include "isobit/advection/terrain_kernels.hpp"
+#include "isobit/compute/launch.hpp"
+
+namespace isobit::advection {
+
+SweepLayout::SweepLayout(const Terrain& terrain, int axis, bool transverse)
+    : terrain_(terrain),
+      axis_(axis),
+      crosses_slabs_(terrain.is_split() && axis == terrain.slab_axis()),
+      lines_(terrain.lines(axis)) {
+  if (terrain.velocity(axis) == nullptr) return;
+  if (terrain.is_split() && (crosses_slabs_ || transverse)) {
+    speeds_[0] = terrain.face_field(axis);
+    deepen(1);
+  } else if (lines_.kinds != nullptr) {
+    cut_lines();
+  }
+}
+
+bool SweepLayout::prepare(const flow::Period& period) {
+  flow::TimeField& velocity = *terrain_.velocity(axis_);
+  speed_ = velocity.over(period).times((period.to - period.from) / terrain_.spacing(axis_));
+  if (depth_ == 0) return true;
+  const std::array arrays{&speed_.first, &speed_.second};
+  const int count = speed_.second == nullptr ? 1 : 2;
+  const bool is_stale = std::exchange(edition_, velocity.edition()) != velocity.edition();
+  for (int n = 0; is_stale && n < count; ++n) {
+    if (speeds_[n].size() == 0) speeds_[n] = terrain_.face_field(axis_);
+    peaks_[n] = terrain_.copy_to_faces(axis_, {*arrays[n], nullptr, 1, 0}, speeds_[n]);
+  }
+  const double courant =
+      std::fabs(speed_.first_weight) * peaks_[0] + std::fabs(speed_.second_weight) * peaks_[1];
+  if (!std::isfinite(courant)) {
+    edition_ = -1;
+    return false;
+  }
+  // Interpolation overshoots a speed by a quarter at most. The rest is the stencil, and the neighbours' cuts.
+  const double wanted = std::ceil(1.25 * courant) + 0.5 * (terrain_.model().order + 7);
+  const int total = terrain_.slab().total;
+  const bool grows = crosses_slabs_ && wanted > depth_ && depth_ < total;
+  // A flow that speeds up would otherwise deepen the halos at every step.
+  if (grows) deepen(static_cast<int>(std::min<double>(std::max(wanted, 1.1 * depth_), total)));
+  for (int n = 0; n < count; ++n)
+    *arrays[n] = is_stale || grows ? filled(speeds_[n], face_moves_.value()) : room_in(speeds_[n]);
+  return true;
+}
+
+void SweepLayout::deepen(int depth) {
+  const Slab& slab = terrain_.slab();
+  const bool periodic = terrain_.model().domain().axes[terrain_.slab_axis()].periodic;
+  depth_ = depth;
+  holds_circle_ = crosses_slabs_ && periodic && slab.count + std::int64_t{2} * depth >= slab.total;
+  halos_ = {depth, depth};
+  if (holds_circle_) halos_ = {slab.first, slab.total - slab.first - slab.count};
+  if (!periodic)
+    halos_ = {std::min(depth, slab.first), std::min(depth, slab.total - slab.first - slab.count)};
+  const Ranks& ranks = terrain_.device().ranks();
+  const int first = slab.first - halos_[0];
+  const int count = halos_[0] + slab.count + halos_[1];
+  cell_moves_.emplace(ranks, slab, first, count, periodic);
+  face_moves_.emplace(ranks, speeds_[0].slab(), first, count + (crosses_slabs_ ? 1 : 0), periodic);
+  cut_lines();
+}
+
+void SweepLayout::cut_lines() {
+  const Device& device = terrain_.device();
+  lines_ = terrain_.lines(axis_);
+  if (crosses_slabs_) {
+    lines_.count += halos_[0] + halos_[1];
+    lines_.cells = flow::resized(lines_.cells, axis_, lines_.count);
+    lines_.skipped = halos_;
+    lines_.wraps = holds_circle_;
+    for (int side = 0; side < 2; ++side) lines_.open[side] = lines_.open[side] && reaches(side);
+    if (lines_.areas != nullptr && axis_ == 1) lines_.areas -= std::int64_t{2} * halos_[0];
+  } else if (depth_ > 0) {
+    for (int side = 0; side < 2; ++side) lines_.goes_on[terrain_.slab_axis()][side] = halos_[side] > 0;
+  }
+  if (lines_.kinds == nullptr) return;
+  if (crosses_slabs_) {
+    kinds_ = terrain_.cell_field<CellKind>();
+    copy_bytes(device, kinds_.data(), lines_.kinds, kinds_.size());
+    lines_.kinds = filled(kinds_);
+  }
+  reach_ = Buffer<Reach>(device, flow::faces_of(lines_.cells, axis_).size());
+  launch(device, lines_.plane(), MeasureReach{lines_, reach_.data()});
+  lines_.reach = reach_.data();
+}
+
+Lines SweepLayout::lines_for_tracers() const {
+  Lines lines = lines_;
+  // Round a circle, those cells may lie at the other end.
+  for (int& skipped : lines.skipped) skipped = holds_circle_ ? 0 : std::max(skipped - 1, 0);
+  return lines;
+}
+
+bool SweepLayout::reaches(int side) const {
+  const Slab& slab = terrain_.slab();
+  return !crosses_slabs_ || halos_[side] == (side == 0 ? slab.first : slab.total - slab.first - slab.count);
+}
+
+}  // namespace isobit::advection

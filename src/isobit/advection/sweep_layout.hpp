@@ -1,0 +1,74 @@
+#pragma once
+
+#include <optional>
+
+#include "isobit/advection/terrain.hpp"
+
+namespace isobit::advection {
+
+/// Where the arrays of a sweep along one axis lie. A rank that is alone uses its fields as they are. Among
+/// several, a sweep that crosses the slabs reads halos as deep as anything can travel, and the transverse
+/// term reads one layer.
+class SweepLayout {
+ public:
+  SweepLayout(const Terrain& terrain, int axis, bool transverse);
+
+  /// Comes first in each sweep, on all ranks. Returns false if the speeds are not finite.
+  bool prepare(const flow::Period& period);
+
+  const Lines& lines() const { return lines_; }
+  /// The lines with the further cells at whose faces tracers need the density's cuts.
+  Lines lines_for_tracers() const;
+  const flow::Blend& speed() const { return speed_; }
+  /// Whether the lines reach the lower (0) or upper (1) end of the grid.
+  bool reaches(int side) const;
+  int depth() const { return depth_; }
+
+  /// A field as the sweep indexes it, to be written.
+  template <class T>
+  T* room_in(Field<T>& field) const {
+    const int halo = std::max(halos_[0], halos_[1] + 1);
+    if (depth_ > 0 && field.halo() < halo) {
+      Field<T> wider(field.device(), field.slab(), field.layer_size(), halo);
+      copy_bytes(field.device(), wider.data(), field.data(), field.size() * sizeof(T));
+      field = std::move(wider);
+    }
+    return field.data() - (crosses_slabs_ ? halos_[0] * field.layer_size() : 0);
+  }
+  /// The same with its halos filled, on all ranks.
+  template <class T>
+  const T* filled(Field<T>& field) const {
+    return cell_moves_ ? filled(field, *cell_moves_) : field.data();
+  }
+
+ private:
+  template <class T>
+  const T* filled(Field<T>& field, const LayerMoves& moves) const {
+    const T* start = room_in(field);
+    moves.run(field.device(), field.data(), field.data() - halos_[0] * field.layer_size(),
+              field.layer_size() * sizeof(T));
+    return start;
+  }
+  void deepen(int depth);
+  void cut_lines();
+
+  const Terrain& terrain_;
+  int axis_;
+  bool crosses_slabs_;
+  Lines lines_;
+  flow::Blend speed_;
+
+  int depth_ = 0;
+  std::array<int, 2> halos_{};  ///< the layers before and after the slab
+  bool holds_circle_ = false;   ///< of a periodic axis, which halos would go round
+  std::optional<LayerMoves> cell_moves_;
+  std::optional<LayerMoves> face_moves_;
+  /// The velocity's one or two arrays. They are not blended, as that would round otherwise at the ends.
+  std::array<Field<double>, 2> speeds_;
+  std::array<double, 2> peaks_{};
+  std::int64_t edition_ = -1;
+  Field<CellKind> kinds_;
+  Buffer<Reach> reach_;
+};
+
+}  // namespace isobit::advection
