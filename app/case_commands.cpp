@@ -41,7 +41,7 @@ int run(const RunArguments& arguments) {
                      .folder = arguments.folder.empty() ? default_folder(arguments)
                                                         : std::filesystem::path(arguments.folder),
                      .use = arguments.use,
-                     .must_stop = [] { return stop_signal() != 0; }};
+                     .stop_signal = stop_signal};
   if (is_first) {
     options.on_progress = [&progress](double share) { progress.show(share); };
     options.on_warning = [&progress](const std::string& warning) {
@@ -57,7 +57,7 @@ int run(const RunArguments& arguments) {
   const Value* failed_runs = summary.find("failed_runs");
   const int status = failed_runs != nullptr && failed_runs->integer() > 0 ? 1 : 0;
   if (!arguments.json) {
-    for (const char* key : {"schedule", "warnings", "isobit_version", "format_version", "files"})
+    for (const char* key : {"schedule", "warnings", "isobit_version", "format_version", "files", "maps"})
       summary.erase(key);
     if (arguments.ranks.count() == 1) summary.erase("ranks");
     for (const char* key : {"setup", "output"}) summary["seconds"].erase(key);

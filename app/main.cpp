@@ -4,7 +4,6 @@
 #include "command.hpp"
 #include "isobit/compute/errors.hpp"
 #include "isobit/run/driver.hpp"
-#include "isobit/run/stop_signals.hpp"
 
 namespace isobit::app {
 namespace {
@@ -55,7 +54,7 @@ Ending ending_of(const std::function<int()>& work) {
     return {kBadInput, error.what()};
   } catch (const Unfinished& error) {
     // As a shell reports a process that a signal ended.
-    return {stop_signal() != 0 ? 128 + stop_signal() : kFailed, error.what()};
+    return {error.signal() != 0 ? 128 + error.signal() : kFailed, error.what()};
   } catch (const std::bad_alloc&) {
     return {kFailed, "out of memory"};
   } catch (const std::exception& error) {

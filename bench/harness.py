@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import tempfile
 import time
@@ -61,6 +62,11 @@ def median_run(once: Callable[[], Summary], repeats: int = 3, clock: str = "solv
 @cache
 def has_gpu() -> bool:
     return call("check", EXAMPLES / "advection/swirl.toml", "--device", "gpu").returncode == 0
+
+
+@cache
+def has_mpi() -> bool:
+    return shutil.which("mpirun") is not None and call("--version", ranks=2).returncode == 0
 
 
 def print_row(cells: Sequence[object], widths: Sequence[int] = (58, 22)) -> None:

@@ -11,15 +11,18 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     config.addinivalue_line("markers", "slow: runs only with --full")
     config.addinivalue_line("markers", "gpu: needs a GPU")
+    config.addinivalue_line("markers", "mpi: needs mpirun and a build with MPI")
 
 
 def pytest_runtest_setup(item):
-    from harness import has_gpu
+    from harness import has_gpu, has_mpi
 
     if item.get_closest_marker("slow") and not item.config.getoption("--full"):
         pytest.skip("runs with --full")
     if item.get_closest_marker("gpu") and not has_gpu():
         pytest.skip("no GPU can be used")
+    if item.get_closest_marker("mpi") and not has_mpi():
+        pytest.skip("no mpirun, or a build without MPI")
 
 
 @pytest.fixture(scope="session")

@@ -23,8 +23,8 @@ TEST(AdvectionRanks, RandomCasesHaveOneFingerprint) { expect_random_cases_to_spl
 
 TEST(AdvectionRanks, SpheresHaveOneFingerprint) {
   test::expect_same_bits_on_ranks(read_case, line_case(region(31)));
-  const Settings over_the_poles{"velocity={stream_function='cos(lat*degree) * cos(lon*degree)'}", "run.time=0.3",
-                                "density.initial=2 + sin(lat*degree)"};
+  const Settings over_the_poles{"velocity={stream_function='cos(lat*degree) * cos(lon*degree)'}",
+                                "run.time=0.3", "density.initial=2 + sin(lat*degree)"};
   test::expect_same_bits_on_ranks(read_case, line_case(sphere(23) + over_the_poles));
 }
 

@@ -77,7 +77,7 @@ CheckpointReader::CheckpointReader(const std::filesystem::path& path, bool verif
   const auto stamped = bytes.first(bytes.size() - sizeof(FileStamp));
   const auto stamp = value_at<FileStamp>(stamped.data() + stamped.size());
   if (stamp.length != stamped.size()) throw damaged("it does not have its full length");
-  if (verify && stamp_of(stamped) != stamp) throw damaged("its checksum does not match");
+  if (verify && file_.stamp(stamped.size()) != stamp) throw damaged("its checksum does not match");
   body_ = stamped.subspan(sizeof(Header));
 }
 

@@ -26,14 +26,24 @@ MappedFile::MappedFile(const std::filesystem::path& path) {
 
 MappedFile::~MappedFile() { munmap(bytes_.data(), bytes_.size()); }
 
-FileStamp stamp_of(std::span<const std::byte> bytes) {
-  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-  return {bytes.size(), {hash.low64, hash.high64}};
+FileStamp MappedFile::stamp(std::uint64_t most) const {
+  constexpr std::size_t kPiece = std::size_t{4} << 20;
+  const std::size_t length = std::min<std::uint64_t>(most, bytes_.size());
+  XXH3_state_t state;
+  XXH3_INITSTATE(&state);
+  XXH3_128bits_reset(&state);
+  for (std::size_t done = 0; done < length; done += kPiece) {
+    const std::span<std::byte> piece = bytes_.subspan(done, std::min(kPiece, length - done));
+    XXH3_128bits_update(&state, piece.data(), piece.size());
+    // Or the whole file would count as this process's memory.
+    madvise(piece.data(), piece.size(), MADV_DONTNEED);
+  }
+  const XXH128_hash_t hash = XXH3_128bits_digest(&state);
+  return {length, {hash.low64, hash.high64}};
 }
 
 FileStamp stamp_of(const std::filesystem::path& path, std::uint64_t most) {
-  const MappedFile file(path);
-  return stamp_of(file.bytes().first(std::min<std::uint64_t>(most, file.bytes().size())));
+  return MappedFile(path).stamp(most);
 }
 
 void flush_to_disk(const std::filesystem::path& path) {

@@ -8,6 +8,14 @@
 
 namespace isobit {
 
+/// What tells a file's first bytes from others.
+struct FileStamp {
+  std::uint64_t length = 0;
+  std::array<std::uint64_t, 2> hash{};
+
+  friend bool operator==(const FileStamp&, const FileStamp&) = default;
+};
+
 /// A file's bytes, read as they are touched. They stay valid if the file is replaced or removed.
 class MappedFile {
  public:
@@ -18,20 +26,13 @@ class MappedFile {
   ~MappedFile();
 
   std::span<const std::byte> bytes() const { return bytes_; }
+  /// Of its first `most` bytes.
+  FileStamp stamp(std::uint64_t most) const;
 
  private:
   std::span<std::byte> bytes_;
 };
 
-/// What tells a file's first bytes from others.
-struct FileStamp {
-  std::uint64_t length = 0;
-  std::array<std::uint64_t, 2> hash{};
-
-  friend bool operator==(const FileStamp&, const FileStamp&) = default;
-};
-
-FileStamp stamp_of(std::span<const std::byte> bytes);
 /// Of a file's first `most` bytes. Throws InputError if it cannot be read.
 FileStamp stamp_of(const std::filesystem::path& path, std::uint64_t most = UINT64_MAX);
 

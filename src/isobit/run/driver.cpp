@@ -17,7 +17,7 @@ void describe_device(const Device& device, Value& table) {
   table["ranks"] = device.ranks().count();
 }
 
-enum class Pause : std::uint8_t { kNone, kCheckpoint, kWallTime, kRequest };
+enum class Pause : std::uint8_t { kNone, kCheckpoint, kWallTime, kSignal };
 
 void advance_to_end(Solver& solver, RunFolder& folder, const Ranks& ranks, const CheckpointPolicy& policy,
                     bool resumable, const RunOptions& options) {
@@ -28,18 +28,18 @@ void advance_to_end(Solver& solver, RunFolder& folder, const Ranks& ranks, const
     if (solver.finished()) return;
     Pause pause = since_checkpoint.seconds() >= policy.interval ? Pause::kCheckpoint : Pause::kNone;
     if (policy.wall_time && options.started.seconds() >= *policy.wall_time) pause = Pause::kWallTime;
-    pause = ranks.largest(options.must_stop() ? Pause::kRequest : pause);
+    pause = ranks.largest(options.stop_signal() != 0 ? Pause::kSignal : pause);
     if (pause == Pause::kNone) continue;
     if (resumable) folder.save(solver);
     since_checkpoint = {};
     if (pause == Pause::kCheckpoint) continue;
     // The others must not report their end while the first is still writing.
-    ranks.wait();
+    const int signal = ranks.largest(options.stop_signal());
     throw Unfinished(fmt::format(
         "stopped{} with {:.0f} % done; {}", pause == Pause::kWallTime ? " by checkpoint.wall_time" : "",
         std::floor(100 * solver.progress()),
         resumable ? "to go on, repeat the command with --resume -o " + options.folder.string()
-                  : "this kind of run keeps no checkpoint"));
+                  : "this kind of run keeps no checkpoint"), signal);
   }
 }
 
