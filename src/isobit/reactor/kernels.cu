@@ -15,8 +15,17 @@ namespace isobit {
   template void launch_on_gpu(const Extent&, const reactor::Kernel<2>&); \
   template void launch_on_gpu(const Extent&, const reactor::Kernel<4>&)
 
-ISOBIT_FOR_ALL_GROUPS(Smooth);
-ISOBIT_FOR_ALL_GROUPS(Restrict);
+// And that with_few_groups does.
+#define ISOBIT_FOR_FEW_GROUPS(Kernel)                                    \
+  ISOBIT_FOR_ALL_GROUPS(Kernel);                                         \
+  template void launch_on_gpu(const Extent&, const reactor::Kernel<3>&); \
+  template void launch_on_gpu(const Extent&, const reactor::Kernel<5>&); \
+  template void launch_on_gpu(const Extent&, const reactor::Kernel<6>&); \
+  template void launch_on_gpu(const Extent&, const reactor::Kernel<7>&); \
+  template void launch_on_gpu(const Extent&, const reactor::Kernel<8>&)
+
+ISOBIT_FOR_FEW_GROUPS(Smooth);
+ISOBIT_FOR_FEW_GROUPS(Restrict);
 ISOBIT_FOR_ALL_GROUPS(Prolong);
 ISOBIT_FOR_ALL_GROUPS(OverRelax);
 ISOBIT_FOR_ALL_GROUPS(TransverseLeakage);

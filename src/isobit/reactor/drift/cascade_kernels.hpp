@@ -131,7 +131,7 @@ struct Relax {
   float outside;
 
   ISOBIT_INLINE void operator()(int i, int j, int k) const {
-    constexpr float kDamping = 0.875;
+    constexpr float kDamping = 0.9375;
     const Spot spot = box.spot(i, j, k);
     float gain = inflow<0>(spot) + inflow<2>(spot);
     if constexpr (kAxes == 3) gain += inflow<1>(spot);

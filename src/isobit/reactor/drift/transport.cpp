@@ -122,7 +122,7 @@ void Transport::converge(const Terms& terms, double supply) {
   Cascade& cascade = cascade_.value();
   const double unit = supply / (terms.removal * volume() + terms.speed * throughput());
   const double cells_in_a_life = terms.speed * totals_[1] / (terms.removal * volume());
-  constexpr double kUsualPasses = 24;
+  constexpr double kUsualPasses = 40;
   const int passes = static_cast<int>(std::min(3 + 3 * cells_in_a_life, kUsualPasses));
   cascade.set_terms({terms.removal, terms.speed, terms.inlet.recycled, passes});
   const double allowed = supply * std::max(terms.tolerance, 1e-14 * (1 + cells_in_a_life));

@@ -55,7 +55,7 @@ void Multilevel::smooth(std::size_t depth, double lambda) {
   if (depth == 0) sweeps_ += kSweeps;
   for (int sweep = 0; sweep < kSweeps; ++sweep) {
     for (const Stage& stage : current.stages()) {
-      with_groups(current.shape().groups, [&](auto groups) {
+      with_few_groups(current.shape().groups, [&](auto groups) {
         launch(current.device(), {stage.widest(), current.slab().count},
                Smooth<groups>{current.view(), stage, lambda});
       });

@@ -5,6 +5,14 @@
 
 #include "isobit/arithmetic/host_device.hpp"
 
+// Stands before a loop over the groups. A CPU's compiler would leave one of more than four rolled up, and its
+// values in memory.
+#ifdef __CUDACC__
+#define ISOBIT_UNROLLED
+#else
+#define ISOBIT_UNROLLED _Pragma("GCC unroll 8")
+#endif
+
 // Kernels are templates on N, the number of groups, so that a cell's groups stay in registers and move
 // together. N = 0 stands for any number, and then they go one at a time.
 namespace isobit::reactor {
@@ -17,14 +25,40 @@ void with_groups(int groups, const Action& action) {
   action(std::integral_constant<int, 0>{});
 }
 
+/// The same with an N for every number from 2 to 8. Only the multigrid's kernels are worth compiling so
+/// often.
+template <int N = 8, class Action>
+void with_few_groups(int groups, const Action& action) {
+  if constexpr (N == 1) {
+    action(std::integral_constant<int, 0>{});
+  } else if (groups == N) {
+    action(std::integral_constant<int, N>{});
+  } else {
+    with_few_groups<N - 1>(groups, action);
+  }
+}
+
 /// The values of groups that move together.
 template <int N>
-struct alignas(N == 0 ? 8 : 16) Pack {
+struct alignas(N > 0 && N % 2 == 0 ? 16 : 8) Pack {
   static constexpr int kSize = N == 0 ? 1 : N;
   double lanes[kSize];
 
+#ifdef __CUDACC__
   ISOBIT_INLINE static Pack load(const double* values) { return *reinterpret_cast<const Pack*>(values); }
   ISOBIT_INLINE void store(double* values) const { *reinterpret_cast<Pack*>(values) = *this; }
+#else
+  ISOBIT_INLINE static Pack load(const double* values) {
+    Pack pack;
+    ISOBIT_UNROLLED
+    for (int i = 0; i < kSize; ++i) pack.lanes[i] = values[i];
+    return pack;
+  }
+  ISOBIT_INLINE void store(double* values) const {
+    ISOBIT_UNROLLED
+    for (int i = 0; i < kSize; ++i) values[i] = lanes[i];
+  }
+#endif
   ISOBIT_INLINE static Pack all(double value) {
     Pack pack;
     for (double& lane : pack.lanes) lane = value;
@@ -36,6 +70,7 @@ struct alignas(N == 0 ? 8 : 16) Pack {
   template <class Operation>
   ISOBIT_INLINE Pack with(const Pack& other, const Operation& operation) const {
     Pack result;
+    ISOBIT_UNROLLED
     for (int i = 0; i < kSize; ++i) result.lanes[i] = operation(lanes[i], other.lanes[i]);
     return result;
   }
@@ -55,7 +90,7 @@ struct Register<4> {
 
 /// The same in a CPU's vector register, where compilers do not put it unasked.
 template <int N>
-  requires(N > 0)
+  requires(N == 2 || N == 4)
 struct Pack<N> {
   static constexpr int kSize = N;
   using Lanes = typename Register<N>::Type;

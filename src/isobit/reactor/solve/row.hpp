@@ -83,20 +83,31 @@ struct Row {
 
   /// Turns the neutrons that enter each group into the cell's flux, with scattering and without fission.
   ISOBIT_INLINE void solve(Work<N>& values) const {
-    const int thermal = shape.first_thermal;
-    for (int g = 0; g < groups(); ++g) {
-      const double flux = values[g] * inverse_pivots()[g];
-      values.set(g, flux);
-      const double* shares = g < thermal ? block(g) : factors(g);
-      for (int to = g + 1; to < groups(); ++to) values.set(to, values[to] + shares[to] * flux);
+    if constexpr (N > 4) {
+      ISOBIT_UNROLLED
+      for (int g = 0; g < N; ++g) scatter_down(g, values);
+      if (shape.first_thermal == N) return;
+      ISOBIT_UNROLLED
+      for (int g = N - 1; g > 0; --g) scatter_up(g, values);
+    } else {
+      for (int g = 0; g < groups(); ++g) scatter_down(g, values);
+      if (shape.first_thermal == groups()) return;
+      for (int g = groups() - 1; g > 0; --g) scatter_up(g, values);
     }
-    if (thermal == groups()) return;
-    for (int g = groups() - 1; g > 0; --g) {
-      const double flux = values[g];
-      for (int to = N == 0 ? thermal : 0; to < g; ++to) {
-        if (N == 0 || to >= thermal)
-          values.set(to, values[to] + inverse_pivots()[to] * factors(g)[to] * flux);
-      }
+  }
+
+  ISOBIT_INLINE void scatter_down(int g, Work<N>& values) const {
+    const double flux = values[g] * inverse_pivots()[g];
+    values.set(g, flux);
+    const double* shares = g < shape.first_thermal ? block(g) : factors(g);
+    for (int to = g + 1; to < groups(); ++to) values.set(to, values[to] + shares[to] * flux);
+  }
+
+  ISOBIT_INLINE void scatter_up(int g, Work<N>& values) const {
+    const int thermal = shape.first_thermal;
+    const double flux = values[g];
+    for (int to = N == 0 ? thermal : 0; to < g; ++to) {
+      if (N == 0 || to >= thermal) values.set(to, values[to] + inverse_pivots()[to] * factors(g)[to] * flux);
     }
   }
 };

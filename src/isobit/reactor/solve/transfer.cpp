@@ -111,7 +111,7 @@ void Transfer::restrict_to(Level& coarse, Level& fine) const {
     if (fetch_ && field != nullptr) move_layers(*fetch_, first_fetched_, *field);
   }
   const Slab& made = share_.made();
-  with_groups(fine.shape().groups, [&](auto groups) {
+  with_few_groups(fine.shape().groups, [&](auto groups) {
     launch(fine.device(), {coarse.extent().x, made.count},
            Restrict<groups>{fine.view(), coarse.view(), family, made.first - coarse.slab().first});
   });

@@ -5,6 +5,8 @@
 #include <limits>
 #include <numeric>
 
+#include "isobit/compute/tasks.hpp"
+
 namespace isobit::reactor {
 namespace {
 
@@ -43,16 +45,19 @@ class Sheet {
               const Ranks::Sink<double>& take) const {
     const auto produce = [&](const Ranks::Sink<double>& sink) {
       const std::size_t per_cell = field.layer_size() / mesh_.plane().size();
+      const int threads = field.layer_size() > 30'000 ? field.device().threads() : 1;
       std::vector<double> stored(field.layer_size());
       std::vector<double> values(size() * width);
       for (int held = 0; held < field.slab().count; ++held) {
         const int layer = field.slab().first + held;
         field.download(stored, held * field.layer_size());
         std::ranges::fill(values, 0);
-        for (int cell = 0; cell < mesh_.plane().size(); ++cell) {
-          if (mesh_.material(cell, layer) != kNone)
-            fill(cell, layer, &stored[cell * per_cell], &values[place(cell) * width]);
-        }
+        for_each_share(threads, mesh_.plane().size(), [&](std::int64_t first, std::int64_t last) {
+          for (auto cell = static_cast<int>(first); cell < last; ++cell) {
+            if (mesh_.material(cell, layer) != kNone)
+              fill(cell, layer, &stored[cell * per_cell], &values[place(cell) * width]);
+          }
+        });
         sink(values);
       }
     };
