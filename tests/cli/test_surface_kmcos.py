@@ -134,3 +134,8 @@ def test_faults_in_xml_are_refused_at_their_line(tmp_path, old, new, message):
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr
     assert done.stderr.split("model.xml:")[1][0].isdigit()
+
+
+def test_too_many_processes_are_refused(chain):
+    processes = "".join(f"\n[Process p{number}]" for number in range(20000))
+    assert "20003 processes and 3 parameters, and may have 16384" in refusal(*chain("1" + processes))

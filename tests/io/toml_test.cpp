@@ -40,7 +40,7 @@ TEST(Toml, TakesAnyLineEndsAndCommentsInAnyEncoding) {
   EXPECT_EQ(tree.at("b").location.line, 4);
 }
 
-TEST(Toml, RefusesTooManyKeysAndTooDeepOnes) {
+TEST(Toml, RefusesWhatIsTooLargeOrTooDeep) {
   std::string deep = "\na";
   std::string wide;
   for (int index = 0; index < 100'000; ++index) {
@@ -50,6 +50,8 @@ TEST(Toml, RefusesTooManyKeysAndTooDeepOnes) {
   EXPECT_EQ(input_error([&] { read_back(deep + " = 1"); }),
             "case.toml:2: a dotted key may have 32 parts at most");
   EXPECT_THAT(input_error([&] { read_back(wide); }), HasSubstr("has 100000 keys, and the most is 20000"));
+  const std::string commas(10'000'000, ',');  // NOLINT(bugprone-string-constructor): that is the limit
+  EXPECT_THAT(input_error([&] { read_back("a = [" + commas); }), HasSubstr("10000000 values at most"));
   EXPECT_THAT(input_error([&] { read_back("a = " + std::string(100'000, '[')); }), HasSubstr("256"));
 }
 

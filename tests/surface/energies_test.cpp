@@ -26,12 +26,12 @@ TEST(Barriers, KeepDetailedBalanceWhateverTheNeighbours) {
     const double atom = draw();
     const double pair = draw();
     const double barrier = draw();
-    const Model model = model_of(fmt::format(
-        "gas.O2 = {{ pressure = 1, energy = {} }}\n"
-        "cluster = [{{ pattern = 'O*', energy = {} }}, {{ pattern = '2 O*', energy = {} }}]\n"
-        "[[reaction]]\nequation = 'O2(g) + 2 * <-> 2 O*'\nprefactor = 1\nprefactor_ratio = 1\n"
-        "barrier = {}\nproximity = {}",
-        gas, atom, pair, barrier, (draw() + 2) / 4));
+    const Model model = model_of(
+        fmt::format("gas.O2 = {{ pressure = 1, energy = {} }}\n"
+                    "cluster = [{{ pattern = 'O*', energy = {} }}, {{ pattern = '2 O*', energy = {} }}]\n"
+                    "[[reaction]]\nequation = 'O2(g) + 2 * <-> 2 O*'\nprefactor = 1\nprefactor_ratio = 1\n"
+                    "barrier = {}\nproximity = {}",
+                    gas, atom, pair, barrier, (draw() + 2) / 4));
     const Barrier& forward = model.reactions[0].placements[0].barrier;
     const Barrier& reverse = model.reactions[1].placements[0].barrier;
     EXPECT_NEAR(forward.alone(), std::max({0.0, barrier, 2 * atom + pair - gas}), 1e-14);
@@ -43,7 +43,8 @@ TEST(Barriers, KeepDetailedBalanceWhateverTheNeighbours) {
 
 TEST(Clusters, CountOnceWhereTheyOccurUnlessTheyHaveAMultiplicity) {
   const auto energy_of_full_cell = [](const std::string& cluster) {
-    const Model model = model_of("reaction = [{ equation = '* -> A*', rate = 1 }]\n[[cluster]]\nenergy = 1\n" + cluster);
+    const Model model =
+        model_of("reaction = [{ equation = '* -> A*', rate = 1 }]\n[[cluster]]\nenergy = 1\n" + cluster);
     double energy = 0;
     for (const Figure& figure : model.clusters.at(0).figures) energy += figure.energy;
     return energy;
@@ -62,7 +63,8 @@ TEST(Clusters, CountOnceWhereTheyOccurUnlessTheyHaveAMultiplicity) {
 TEST(Gases, HaveTheMassOfTheirFormula) {
   EXPECT_THAT(molar_mass("CH3OH"), Optional(testing::DoubleNear(32.042, 1e-9)));
   EXPECT_THAT(molar_mass("Co"), Optional(58.933194));
-  for (const char* name : {"", "co", "X", "2H", "H0", "CO_2", "H99999999999"}) EXPECT_FALSE(molar_mass(name)) << name;
+  for (const char* name : {"", "co", "X", "2H", "H0", "CO_2", "H99999999999"})
+    EXPECT_FALSE(molar_mass(name)) << name;
 }
 
 // Its slope is minus the entropy, which grows with the temperature.

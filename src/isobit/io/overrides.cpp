@@ -94,7 +94,10 @@ Value& place_of(Value& tree, std::string_view key, const Location& origin) {
 void apply_overrides(Value& tree, const std::vector<std::string>& assignments) {
   const std::vector<std::string> known = parameter_names(tree);
   for (const std::string_view assignment : assignments) {
-    const Location origin{fmt::format("{}{}", kOverrideOrigin, assignment)};
+    // Each item of a long list holds a copy.
+    constexpr std::size_t kLongest = 200;
+    const Location origin{fmt::format("{}{:.{}}{}", kOverrideOrigin, assignment, kLongest,
+                                      assignment.size() > kLongest ? "..." : "")};
     const std::size_t equals = assignment.find('=');
     if (equals == std::string_view::npos) throw InputError(origin, "write KEY=VALUE, as in run.time=10");
     Value value = parse_value(trimmed(assignment.substr(equals + 1)), origin);

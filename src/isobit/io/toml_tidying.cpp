@@ -13,6 +13,8 @@ namespace {
 constexpr std::string_view kMarks = " \t\n#\"'=,[]{}";
 // toml++ limits the nesting of brackets, but overflows the stack on that of dotted keys.
 constexpr int kMostKeyParts = 32;
+// Each takes some 300 bytes.
+constexpr int kMostValues = 10'000'000;
 
 std::size_t string_length(std::string_view text) {
   const char quote = text[0];
@@ -47,6 +49,10 @@ std::string tidied_toml(std::string_view text, const std::string& file) {
   std::string open;  // the brackets of the arrays and inline tables that have begun
   bool awaits_value = false;
   std::ptrdiff_t dots = 0;
+  int values = 0;
+  const auto refuse = [&](const std::string& message) {
+    throw InputError({file, static_cast<int>(std::ranges::count(tidy, '\n')) + 1}, message);
+  };
   for (std::string_view rest = whole; !rest.empty();) {
     const std::string_view token = first_token(rest);
     rest.remove_prefix(token.size());
@@ -55,10 +61,9 @@ std::string tidied_toml(std::string_view text, const std::string& file) {
     const bool is_word = kMarks.find(mark) == std::string_view::npos;
     tidy += is_word && awaits_value ? tidied_value(token) : token;
     if (is_word && !awaits_value) dots += std::ranges::count(token, '.');
-    if (dots >= kMostKeyParts) {
-      throw InputError({file, static_cast<int>(std::ranges::count(tidy, '\n')) + 1},
-                       fmt::format("a dotted key may have {} parts at most", kMostKeyParts));
-    }
+    if (dots >= kMostKeyParts) refuse(fmt::format("a dotted key may have {} parts at most", kMostKeyParts));
+    if ((mark == '=' || mark == ',') && ++values > kMostValues)
+      refuse(fmt::format("a case may have {} values at most", kMostValues));
     if (mark == '=' || mark == '\n') dots = 0;
     if (awaits_value && (mark == '[' || mark == '{')) open += mark;
     if (!open.empty() && (mark == ']' || mark == '}')) open.pop_back();

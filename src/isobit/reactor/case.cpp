@@ -124,7 +124,8 @@ class ReactorProblem : public Problem {
     }
     const Division division = divide(task_.model, task_.mesh, task_.method.nodal);
     if (!(count_cells(task_.model, division) < 1e30))
-      throw InputError(size_location_, "the mesh has over 1e30 cells, too many for memory; use a wider geometry.mesh");
+      throw InputError(size_location_,
+                       "the mesh has over 1e30 cells, too many for memory; use a wider geometry.mesh");
     check_seams(task_.model, division, geometry);
     if (task_.mesh.is_open() && !task_.estimate_error) {
       root["run"]["estimate_error"].fail(

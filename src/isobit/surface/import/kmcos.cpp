@@ -61,6 +61,12 @@ class Translator {
     if (dimension != 1 && dimension != 2 && dimension != 3)
       throw InputError(document.dimension.location, "model_dimension must be 1, 2 or 3");
     axes_ = static_cast<int>(dimension);
+    if (std::max(document.processes.size(), document.parameters.size()) > kMostPatterns) {
+      throw InputError(
+          {document.file},
+          fmt::format("the model has {} processes and {} parameters, and may have {} of each at most",
+                      document.processes.size(), document.parameters.size(), kMostPatterns));
+    }
     if (document.sites.empty())
       throw InputError({document.file}, "the model has no site; give it a layer with one");
     layer_ = document.default_layer.empty() ? document.sites[0].layer : document.default_layer;

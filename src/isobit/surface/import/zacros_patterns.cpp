@@ -12,8 +12,6 @@
 namespace isobit::surface::zacros {
 namespace {
 
-constexpr std::size_t kMostPatterns = 16384;
-
 // A cluster or a step, or one variant of it.
 struct Block {
   std::string name;

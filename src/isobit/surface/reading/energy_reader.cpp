@@ -10,7 +10,6 @@
 namespace isobit::surface {
 namespace {
 
-constexpr std::size_t kMostClusters = 16384;
 constexpr std::size_t kMostPairs = 2'000'000;
 
 void read_interaction(const Setting& table, double thermal_energy, const PatternReader& patterns,
@@ -89,8 +88,8 @@ void read_energies(const Setting& root, const Surroundings& surroundings, Patter
                    Model& model) {
   for (const std::string_view key : {"interaction", "cluster"}) {
     const Setting list = root.get(key, Value::array());
-    if (list.value().items().size() > kMostClusters)
-      list.fail(fmt::format("there may be {} at most", kMostClusters));
+    if (list.value().items().size() > kMostPatterns)
+      list.fail(fmt::format("there may be {} at most", kMostPatterns));
     for (const Setting& table : list.items()) {
       if (key == "cluster") {
         read_cluster(table, surroundings.thermal_energy(table), patterns, model);

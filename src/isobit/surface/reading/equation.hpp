@@ -9,6 +9,8 @@
 namespace isobit::surface {
 
 inline constexpr int kMostTerms = 32;
+/// Of reactions, of clusters and of interactions.
+inline constexpr std::size_t kMostPatterns = 16384;
 /// A site that may hold anything.
 inline constexpr std::string_view kWildcard = "?";
 

@@ -16,8 +16,6 @@
 namespace isobit::surface {
 namespace {
 
-constexpr int kMostReactions = 16384;
-
 using Changes = std::vector<std::vector<Term>>;
 
 Changes changes_of(const Reaction& reaction, bool backwards) {
@@ -180,8 +178,8 @@ Model read_model(const Setting& root) {
   if (root.has("stiffness")) model.stiffness = read_stiffness(root["stiffness"]);
 
   const std::vector<Setting> tables = root["reaction"].items();
-  if (tables.empty() || tables.size() > kMostReactions)
-    root["reaction"].fail(fmt::format("there must be 1 to {} reactions", kMostReactions));
+  if (tables.empty() || tables.size() > kMostPatterns)
+    root["reaction"].fail(fmt::format("there must be 1 to {} reactions", kMostPatterns));
   std::vector<Equation> equations;
   equations.reserve(tables.size());
   for (const Setting& table : tables) equations.push_back(declare(table, surroundings, model));
