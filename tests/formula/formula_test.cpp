@@ -4,6 +4,7 @@
 
 #include <numbers>
 #include <random>
+#include <thread>
 
 #include "isobit/formula/operation.hpp"
 #include "support/solving.hpp"
@@ -117,6 +118,18 @@ TEST(Formula, SaysWhatIsWrong) {
   for (const auto& [text, advice] : cases)
     EXPECT_THAT(input_error([&text] { parse(text); }), HasSubstr(advice)) << text;
   EXPECT_THAT(input_error([] { Formula::parse("y", {"y"}, {{"y", 1}}); }), HasSubstr("rename the parameter"));
+}
+
+TEST(Formula, IsParsedOnSeveralThreadsAtOnce) {
+  const auto work = [](const std::string& name, double value) {
+    for (int round = 0; round < 300; ++round) {
+      EXPECT_THAT(input_error([&] { at("min(" + name + ", y ? (2"); }), HasSubstr("bracket"));
+      EXPECT_EQ(at(std::to_string(round) + " + " + name), round + value);
+      EXPECT_THAT(names_in("2 * " + name), testing::ElementsAre(name));
+    }
+  };
+  const std::jthread other(work, "x", 3);
+  work("y", -2);
 }
 
 TEST(Formula, SurvivesDeepNesting) {

@@ -64,22 +64,33 @@ int take_number(const char* text, int* position, double* number) {
   return 1;
 }
 
-/// A text in postfix order, with the names that it uses.
+struct Grammar : mu::Parser {
+  Grammar() {
+    EnableOptimizer(false);
+    ClearConst();
+    ClearFun();
+    ClearInfixOprt();
+    DefineInfixOprt("-", unary_minus);
+    DefineInfixOprt("+", unary_plus);
+    for (const Function& function : kFunctions)
+      DefineFunUserData(function.name, any_function, const_cast<Function*>(&function));
+    AddValIdent(take_number);
+  }
+};
+
+// Making one takes much longer than parsing, and a scan parses its case for every run.
+mu::Parser& parser_of_thread() {
+  thread_local Grammar grammar;
+  return grammar;
+}
+
+/// A text in postfix order, with the names that it uses. A thread may have one at a time.
 class Postfix {
  public:
   explicit Postfix(std::string text) {
     require_ascii(text);
     for (std::size_t at = 0; (at = text.find("**", at)) != std::string::npos;) text.replace(at, 2, "^ ");
-    parser_.EnableOptimizer(false);
-    parser_.ClearConst();
-    parser_.ClearFun();
-    parser_.ClearInfixOprt();
-    parser_.DefineInfixOprt("-", unary_minus);
-    parser_.DefineInfixOprt("+", unary_plus);
-    for (const Function& function : kFunctions) {
-      parser_.DefineFunUserData(function.name, any_function, const_cast<Function*>(&function));
-    }
-    parser_.AddValIdent(take_number);
+    parser_.ClearVar();
     parser_.SetVarFactory(add_name, this);
     try {
       parser_.SetExpr(text);
@@ -130,7 +141,7 @@ class Postfix {
     }
   }
 
-  mu::Parser parser_;
+  mu::Parser& parser_ = parser_of_thread();
   std::vector<std::string> names_;
   std::deque<double> indices_;
 };
