@@ -129,7 +129,12 @@ def test_a_failed_run_leaves_the_others(tmp_path):
 def test_names_and_values_stay_text(tmp_path):
     names = ["=1+1", "../é, b", "../É, b"]
     tracers = ", ".join(f"'{name}'={{initial='x'}}" for name in names)
-    case = (EXAMPLES / "advection/swirl.toml", "grid.size=[12, 12]", "density={initial=1}", f"tracer={{{tracers}}}")
+    case = (
+        EXAMPLES / "advection/swirl.toml",
+        "grid.size=[12, 12]",
+        "density={initial=1}",
+        f"tracer={{{tracers}}}",
+    )
     run(*case, "scan.density.units=['=cmd', '@a']", "scan.T=[1, 2]", output=tmp_path / "out")
     rows = rows_of(tmp_path / "out/scan.csv")
     assert {row["density.units"] for row in rows} == {"'=cmd", "'@a"}

@@ -35,11 +35,13 @@ void advance_to_end(Solver& solver, RunFolder& folder, const Ranks& ranks, const
     if (pause == Pause::kCheckpoint) continue;
     // The others must not report their end while the first is still writing.
     const int signal = ranks.largest(options.stop_signal());
-    throw Unfinished(fmt::format(
-        "stopped{} with {:.0f} % done; {}", pause == Pause::kWallTime ? " by checkpoint.wall_time" : "",
-        std::floor(100 * solver.progress()),
-        resumable ? "to go on, repeat the command with --resume -o " + options.folder.string()
-                  : "this kind of run keeps no checkpoint"), signal);
+    throw Unfinished(
+        fmt::format("stopped{} with {:.0f} % done; {}",
+                    pause == Pause::kWallTime ? " by checkpoint.wall_time" : "",
+                    std::floor(100 * solver.progress()),
+                    resumable ? "to go on, repeat the command with --resume -o " + options.folder.string()
+                              : "this kind of run keeps no checkpoint"),
+        signal);
   }
 }
 

@@ -20,7 +20,8 @@ struct RunOptions {
   /// Called between pieces of work with the share that is done. It may throw to end the run.
   std::function<void(double)> on_progress = [](double) {};
   std::function<void(const std::string&)> on_warning = [](const std::string&) {};
-  /// Asked between pieces of work. Unless it is 0, the run saves a checkpoint if it can, and throws Unfinished.
+  /// Asked between pieces of work. Unless it is 0, the run saves a checkpoint if it can, and throws
+  /// Unfinished.
   std::function<int()> stop_signal = [] { return 0; };
   std::function<std::unique_ptr<Problem>(const Setting&)> read = read_problem;
 };
