@@ -208,9 +208,13 @@ def test_a_pump_that_stops_or_starts_follows_its_parcels_of_fuel(tmp_path, formu
         flow={"channels": {"F": 25}, "loop_time": 6, "speed": formula},
         transient={"end": 15},
     )
-    history = follow(tmp_path, tables).history
+    result = follow(tmp_path, tables)
+    history = result.history
     assert abs(np.log(history["relative_power"][-1])) > 0.5
     assert_allclose(history["relative_power"], ring_of_parcels(speed, history["time_s"]), rtol=4e-3)
+    # The cross sections stay as they are, so all change in the reactivity is that of the drift.
+    at_rest = history["reactivity_pcm"] - history["drift_reactivity_pcm"]
+    assert_allclose(at_rest, -result.summary["drift_reactivity_pcm"] * result.summary["k_eff"], atol=0.01)
 
 
 def test_a_transient_starts_from_the_result_of_a_search(tmp_path):

@@ -19,7 +19,7 @@ Moment interpolated(const std::vector<Moment>& history, double time) {
   Moment moment = *newest;
   moment.time = time;
   for (const auto member :
-       {&Moment::watts, &Moment::reactivity, &Moment::mean_kelvin, &Moment::hottest_kelvin}) {
+       {&Moment::watts, &Moment::reactivity, &Moment::drift, &Moment::mean_kelvin, &Moment::hottest_kelvin}) {
     for (int age = 1; age < count; ++age)
       moment.*member += weights[age] * (newest[-age].*member - newest->*member);
   }
@@ -48,21 +48,23 @@ Moment peak_of(const std::vector<Moment>& history, double end) {
   return peak;
 }
 
-void record_table(const std::string& name, const std::vector<Moment>& moments, bool heated,
+void record_table(const std::string& name, const std::vector<Moment>& moments, const Model& model,
                   Recorder& recorder) {
-  std::array<std::vector<double>, 6> values;
+  std::array<std::vector<double>, 7> values;
   for (const Moment& moment : moments) {
-    const std::array row{moment.time,        moment.watts / moments[0].watts,
-                         moment.watts,       kPcm * moment.reactivity,
-                         moment.mean_kelvin, moment.hottest_kelvin};
+    const std::array row{moment.time,          moment.watts / moments[0].watts,
+                         moment.watts,         kPcm * moment.reactivity,
+                         kPcm * moment.drift,  moment.mean_kelvin,
+                         moment.hottest_kelvin};
     for (std::size_t column = 0; column < row.size(); ++column) values[column].push_back(row[column]);
   }
   std::vector<Column> columns{{"time_s", values[0]},
                               {"relative_power", values[1]},
                               {"power_w", values[2]},
                               {"reactivity_pcm", values[3]}};
-  if (heated)
-    columns.insert(columns.end(), {{"mean_temperature_k", values[4]}, {"hottest_temperature_k", values[5]}});
+  if (model.flow) columns.push_back({"drift_reactivity_pcm", values[4]});
+  if (model.timeline->heating)
+    columns.insert(columns.end(), {{"mean_temperature_k", values[5]}, {"hottest_temperature_k", values[6]}});
   recorder.table(name, columns);
 }
 
@@ -80,7 +82,7 @@ Weights polynomial_weights(const Moment* newest, int count, double time) {
   return weights;
 }
 
-Value report_history(const std::vector<Moment>& history, const Schedule& schedule, bool heated,
+Value report_history(const std::vector<Moment>& history, const Schedule& schedule, const Model& model,
                      Recorder& recorder) {
   const double end = schedule.end;
   const double sample = schedule.sample;
@@ -89,10 +91,10 @@ Value report_history(const std::vector<Moment>& history, const Schedule& schedul
   for (std::int64_t count = 0; multiple(count, sample) < end; ++count)
     samples.push_back(interpolated(history, multiple(count, sample)));
   samples.push_back(last);
-  record_table("history", samples, heated, recorder);
+  record_table("history", samples, model, recorder);
   std::vector<Moment> steps(history.data(), &moment_covering(history, end));
   steps.push_back(last);
-  record_table("steps", steps, heated, recorder);
+  record_table("steps", steps, model, recorder);
 
   const Moment peak = peak_of(history, end);
   Value summary;
@@ -104,7 +106,7 @@ Value report_history(const std::vector<Moment>& history, const Schedule& schedul
   at_end["relative_power"] = last.watts / history[0].watts;
   at_end["power_watts"] = last.watts;
   at_end["reactivity_pcm"] = kPcm * last.reactivity;
-  if (heated) {
+  if (model.timeline->heating) {
     at_end["mean_temperature"] = last.mean_kelvin;
     at_end["hottest_temperature"] = last.hottest_kelvin;
   }

@@ -7,6 +7,7 @@
 #include "isobit/io/recorder.hpp"
 #include "isobit/io/value.hpp"
 #include "isobit/reactor/kinetics/schedule.hpp"
+#include "isobit/reactor/model/model.hpp"
 
 namespace isobit::reactor {
 
@@ -21,6 +22,8 @@ struct Moment {
   double time = 0;
   double watts = 0;
   double reactivity = 0;
+  /// Its part from the precursors that the flow brings in or takes out.
+  double drift = 0;
   double mean_kelvin = 0;
   double hottest_kelvin = 0;
   /// How many states, up to kPast, lie on one smooth piece with this one and the step that led to it.
@@ -31,7 +34,7 @@ struct Moment {
 Weights polynomial_weights(const Moment* newest, int count, double time);
 
 /// Records the history up to the end, at each sample and at each step, and returns its part of the summary.
-Value report_history(const std::vector<Moment>& history, const Schedule& schedule, bool heated,
+Value report_history(const std::vector<Moment>& history, const Schedule& schedule, const Model& model,
                      Recorder& recorder);
 
 }  // namespace isobit::reactor

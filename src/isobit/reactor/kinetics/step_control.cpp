@@ -94,7 +94,9 @@ bool StepControl::judge(const std::vector<Moment>& history, const StepRule& rule
   const double now = history.back().time;
   const double length = rule.time - now;
   const bool can_shrink = !schedule_.fixed_step && length > 2 * shortest_step(now);
-  if (!sums && !can_shrink) {
+  // Shorter steps get past a passing failure, but would only crawl through a mesh that is too coarse.
+  constexpr int kForgiven = 30;
+  if (!sums && (!can_shrink || ++failures_ > kForgiven + std::ssize(history) / 20)) {
     throw RunError(fmt::format("the flux did not converge in a step of {:.3g} s at {:.6g} s; {}", length, now,
                                schedule_.fixed_step ? "shorten transient.step, or leave it out"
                                                     : "try a finer geometry.mesh or finite differences"));
@@ -118,6 +120,7 @@ bool StepControl::judge(const std::vector<Moment>& history, const StepRule& rule
 void StepControl::keep(Archive& archive) {
   archive.keep("next_step", length_);
   archive.keep("rejected", rejected_);
+  archive.keep("failures", failures_);
 }
 
 }  // namespace isobit::reactor

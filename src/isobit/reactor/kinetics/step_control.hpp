@@ -19,7 +19,7 @@ class StepControl {
   StepRule rule(const std::vector<Moment>& history,
                 double latest = std::numeric_limits<double>::infinity()) const;
   /// Whether that step is good enough, given its sums or their lack; it sets the next one's length.
-  /// Throws RunError if no shorter step is left to try.
+  /// Throws RunError if shorter steps do not help.
   bool judge(const std::vector<Moment>& history, const StepRule& rule, const std::optional<StepSums>& sums);
   /// The states that the step after a history may use.
   int usable(const std::vector<Moment>& history) const;
@@ -35,6 +35,8 @@ class StepControl {
   std::vector<double> breaks_;
   double length_;
   std::int64_t rejected_ = 0;
+  /// Those of them that did not converge.
+  std::int64_t failures_ = 0;
 };
 
 }  // namespace isobit::reactor

@@ -182,8 +182,10 @@ struct Foretold {
 struct StepSums {
   double power = 0;
   double fuel_volume = 0;
-  /// Weighted with importance: the growth of neutrons and precursors less the source, and all fission.
+  /// Weighted with importance: the growth of neutrons and precursors less the source, the part of it that
+  /// the flow brings, and all fission.
   double growth = 0;
+  double carried = 0;
   double fission = 0;
   Foretold neutrons;
   Foretold precursors;  ///< those that decay within the step
@@ -191,9 +193,11 @@ struct StepSums {
   Largest hottest;
 
   ISOBIT_INLINE friend StepSums operator+(const StepSums& a, const StepSums& b) {
-    return {a.power + b.power,     a.fuel_volume + b.fuel_volume, a.growth + b.growth,
-            a.fission + b.fission, a.neutrons + b.neutrons,       a.precursors + b.precursors,
-            a.rises + b.rises,     a.hottest + b.hottest};
+    return {a.power + b.power,           a.fuel_volume + b.fuel_volume,
+            a.growth + b.growth,         a.carried + b.carried,
+            a.fission + b.fission,       a.neutrons + b.neutrons,
+            a.precursors + b.precursors, a.rises + b.rises,
+            a.hottest + b.hottest};
   }
 };
 
@@ -234,7 +238,11 @@ struct Conclude {
       sums.precursors.add(material.decayed()[family], amount, foretold_precursors[at]);
       double worth = 0;
       for (int g = 0; g < groups; ++g) worth += importance[-g] * material.delayed_spectrum(family)[g];
-      sums.growth += worth * (core.rate * amount - past);
+      const double change = core.rate * amount - past;
+      sums.growth += worth * change;
+      if (core.flows)
+        sums.carried +=
+            worth * (change - material.beta()[family] * births + material.decay()[family] * amount);
     }
     sums.power = dot(core.heats + index * groups, flux, groups);
     densities[index] = sums.power / place.volume;

@@ -37,7 +37,7 @@ class Transient : public Solver {
   Value report(Recorder& recorder) override {
     if (schedule_.snapshot_time(snapshots_ - 1) < schedule_.end) record(schedule_.end, recorder);
     Value summary = study_.report(recorder);
-    summary.merge(report_history(history_, schedule_, heating().has_value(), recorder));
+    summary.merge(report_history(history_, schedule_, model(), recorder));
     summary["transient"]["rejected_steps"] = control_->rejected();
     summary["transient"]["iterations"] = stepper_->iterations();
     return summary;
@@ -61,8 +61,8 @@ class Transient : public Solver {
   }
 
  private:
-  const Timeline& timeline() const { return *study_.findings().shown().mesh->model().timeline; }
-  const std::optional<Heating>& heating() const { return timeline().heating; }
+  // A search has changed it from the task's.
+  const Model& model() const { return study_.findings().shown().mesh->model(); }
   bool snapshot_is_due() const {
     return schedule_.snapshot_time(snapshots_) <= std::min(history_.back().time, schedule_.end);
   }
@@ -81,8 +81,8 @@ class Transient : public Solver {
     const Findings& findings = study_.findings();
     stepper_ = std::make_unique<Stepper>(
         device_, Origin{findings.shown(), findings.adjoint, flux_unit(task_, findings)});
-    std::vector<double> breaks = timeline().breaks();
-    if (const auto& flow = findings.shown().mesh->model().flow)
+    std::vector<double> breaks = model().timeline->breaks();
+    if (const auto& flow = model().flow)
       breaks.insert(breaks.end(), flow->breaks.begin(), flow->breaks.end());
     control_ = std::make_unique<StepControl>(schedule_, std::move(breaks));
   }
@@ -118,8 +118,9 @@ class Transient : public Solver {
     Moment moment{.time = time,
                   .watts = stepper_->unit() * sums.power,
                   .reactivity = sums.fission > 0 ? sums.growth / sums.fission : 0,
+                  .drift = sums.fission > 0 ? sums.carried / sums.fission : 0,
                   .smooth = smooth};
-    if (const auto& heat = heating()) {
+    if (const auto& heat = model().timeline->heating) {
       moment.mean_kelvin = heat->kelvin + (sums.fuel_volume > 0 ? sums.rises.amount / sums.fuel_volume : 0);
       moment.hottest_kelvin = heat->kelvin + sums.hottest.value;
     }
@@ -174,6 +175,10 @@ void plan_transient(const Task& task, const Schedule& schedule, Plan& plan) {
   plan.gpu_seconds += plan.core_seconds / 60 + 0.003 * model.groups * steps;
   plan.description["families"] = model.decay.size();
   plan.description["end"] = schedule.end;
+  if (model.flow && model.timeline->heating) {
+    plan.warnings.emplace_back(
+        "the flow does not carry heat, so transient.heating is right only while the fuel has hardly moved");
+  }
   plan.resumable = true;
   plan.end_keys = {"transient.end"};
   Value& defaults = plan.defaults["transient"];
