@@ -1,6 +1,6 @@
 """Trials a second of the surface solver, from `seconds.solve` of whole runs with their usual sampling.
 
-python bench/surface.py [gpu] [core] [threads] [huge]      all but the last by default
+python bench/surface.py [gpu] [core] [threads] [ranks] [huge]      all but the last by default
 """
 
 import os
@@ -20,6 +20,7 @@ def timed(title: str, example: str, size: list[int], time: float, *settings: str
         f"run.time={time}",
         f"run.average_from={time / 2}",
         "output={lattice=false}",
+        "checkpoint.at_end=false",
         *settings,
         device="cpu" if threads else "gpu",
         threads=threads or None,
@@ -78,8 +79,40 @@ def on_threads() -> None:
     print_row([f"{cores} threads over one", f"{many / one:.1f} x"])
 
 
+def on_ranks() -> None:
+    """As many ranks as there are cores, against as many threads."""
+    cores = len(os.sched_getaffinity(0))
+    cases = [
+        ("ZGB exact", "zgb", [8008, 8008], 10, "exact"),
+        ("ZGB exact", "zgb", [1001, 1001], 200, "exact"),
+        ("ZGB block", "zgb", [8008, 8008], 20, "block"),
+        ("3D hops with interactions", "phase_separation_3d", [256, 256, 256], 0.5, "exact"),
+        ("3D hops with interactions", "phase_separation_3d", [128, 128, 1024], 0.5, "exact"),
+    ]
+    for title, example, size, time, mode in cases:
+        settings = [
+            f"lattice.size={size}",
+            f"run={{time={time}, mode='{mode}'}}",
+            "output={lattice=false, interval='none'}",
+            "checkpoint.at_end=false",
+        ]
+        threads = run(SURFACE / f"{example}.toml", *settings, threads=cores)
+        ranks = run(SURFACE / f"{example}.toml", *settings, ranks=cores)
+        assert ranks["fingerprint"] == threads["fingerprint"]
+        seconds, schedule = ranks["seconds"]["solve"], ranks["schedule"]
+        print_row(
+            [
+                f"{title}, {' x '.join(map(str, size))}, t = {time}, {cores} ranks",
+                f"{ranks['trials'] / seconds:.3g} trials/s",
+                f"{threads['seconds']['solve'] / seconds:.0%} of as many threads;",
+                f"halo {schedule['halo']}, {schedule['halo_bytes_per_window']} bytes a window,",
+                f"{(schedule['windows'] + schedule['windows_redone']) / time:.1f} windows in a unit of time",
+            ]
+        )
+
+
 def main() -> None:
-    parts = sys.argv[1:] or ["gpu", "core", "threads"]
+    parts = sys.argv[1:] or ["gpu", "core", "threads", "ranks"]
     if {"gpu", "huge"} & set(parts) and not has_gpu():
         print("no GPU can be used, so its figures are skipped")
     elif "gpu" in parts:
@@ -90,6 +123,8 @@ def main() -> None:
         on_one_core()
     if "threads" in parts:
         on_threads()
+    if "ranks" in parts:
+        on_ranks()
 
 
 if __name__ == "__main__":

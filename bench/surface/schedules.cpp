@@ -22,7 +22,7 @@ void time_schedule(const SurfaceCase& surface, const Device& device, const Sched
   const Stopwatch watch;
   const Count trials = engine->advance(std::array{surface.dynamics.tick_at(surface.time)})[tally::kTrials];
   const double speed = static_cast<double>(trials) / watch.seconds();
-  const auto& [used, tiles, windows, redone, rescues] = engine->figures();
+  const auto& [used, tiles, windows, redone, rescues, halo_bytes] = engine->figures();
   fmt::print("{:9.3g}/s core {} {} {} halo {} {} {} team {} k {} tiles {} span {} redone {}/{} rescues {}\n",
              speed, used.core[0], used.core[1], used.core[2], used.halo[0], used.halo[1], used.halo[2],
              used.team, used.slots_per_round, tiles, used.window_slots, redone, windows, rescues);

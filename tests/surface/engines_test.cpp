@@ -239,6 +239,24 @@ TEST_F(SurfaceOnGpu, HasTheFingerprintOfTheCpu) {
     test::expect_same_bits_on_gpu(read_case, test::case_from_file(kZgb, settings));
 }
 
+// Every kernel, on cases small enough for compute-sanitizer's racecheck.
+TEST_F(SurfaceOnGpu, RunsEachKernelBriefly) {
+  const std::string flat = "lattice.size=[39,26]";
+  for (auto [example, settings] : std::vector<std::pair<std::string, std::vector<std::string>>>{
+           {"zgb", {flat}},
+           {"zgb", {flat, "lattice.kind=triangular"}},
+           {"zgb", {"lattice={kind='chain', size=500}"}},
+           {"zgb", {flat, "run.mode=block"}},
+           {"zgb", {flat, "run.mode=extended-block"}},
+           {"lattice_gas", {flat, "parameters.K=0.1"}},
+           {"contact_process", {flat, "run.mode=synchronous"}},
+           {"phase_separation_3d", {"lattice.size=[8,8,8]", "run.time=0.02"}}}) {
+    settings.insert(settings.begin(), {"run={time=0.7, mode='asynchronous'}", "output={interval='none'}"});
+    test::expect_same_bits_on_gpu(read_case,
+                                  test::case_from_file("examples/surface/" + example + ".toml", settings));
+  }
+}
+
 // Enough trials for a few dozen ties in time between neighbours, and more tiles than run at once.
 TEST_F(SurfaceOnGpu, HasTheFingerprintOfTheCpuOnALargeLattice) {
   const SurfaceCase surface = read_surface_case(

@@ -83,6 +83,7 @@ TEST(SurfaceResumes, ExtendAFinishedRun) {
            {"small_system", {"run={events=100, time=900}", counted}, "run.events=100000"},
            {"small_system", {"run={time=50, until='steady', mode='asynchronous'}"}, "run.time=1e6"},
            {"rate_control", {"run={events=500, until={tof='B', error=0.1}}", counted}, "run.events=10000000"},
+           {"rate_control", {"run.until.error=0.04"}, "run.until.error=0.01"},
            {"desorption", {small, "run={time=27, average_from=1}", output}, "run.time=50"}}) {
     Settings longer = shorter;
     longer.push_back(later_end);
@@ -102,6 +103,9 @@ TEST(SurfaceResumes, RefuseAnEndThatHasPassed) {
   EXPECT_NE(error("time=20", "time=19").find("already reached time 20"), std::string::npos);
   EXPECT_NE(error("events=200", "events=199").find("give it a later end"), std::string::npos);
   EXPECT_NE(error("events=200", "events=300, time=1e3").find("not add or drop"), std::string::npos);
+  EXPECT_NE(error("time=1e6, until={tof='CO2', error=0.02}", "time=1e6, until={tof='CO2', error=0.2}")
+                .find("a smaller one"),
+            std::string::npos);
 }
 
 void check_batch(const Device& device) {

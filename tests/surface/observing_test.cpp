@@ -126,6 +126,16 @@ TEST(StoppingRules, WaitForASlowSteadyState) {
   }
 }
 
+TEST(StoppingRules, AreNotFooledByFastStepsAlone) {
+  for (const char* mode : kExactModes) {
+    const test::Outcome outcome = run_branches(
+        "time=2000, until='steady'", {mode, "parameters.p=0", "parameters.q=1e-7", "start.coverage.P=0.5"});
+    EXPECT_FALSE(outcome.report.at("converged").boolean());
+    EXPECT_NE(outcome.report.at("averaging").at("caution").text().find("P stays on the surface"),
+              std::string::npos);
+  }
+}
+
 TEST(StoppingRules, ReachTheStatedErrorOrSayThatTheyDidNot) {
   for (const char* mode : kExactModes) {
     const test::Outcome met = run_branches("time=1e6, until={tof='B', error=0.01}", {mode});
@@ -166,21 +176,41 @@ TEST(RateControl, MatchesTheExactDerivatives) {
   }
 }
 
-TEST(Spectra, PeakWhereFirstOrderDesorptionDoes) {
-  const double energy = 1.2 / 8.617333262e-5;
+constexpr double kBarrierInKelvin = 1.2 / 8.617333262e-5;
+
+double exact_peak() {
   double peak = 400;
-  for (int pass = 0; pass < 20; ++pass) peak = energy / std::log(1e13 / 5 * peak * peak / energy);
-  const auto heated = [](const std::string& setting) {
-    return test::solve(read_case, test::case_from_file("examples/surface/desorption.toml", {setting}));
-  };
-  const test::Outcome outcome = heated("run.seed=1");
+  for (int pass = 0; pass < 20; ++pass)
+    peak = kBarrierInKelvin / std::log(1e13 / 5 * peak * peak / kBarrierInKelvin);
+  return peak;
+}
+
+test::Outcome heated(std::vector<std::string> settings) {
+  settings.emplace_back("output.lattice=false");
+  return test::solve(read_case, test::case_from_file("examples/surface/desorption.toml", settings));
+}
+
+TEST(Spectra, PeakWhereFirstOrderDesorptionDoes) {
+  const double peak = exact_peak();
+  const test::Outcome outcome = heated({});
   EXPECT_TRUE(covers(outcome, "desorption.CO.peak_temperature", peak, 4));
   EXPECT_LT(outcome.number("desorption.CO.peak_temperature.error"), 1.5);
   EXPECT_EQ(outcome.number("desorption.CO.amount"), 1);
   // By then a little over 1/e of the molecules are left.
-  EXPECT_NEAR(outcome.number("desorption.CO.peak_rate"), 5 * energy / (peak * peak) * 0.39, 0.008);
-  EXPECT_EQ(heated("run.time=25").report.at("desorption").at("CO").at("peak_rate").kind(),
+  EXPECT_NEAR(outcome.number("desorption.CO.peak_rate"), 5 * kBarrierInKelvin / (peak * peak) * 0.39, 0.008);
+  EXPECT_EQ(heated({"run.time=25"}).report.at("desorption").at("CO").at("peak_rate").kind(),
             Value::Kind::kNothing);
+}
+
+TEST(Spectra, HaveErrorsThatCoverThePeak) {
+  constexpr int kSeeds = 200;
+  int covered = 0;
+  for (int seed = 0; seed < kSeeds; ++seed)
+    covered += covers(heated({"lattice.size=[15,15]", fmt::format("run.seed={}", seed)}),
+                      "desorption.CO.peak_temperature", exact_peak())
+                   ? 1
+                   : 0;
+  EXPECT_NEAR(1.0 * covered / kSeeds, 0.955, 0.035);
 }
 
 TEST(ExactEngines, AgreeWithEachOther) {

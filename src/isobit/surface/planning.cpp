@@ -26,8 +26,9 @@ Plan plan_of_events(const SurfaceCase& surface, int runs) {
 }
 
 // The totals at the edges of the bins.
-double observing_bytes(const Model& model) {
-  const int edges = 100 + (model.conditions.ramp != 0 ? 3 * kFewestSpectrumBins : 0);
+double observing_bytes(const SurfaceCase& surface) {
+  const Model& model = surface.model;
+  const int edges = (surface.until ? 200 : 100) + (model.conditions.ramp != 0 ? 3 * kFewestSpectrumBins : 0);
   return 2.0 * edges * sizeof(double) * (model.census_size() + static_cast<double>(model.reactions.size()));
 }
 
@@ -72,11 +73,11 @@ Plan plan_of(const SurfaceCase& surface) {
   }
   if (!surface.makes_trials() || (runs > 1 && runs_side_by_side(surface, Device::cpu())))
     plan.most_threads = plan.independent_threads = runs;
-  plan.host_bytes += runs * observing_bytes(surface.model);
+  plan.host_bytes += runs * observing_bytes(surface);
   plan.size_location = surface.size_location;
   plan.size_advice = "use a smaller lattice.size";
   plan.resumable = true;
-  plan.end_keys = {"run.time", "run.events"};
+  plan.end_keys = {"run.time", "run.events", "run.until.error"};
   return plan;
 }
 

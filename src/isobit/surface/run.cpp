@@ -13,6 +13,8 @@ namespace {
 
 BinPlan bin_plan(const SurfaceCase& surface) {
   return {.origin = surface.average_from.value_or(-1),
+          // Finer bins tell a slow memory from noise sooner.
+          .fewest = surface.until ? 64 : 32,
           .limit = {surface.time, surface.events},
           .may_end_early = surface.may_end_early(),
           .has_rule = surface.until.has_value(),

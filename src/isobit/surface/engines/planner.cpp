@@ -23,7 +23,7 @@ int rounded_up(int count, int step) { return pieces(count, step) * step; }
 
 double cells_of(const Tiling& tiling) { return 1.0 * tiling.extent(0) * tiling.extent(1) * tiling.extent(2); }
 
-int reaches_on_threads(const System& system) { return system.model.lattice.axes == 3 ? 6 : 8; }
+int usual_reaches(const System& system) { return system.model.lattice.axes == 3 ? 4 : 8; }
 
 Cell halo_for(const System& system, const Schedule& schedule, int reaches) {
   Cell halo{};
@@ -199,7 +199,7 @@ double TilePlan::cells_per_thread(int threads) const {
   return static_cast<double>(pieces<std::int64_t>(job.tiling.tiles(), threads)) * cells_of(job.tiling);
 }
 
-Cell usual_halo(const System& system) { return halo_for(system, {}, reaches_on_threads(system)); }
+Cell usual_halo(const System& system) { return halo_for(system, {}, usual_reaches(system)); }
 
 bool has_room_for_tiles(const System& system) {
   // Halos may yet have to grow.
@@ -211,7 +211,7 @@ TilePlan plan_for_threads(const System& system, int threads, const Schedule& sch
   const int team = std::max(schedule.team, 1);
   const int table_bytes = team > 1 ? compact_table_bytes(system) : 0;
   const Cell claim_bits = claim_bits_for(system);
-  const Cell halo = halo_for(system, schedule, reaches_on_threads(system));
+  const Cell halo = halo_for(system, schedule, usual_reaches(system));
   const auto best =
       roomy_tile_bytes(system, halo) > kLargestTile
           ? std::nullopt
@@ -233,7 +233,7 @@ TilePlan plan_for_threads(const System& system, int threads, const Schedule& sch
 }
 
 std::optional<TilePlan> plan_for_gpu(const System& system, const GpuShape& gpu, const Schedule& schedule) {
-  const Cell halo = halo_for(system, schedule, system.model.lattice.axes == 3 ? 4 : 8);
+  const Cell halo = halo_for(system, schedule, usual_reaches(system));
   const auto best = cheapest(system, schedule, halo, gpu.shared_bytes, GpuPricer(system, gpu, schedule));
   if (!best) return {};
   return plan_of(system, *best, schedule);

@@ -37,7 +37,7 @@ struct TilePlan {
   Schedule widened() const;
 };
 
-/// The halo with which threads begin. A GPU's is no wider.
+/// The halo with which a run begins.
 Cell usual_halo(const System& system);
 /// False if the mechanism's steps reach so far that a tile would not fit in memory.
 bool has_room_for_tiles(const System& system);

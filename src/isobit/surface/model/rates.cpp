@@ -40,15 +40,12 @@ double lone_rate(const Model& model, const Reaction& reaction, const Placement& 
 }
 
 std::string asynchronous_obstacle(const Model& model) {
-  constexpr int kMostTrialSpecies = 125;
   constexpr int kMostTrialUnitSites = 64;
   if (model.has_poses()) return "it has molecules on several sites";
   if (model.conditions.ramp != 0) return "it has a temperature ramp";
   if (model.stiffness) return "it asks for stiffness scaling";
   if (std::ranges::any_of(model.reactions, [](const Reaction& step) { return !step.rate_table.empty(); }))
     return "its rates count bystanders";
-  if (model.species_count() - 1 > kMostTrialSpecies)
-    return fmt::format("it has more than {} species", kMostTrialSpecies);
   if (model.lattice.sites_per_cell() > kMostTrialUnitSites)
     return fmt::format("its unit cell has more than {} sites", kMostTrialUnitSites);
   return energy_obstacle(model);

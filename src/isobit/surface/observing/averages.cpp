@@ -1,6 +1,7 @@
 #include "isobit/surface/observing/averages.hpp"
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <numeric>
 
@@ -15,6 +16,29 @@ double largest_size(std::span<const double> weights) {
   double largest = 0;
   for (const double weight : weights) largest = std::max(largest, std::fabs(weight));
   return largest;
+}
+
+bool may_happen(const Reaction& reaction) {
+  return !reaction.placements.empty() &&
+         (reaction.rate > 0 || reaction.instant || !reaction.rate_table.empty());
+}
+
+// How many sites of a species each reaction frees of it.
+std::vector<double> removal_weights(const Model& model, int state) {
+  std::vector<double> weights(model.reactions.size());
+  for (std::size_t index = 0; index < weights.size(); ++index) {
+    const Reaction& reaction = model.reactions[index];
+    if (!may_happen(reaction)) continue;
+    const std::vector<Term>& terms = reaction.placements[0].terms;
+    const auto lost =
+        std::ranges::count(terms, state, &Term::before) - std::ranges::count(terms, state, &Term::after);
+    weights[index] = std::max(0.0, static_cast<double>(lost));
+  }
+  return weights;
+}
+
+double total_of(const std::vector<double>& values) {
+  return std::accumulate(values.begin(), values.end(), 0.0);
 }
 
 }  // namespace
@@ -57,7 +81,7 @@ Estimate Averages::coverage(int type, int state) const {
     for (int index = first; index < last; ++index) site_times[bin] += after[index] - before[index];
     for (int index = first + state; index < last; index += species) sums[bin] += after[index] - before[index];
   }
-  if (std::accumulate(site_times.begin(), site_times.end(), 0.0) > 0) return estimate(sums, site_times);
+  if (total_of(site_times) > 0) return estimate(sums, site_times);
   std::int64_t held = 0;
   for (int index = first + state; index < last; index += species) held += last_.census[index];
   const std::int64_t sites = type < 0 ? model_.lattice.site_count() : model_.lattice.site_count(type);
@@ -91,13 +115,30 @@ std::vector<std::string> Averages::drifting() const {
   return keys;
 }
 
+std::string Averages::idle_part() const {
+  const std::array ends{edges_.front(), edges_.back()};
+  for (int state = 1; state < model_.species_count(); ++state) {
+    const std::vector<double> weights = removal_weights(model_, state);
+    const double held = coverages_[state].value * static_cast<double>(model_.lattice.site_count());
+    if (largest_size(weights) > 0 && total_of(weighted_events(ends, weights)) < held)
+      return model_.species[state] + " stays on the surface for longer than the averaged time";
+  }
+  std::vector<double> has_gas(model_.reactions.size());
+  std::ranges::transform(model_.reactions, has_gas.begin(), [](const Reaction& reaction) {
+    return may_happen(reaction) && std::ranges::count(reaction.gas, 0) < std::ssize(reaction.gas) ? 1 : 0;
+  });
+  const bool exchanges_none = largest_size(has_gas) > 0 && total_of(weighted_events(ends, has_gas)) == 0;
+  return exchanges_none ? "no gas was made or used in the averaged time" : "";
+}
+
 std::string Averages::doubt() const {
   if (last_.halted && events() == 0) return "";
   if (const std::vector<std::string> keys = drifting(); !keys.empty())
     return keys.front() + " still drifts, so the means are not those of a steady state";
   if (fewest_samples() < kEnoughSamples)
     return "the averaged time is short beside the surface's memory, so errors may be too small";
-  return "";
+  const std::string idle = idle_part();
+  return idle.empty() ? "" : idle + ", so slow steps may yet change the means";
 }
 
 void Averages::report_selectivity(std::span<const double> weights, Value& summary) const {
@@ -108,7 +149,7 @@ void Averages::report_selectivity(std::span<const double> weights, Value& summar
     for (double& count : made[gas]) count *= weights[gas];
     std::ranges::transform(total, made[gas], total.begin(), std::plus{});
   }
-  const bool has_products = std::accumulate(total.begin(), total.end(), 0.0) != 0;
+  const bool has_products = total_of(total) != 0;
   for (std::size_t gas = 0; gas < weights.size(); ++gas) {
     if (weights[gas] == 0) continue;
     Value& entry = summary["selectivity"][model_.gases[gas]];

@@ -23,6 +23,8 @@ class Averages {
   bool is_halted() const { return last_.halted; }
   double events() const { return edges_.back().events - edges_.front().events; }
   const Estimate& tof(int gas) const { return tofs_[gas]; }
+  /// How many independent values the slowest coverage or TOF is worth.
+  double fewest_samples() const;
   /// Why the errors may be too small, or nothing.
   std::string doubt() const;
   /// `selectivity` has a weight for each gas, or is empty.
@@ -33,9 +35,11 @@ class Averages {
   Estimate coverage(int type, int state) const;
   /// Per site and time.
   Estimate rate(std::span<const double> weights) const;
-  double fewest_samples() const;
   /// The summary's keys of the means that rise or fall.
   std::vector<std::string> drifting() const;
+  /// Where only the fast steps of a stiff mechanism have happened, the means look steady. This says what has
+  /// had no time to change, or nothing.
+  std::string idle_part() const;
   void report_selectivity(std::span<const double> weights, Value& summary) const;
 
   const Model& model_;

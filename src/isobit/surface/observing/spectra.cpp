@@ -34,7 +34,8 @@ class Spectrum {
       return std::nullopt;
     double time = highest;
     for (double step = width_ / 2; step > width_ * 0x1p-20; step /= 2) time += slope(time) > 0 ? step : -step;
-    const double curvature = (slope(time - width_ / 2) - slope(time + width_ / 2)) / width_;
+    // Over a shorter base, the noise that made this the highest point would also make it look sharp.
+    const double curvature = (slope(time - width_) - slope(time + width_)) / (2 * width_);
     if (!(curvature > 0)) return std::nullopt;
     const double variance = sum(variances_, time, [](double u, double bell) {
       return slope_kernel(u, bell) * slope_kernel(u, bell);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <optional>
 #include <string>
+#include <vector>
 
 #include "isobit/surface/observing/averages.hpp"
 
@@ -19,7 +19,7 @@ class StoppingRule {
  public:
   StoppingRule(const Model& model, const Until& until) : model_(model), until_(until) {}
 
-  bool is_met() const { return met_ != 0; }
+  bool is_met() const { return met_; }
   /// `span` is the time since the origin of the bins.
   void test(const Averages& averages, double span);
   /// What is still wanting, for a run that has reached a limit instead.
@@ -27,12 +27,22 @@ class StoppingRule {
   void keep(Archive archive);
 
  private:
-  std::string obstacle(const Averages& averages, double slack) const;
+  struct Test {
+    double span = 0;
+    double error = 0;
+  };
+
+  /// Why the means cannot be trusted yet, or nothing.
+  std::string obstacle(const Averages& averages) const;
+  /// Of the TOF. It is 0 without one, and infinite while there is an obstacle.
+  double relative_error(const Averages& averages) const;
+  void judge(const Test& test);
 
   const Model& model_;
   Until until_;
+  std::vector<Test> tests_;
   double earliest_end_ = kNever;
-  std::int64_t met_ = 0;
+  bool met_ = false;
 };
 
 }  // namespace isobit::surface
