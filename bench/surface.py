@@ -84,7 +84,7 @@ def on_ranks() -> None:
     cores = len(os.sched_getaffinity(0))
     cases = [
         ("ZGB exact", "zgb", [8008, 8008], 10, "exact"),
-        ("ZGB exact", "zgb", [1001, 1001], 200, "exact"),
+        ("ZGB exact", "zgb", [1001, 1001], 300, "exact"),
         ("ZGB block", "zgb", [8008, 8008], 20, "block"),
         ("3D hops with interactions", "phase_separation_3d", [256, 256, 256], 0.5, "exact"),
         ("3D hops with interactions", "phase_separation_3d", [128, 128, 1024], 0.5, "exact"),
