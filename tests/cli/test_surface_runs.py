@@ -6,6 +6,7 @@ import json
 import h5py
 import numpy as np
 import pytest
+from cli.surface_support import refusal
 from harness import EXAMPLES, call, run
 
 SURFACE = EXAMPLES / "surface"
@@ -156,6 +157,4 @@ def test_a_scan_maps_selectivity_and_rate_control(tmp_path):
     ],
 )
 def test_bad_settings_are_refused(setting, advice):
-    done = call("check", BRANCHES, "--set", setting)
-    assert done.returncode == 2
-    assert advice in done.stderr
+    assert advice in refusal(BRANCHES, setting)

@@ -127,6 +127,23 @@ void check_batch(const Device& device) {
 
 TEST(SurfaceBatches, GiveEachRunItsOwnBits) { check_batch(Device::cpu(2)); }
 
+TEST(SurfaceBatches, OutliveARunThatFails) {
+  const std::string limits = "run={time=10, events=50}";
+  const std::unique_ptr<Problem> sound = read_case(example("small_system", {limits}));
+  const std::unique_ptr<Problem> dense =
+      read_case(example("small_system", {limits, "output.interval=1e-12"}));
+  const std::unique_ptr<Batch> batch =
+      sound->start_batch(std::array<const Problem*, 2>{sound.get(), dense.get()}, Device::cpu());
+  Fingerprint kept;
+  Fingerprint lost;
+  while (!batch->solver(0).finished() || !batch->solver(1).finished())
+    batch->advance(std::array<Recorder*, 2>{&kept, &lost});
+  EXPECT_EQ(kept.finish(batch->solver(0).report(kept)),
+            test::solve(*sound->start(Device::cpu())).fingerprint);
+  EXPECT_NE(test::input_error([&] { batch->solver(1).report(lost); }).find("over a million samples"),
+            std::string::npos);
+}
+
 using SurfaceLongRunsOnGpu = test::GpuTest;
 
 TEST_F(SurfaceLongRunsOnGpu, RanksShareOneCard) {

@@ -65,6 +65,10 @@ TEST(Estimates, CoverTheTruthOfRareEvents) {
         << events;
 }
 
+TEST(Estimates, TakeALoneCountForPoissons) {
+  EXPECT_NEAR(estimate(std::array{400.0}, std::array{2.0}, 1).error, 10, 1);
+}
+
 TEST(ErrorBars, CoverExactValuesWhateverEndsTheRun) {
   constexpr int kSeeds = 150;
   const Branches exact;

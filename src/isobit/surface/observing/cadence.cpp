@@ -55,6 +55,13 @@ void Timetable::add_stops(Itinerary& itinerary) const {
 bool Timetable::take(const Moment& now, const Reading& reading) {
   const std::int64_t before = next_;
   while (cadence_.point(next_) <= (cadence_.by_events ? now.events : now.time)) ++next_;
+  // Where a run has several limits, only running shows how many points it will meet.
+  constexpr std::int64_t kMostIdlePoints = 1 << 20;
+  if (next_ > kMostIdlePoints && next_ > reading.events) {
+    throw InputError(
+        "an interval of [output] has given over a million samples, which is more than there were events; use "
+        "a longer one");
+  }
   if (next_ != before) taken_ = {reading.time, static_cast<double>(reading.events)};
   return next_ != before;
 }

@@ -72,7 +72,7 @@ class Timetable {
   void end_leg(Itinerary& itinerary) const {
     itinerary.end_at(cadence_.by_events && next_ > 0, cadence_.point(next_));
   }
-  /// Whether any point has come by now. Those are then done.
+  /// Whether any point has come by now. Those are then done. Throws InputError if they are far too dense.
   bool take(const Moment& now, const Reading& reading);
   /// Whether it was last due at this reading, or short of it by rounding.
   bool was_just_due(const Reading& reading) const;

@@ -85,8 +85,9 @@ Estimate estimate(std::span<const double> sums, std::span<const double> weights,
   // Sums are differences of totals since time 0.
   const double rounding = std::max(0x1p-42 * std::fabs(mean), 0x1p-500);
   if (residuals.size() < 2 || std::sqrt(covariance(residuals, 0)) <= rounding) {
-    // A mean count of 3 gives none once in twenty times.
-    return {mean, 1.5 * quantum / std::fabs(weight), static_cast<double>(residuals.size())};
+    // A mean count of 3 gives none once in twenty times. A lone bin's count is taken to be Poisson's.
+    const double noise = residuals.size() < 2 ? std::sqrt(quantum * std::fabs(mean * weight)) : 0;
+    return {mean, (1.5 * quantum + noise) / std::fabs(weight), static_cast<double>(residuals.size())};
   }
   Estimate result = scatter_of(residuals);
   result.value = mean;
