@@ -250,6 +250,23 @@ def test_precursors_are_kept_and_never_negative(tmp_path, seed):
     assert abs(balance["residual"]) < 1e-6
 
 
+@pytest.mark.parametrize("pipe", ["S S", "S ."])
+def test_salt_far_from_all_neutrons_does_not_keep_the_flux_from_settling(tmp_path, pipe):
+    """It is either upstream behind an absorber, or an eddy that is cut off."""
+    geometry = {"kind": "xy", "x": [200, 20, 90], "y": [90], "map": pipe + " F", "mesh": 3}
+    eddy = {
+        "stream_function": "300 * sin(pi*y/90) * (sin(pi*x/200) * (x < 200) + sin(pi*(x-220)/90) * (x > 220))"
+    }
+    flow = {"velocity": eddy} if "." in pipe else {"velocity": {"u": 20, "v": 0}, "open": ["x_min", "x_max"]}
+    materials = {"F": FUEL, "S": WATER | {"absorption": [0.3, 0.5]}}
+    tables = case(geometry, {}, materials, kinetics=FAMILIES, flow=flow | {"fluid": ["F", "S"]})
+    summary = solve(tmp_path, tables)
+    assert summary["iterations"] < 60
+    assert summary["k_eff"] == pytest.approx(
+        solve(tmp_path, tables, "run.tolerance=1e-10")["k_eff"], abs=1e-6
+    )
+
+
 def test_a_source_is_multiplied_as_the_flowing_k_eff_says(tmp_path):
     tables = cavity({"stream_function": EDDIES}) | {"boundary": BARE}
     k_eff = solve(tmp_path, tables)["k_eff"]
@@ -298,6 +315,14 @@ def test_formulas_and_files_give_the_flow_of_the_stream_function(tmp_path):
     assert 0 < summary["flow"]["correction"] < 0.01
 
 
+def test_mending_does_not_depend_on_the_size_of_the_flow(tmp_path):
+    summaries = [
+        solve(tmp_path, cavity({"u": f"(y - 50) / {size}", "v": 0}, speed=size, max_correction=1))
+        for size in (1, 1e18)
+    ]
+    assert summaries[1]["k_eff"] == pytest.approx(summaries[0]["k_eff"], abs=1e-8)
+
+
 def test_a_small_leak_is_mended_and_reported(tmp_path):
     # A uniform flow is a gradient, so mending removes all of it and nothing else.
     summary = solve(tmp_path, cavity({"u": U + " + 0.3", "v": V}, mesh=2))
@@ -306,6 +331,23 @@ def test_a_small_leak_is_mended_and_reported(tmp_path):
     )
     assert "the flow was changed by 2.8 %" in summary["warnings"][0]
     assert summary["flow"]["correction"] == pytest.approx(0.3 / np.sqrt(0.09 + 45 * pi**2 / 4), rel=1e-3)
+
+
+@pytest.mark.mpi
+@pytest.mark.parametrize("device", ["cpu", pytest.param("gpu", marks=pytest.mark.gpu)])
+def test_ranks_read_a_file_whose_mask_covers_a_whole_slab(tmp_path, device):
+    points = np.linspace(0, 100, 41)
+    x, y = np.meshgrid(points, points)
+    for name, values in zip("uv", EDDY_CASES["xy"][1](x, 2 * y) * [[[2]], [[1]]], strict=True):
+        np.save(tmp_path / f"{name}.npy", np.where(y > 45, np.nan, values))
+    velocity = {name: {"file": f"{name}.npy"} for name in "uv"}
+    velocity |= {"units": "cm/s", "location": "corners", "masked": "solid"}
+    # The mesh of the error estimate has fewer layers than there are ranks.
+    path = write(tmp_path, cavity(velocity, mesh=[5, 25], max_correction=1) | {"run": {}})
+    alone, split = run(path), run(path, ranks=3, device=device)
+    assert alone["flow"]["volume"] == pytest.approx(5000)
+    assert alone["flow"]["correction"] > 0
+    assert (split["ranks"], split["fingerprint"]) == (3, alone["fingerprint"])
 
 
 @pytest.mark.parametrize(

@@ -78,7 +78,7 @@ void Drift::solve(const Field<double>& sources, double rate, double tolerance, F
     const drift::Inlet inlet =
         state.loop ? state.loop->inlet(family, state.time, state.throughput()) : drift::Inlet{};
     state.outlets[family] = state.transport.solve(
-        {family, rate + state.decay[family], state.speed, inlet, tolerance}, sources, amounts);
+        {family, rate + state.decay[family], state.speed, inlet, tolerance, rate == 0}, sources, amounts);
     state.carried_out += state.throughput() * ((1 - inlet.recycled) * state.outlets[family] - inlet.fixed);
   }
 }

@@ -24,12 +24,12 @@ bool is_unsteady(const flow::Velocity& velocity) {
   });
 }
 
+// All ranks read a file together, so one without cells takes a neighbour's layer.
 flow::Mesh cells_of_slab(const Mesh& mesh, const Slab& slab) {
   flow::Mesh cells;
   for (int axis = 0; axis < 3; ++axis) cells.edges[axis] = mesh.axis(axis).edges;
-  const auto first = mesh.layers().edges.begin() + slab.first;
-  cells.edges[mesh.layer_axis()].assign(first, first + slab.count + 1);
-  return cells;
+  return cells.cut(mesh.layer_axis(),
+                   {std::min(slab.first, slab.total - 1), std::max(slab.count, 1), slab.total});
 }
 
 }  // namespace
@@ -40,8 +40,8 @@ FaceFlows::FaceFlows(const Passage& passage, const FuelFlow& flow, const Mesh& m
       geometry_(mesh.model().geometry),
       changes_with_time_(flow.velocity && is_unsteady(*flow.velocity)) {
   const Box& box = passage.box();
-  if (flow.velocity && box.slab.count > 0) {
-    velocities_ = std::make_unique<flow::Flow>(passage.device().alone(), *flow.velocity,
+  if (flow.velocity) {
+    velocities_ = std::make_unique<flow::Flow>(passage.device(), *flow.velocity,
                                                cells_of_slab(mesh, box.slab), flow.last_time, true);
   }
   for (int n = 0; n < box.axes; ++n) flows_[Box::axis(n)] = box.face_field(passage.device());
@@ -84,10 +84,11 @@ Sums<2> FaceFlows::sample(double time, Faces& conductances) {
                       .flows = flows_[axis].data(),
                       .conductances = conductances[axis].data()};
     if (flow_.velocity) {
-      flow::TimeField* field = velocities_ ? velocities_->along(model_axis) : nullptr;
+      flow::TimeField* field = velocities_->along(model_axis);
       if (field != nullptr) kernel.velocity = field->over(flow::Period::at(std::min(time, flow_.last_time)));
       kernel.stokes = geometry_.radial() && flow_.velocity->stream_function;
-      kernel.allows_gaps = flow_.velocity->allows_mask;
+      kernel.allows_gaps = flow_.velocity->allows_mask && std::holds_alternative<flow::FileComponent>(
+                                                              flow_.velocity->components[model_axis]);
     } else if (model_axis == geometry_.dimensions() - 1) {
       kernel.channels = channels.data();
     }
@@ -111,14 +112,16 @@ double FaceFlows::project(const Faces& conductances) {
     projection.conductances[axis] = couplings.upward[axis] = couplings.downward[axis] =
         conductances[axis].data();
   }
+  // Flows are held in single precision, which rounds them by up to this share.
+  constexpr double kRounding = 0x1p-24;
+  const Sums<2> given = box.total(device, FindDivergence{projection});
+  if (given[0] <= kRounding * given[1]) return 0;
+  const double unit = given[1] / static_cast<double>(box.cells());
   Cascade cascade(device, box, passage_.lengths(), couplings, box.cell_field<float>(device, 1));
   cascade.set_terms({.passes = 12});
   Mixer mixer(device, box);
-  // Flows are held in single precision, which rounds them by up to this share.
-  constexpr double kRounding = 0x1p-24;
   for (Effort effort;;) {
-    const Sums<2> sums = box.total(device, FindDivergence{projection, cascade.residuals()});
-    if (effort.spent() == 0 && sums[0] <= kRounding * sums[1]) return 0;
+    const Sums<2> sums = box.total(device, FindDivergence{projection, 1 / unit, cascade.residuals()});
     if (sums[0] <= 0.01 * kRounding * sums[1]) break;
     if (effort.is_spent() || !std::isfinite(sums[0])) {
       throw RunError(
@@ -126,7 +129,7 @@ double FaceFlows::project(const Faces& conductances) {
           "stream function");
     }
     if (effort.rises_at(sums[0])) mixer.restart();
-    mixer.step(cascade.solve(effort.factor()), 1, potential);
+    mixer.step(cascade.solve(effort.factor()), unit, potential);
   }
   const double energy = box.total(device, ApplyProjection{projection});
   for (int n = 0; n < box.axes; ++n) flows_[Box::axis(n)].exchange_halos(false);

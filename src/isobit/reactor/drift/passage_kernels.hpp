@@ -60,6 +60,7 @@ struct SampleFlow {
   const double* channels;
   /// Whether the velocity is that of a Stokes stream function, which is too large by the radius.
   bool stokes;
+  /// Whether a face without data is a wall.
   bool allows_gaps;
   float* flows;
   /// Area over length, or 0 for a wall.
@@ -82,6 +83,7 @@ struct SampleFlow {
     if (area == 0 || !(wet[0] || wet[1])) return {};
     const double conductance = area / passage.along(face, axis).gap;
     const double flow = channels != nullptr ? area * channels[wet[0] ? lower : upper] : given(face, area);
+    if (allows_gaps && std::isnan(flow)) return {};
     const double energy = flow * flow / conductance;
     if (wet[0] != wet[1] || ((first || last) && !passage.open[axis][last ? 1 : 0])) return {{0, energy}};
     flows[face.at] = static_cast<float>(flow);
@@ -94,7 +96,6 @@ struct SampleFlow {
     const Box& box = passage.box;
     const Extent faces{box.size[0] + (axis == 0 ? 1 : 0), box.size[1] + (axis == 1 ? 1 : 0), 0};
     const double speed = velocity[faces.index(face.place[0], face.place[1], face.place[2] - box.slab.first)];
-    if (allows_gaps && std::isnan(speed)) return 0;
     return speed * (stokes ? 2 * std::numbers::pi * passage.along(face, 2 - axis).width : area);
   }
 };
@@ -114,10 +115,11 @@ struct Projection {
   }
 };
 
-/// What each cell gains in volume. Sums the size of that, and of the flows.
+/// What each cell gains in volume, if there is a place for it. Sums the size of that, and of the flows.
 struct FindDivergence {
   Projection projection;
-  float* gains;
+  double per_unit = 1;
+  float* gains = nullptr;
 
   ISOBIT_INLINE Sums<2> operator()(int i, int j, int k) const {
     const Box& box = projection.passage.box;
@@ -133,7 +135,7 @@ struct FindDivergence {
         size += std::fabs(flow);
       }
     }
-    gains[spot.at] = static_cast<float>(gain);
+    if (gains != nullptr) gains[spot.at] = static_cast<float>(per_unit * gain);
     return {{std::fabs(gain), size}};
   }
 };

@@ -130,8 +130,10 @@ void Transport::converge(const Terms& terms, double supply) {
   mixer_.restart();
   for (Effort effort;; ++iterations_) {
     const double residual = find_residual(terms, unit, cascade);
-    // One step is always taken, so that precursors follow small changes of their source.
-    if (residual <= allowed && effort.spent() > 0) return;
+    // A time step follows even a small change of its source. A steady state that is good enough is left
+    // alone, since each step stirs the rounding in cells without precursors, whose flux could then never
+    // settle.
+    if (residual <= allowed && (terms.steady || effort.spent() > 0)) return;
     if (effort.is_spent() || !std::isfinite(residual)) {
       throw RunError(
           fmt::format("the precursors of family {} did not converge: their error is about {:.1e}. "

@@ -22,6 +22,7 @@ class Transport {
     double speed;
     Inlet inlet;
     double tolerance;
+    bool steady;
   };
 
   /// The passage must outlive this.
