@@ -9,8 +9,9 @@ set(readers
   io/arrays/array_file.cpp io/arrays/classic_header.cpp io/arrays/hdf5.cpp io/arrays/npy.cpp
   io/overrides.cpp io/parameters.cpp io/setting.cpp io/toml_tidying.cpp io/words.cpp
   reactor/import/*.cpp reactor/input/*.cpp reactor/*/reader.cpp
-  run/checkpoints.cpp run/scan/points.cpp
-  surface/import/*.cpp surface/reading/*.cpp surface/model/shape.cpp surface/model/pattern.cpp)
+  run/checkpoints.cpp run/scan/points.cpp run/scan/table.cpp
+  surface/import/*.cpp surface/reading/*.cpp surface/model/shape.cpp surface/model/pattern.cpp
+  surface/observing/earlier_result.cpp)
 list(TRANSFORM readers PREPEND ${PROJECT_SOURCE_DIR}/src/isobit/)
 file(GLOB readers CONFIGURE_DEPENDS ${readers})
 set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)

@@ -15,10 +15,15 @@ using Path = std::filesystem::path;
 // name, and it is stamped afresh.
 constexpr const char* kBody = "body";
 
-const std::vector<std::vector<std::string>> kRuns{
-    {"tests/fuzz/seeds/scan.toml"},
-    {"examples/surface/zgb.toml", "lattice.size=[12, 9]", "run={ time = 2 }", "output={ interval = 1 }"},
-    {"examples/surface/two_sites.toml", "lattice.size=[20, 15]", "run.time=0.1", "output={ interval = 1 }"}};
+// Each is a case and its settings.
+std::vector<std::vector<std::string>> short_runs() {
+  return {
+      {"tests/fuzz/seeds/scan.toml"},
+      {"examples/surface/zgb.toml", "lattice.size=[12, 9]", "run={ time = 2 }", "output={ interval = 1 }"},
+      {"examples/surface/two_sites.toml", "lattice.size=[20, 15]", "run.time=0.1", "output={ interval = 1 }"},
+      {"examples/advection/swirl.toml", "grid.size=[8, 8]"},
+      {"examples/reactor/twigl.toml", "geometry.mesh=32", "transient.end=0.01"}};
+}
 
 Setting case_of(const std::vector<std::string>& run) {
   return load_case(run[0], {run.begin() + 1, run.end()});
@@ -33,7 +38,8 @@ void restore(const Setting& given, const Path& folder) {
     writer.commit(false);
   }
   RunFolder results(folder, {.resume = true}, {});
-  const std::unique_ptr<Problem> problem = read_problem(results.earlier_case().value().resumed(given));
+  const std::optional<CaseRecord>& earlier = results.earlier_case();
+  const std::unique_ptr<Problem> problem = read_problem(earlier ? earlier->resumed(given) : given);
   results.open(given, problem->plan(), {});
   results.restore(*problem->start(Device::cpu(1)));
 }
@@ -52,11 +58,11 @@ std::string body_of(const Path& checkpoint) {
 Target checkpoint_target(const Path& scratch) {
   // The first file's name is the index of the run.
   Target target{"checkpoint", [](const Path& first) {
-                  restore(case_of(kRuns[std::stoul(first.filename())]), first.parent_path());
+                  restore(case_of(short_runs()[std::stoul(first.filename())]), first.parent_path());
                 }};
-  for (std::size_t index = 0; index < kRuns.size(); ++index) {
+  for (std::size_t index = 0; index < short_runs().size(); ++index) {
     std::filesystem::remove_all(scratch);
-    run_case(case_of(kRuns[index]),
+    run_case(case_of(short_runs()[index]),
              {.device = {.kind = DeviceRequest::Kind::kCpu, .threads = 1}, .folder = scratch});
     Sample sample{{.name = std::to_string(index), .is_fixed = true}};
     for (const Path& path : sorted_files(scratch))

@@ -22,17 +22,18 @@ Hdf5Handle type_named(std::string_view name, std::size_t text_size) {
                           : name == "u1" ? H5T_NATIVE_UINT8
                           : name == "f8" ? H5T_NATIVE_DOUBLE
                                          : H5T_C_S1));
-  if (H5Tget_class(type) == H5T_STRING) H5Tset_size(type, text_size + 1);
+  if (H5Tget_class(type) == H5T_STRING) H5Tset_size(type, name == "words" ? H5T_VARIABLE : text_size + 1);
+  if (name == "words") H5Tset_cset(type, H5T_CSET_UTF8);
   return type;
 }
 
 void write_line(hid_t file, const std::vector<std::string_view>& head, std::string_view tail) {
   const std::string name(head[0].substr(0, head[0].find('@')));
-  const std::vector<std::string_view> words = words_of(tail);
+  const std::vector<std::string_view> views = words_of(tail);
+  const std::vector<std::string> words(views.begin(), views.end());
   if (head[1] == "axes") {
     const Hdf5Handle array(H5Dopen2(file, name.c_str(), H5P_DEFAULT));
-    for (unsigned axis = 0; axis < words.size(); ++axis)
-      H5DSset_label(array, axis, std::string(words[axis]).c_str());
+    for (unsigned axis = 0; axis < words.size(); ++axis) H5DSset_label(array, axis, words[axis].c_str());
     return;
   }
   std::vector<hsize_t> shape;
@@ -49,13 +50,15 @@ void write_line(hid_t file, const std::vector<std::string_view>& head, std::stri
   const bool is_text = H5Tget_class(type) == H5T_STRING;
   std::vector<double> numbers;
   std::string texts;
+  std::vector<const char*> pointers;
   for (std::size_t index = 0; count <= kMostWritten && index < static_cast<std::size_t>(count); ++index) {
-    numbers.push_back(words.empty() ? 0
-                                    : std::strtod(std::string(words[index % words.size()]).c_str(), nullptr));
+    pointers.push_back(words.empty() ? "" : words[index % words.size()].c_str());
+    numbers.push_back(std::strtod(pointers.back(), nullptr));
     if (is_text) texts += std::string(tail) + '\0';
   }
   const hid_t memory = is_text ? hid_t{type} : H5T_NATIVE_DOUBLE;
   const void* values = is_text ? static_cast<const void*>(texts.data()) : numbers.data();
+  if (head[1] == "words") values = static_cast<const void*>(pointers.data());
   if (is_attribute) {
     const std::string key(head[0].substr(name.size() + 1));
     const Hdf5Handle owner(H5Oopen(file, name.empty() ? "." : name.c_str(), H5P_DEFAULT));

@@ -7,7 +7,7 @@ namespace isobit::test {
 
 /// Writes a valid HDF5 file from a text, so that mutations reach our readers and not the library's. A line is
 ///
-///     NAME TYPE LENGTH... = VALUE...      an array of f8, f4, i4, u1 or text; the values repeat to fill it
+///     NAME TYPE LENGTH... = VALUE...      an array of f8, f4, i4, u1, text or words; the values repeat
 ///     NAME@ATTRIBUTE TYPE LENGTH... = VALUE...
 ///     NAME axes = DIMENSION...
 ///

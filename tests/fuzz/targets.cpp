@@ -43,6 +43,15 @@ std::vector<Sample> zacros_decks() {
   return decks;
 }
 
+// Arrays are read, and molecules are sown, only when a run starts. A reactor would solve for its flux.
+void start(const Setting& root, const Problem& problem) {
+  try {
+    if (!root["solver"].is_word("reactor") && !root.has("scan")) problem.start(Device::cpu(1));
+  } catch (const RunError& error) {
+    throw InputError(error.what());
+  }
+}
+
 // As `isobit check` and `isobit convert` do, with the lines of a file named "set" as --set.
 void read_case(const Path& path) {
   std::vector<std::string> overrides;
@@ -56,11 +65,14 @@ void read_case(const Path& path) {
   Plan plan = problem->plan();
   if (!(plan.device_bytes >= 0 && plan.host_bytes >= 0))
     throw std::logic_error("the plan's memory is no size");
-  constexpr double kSmallBytes = 1e6;
-  if (plan.device_bytes + plan.host_bytes < kSmallBytes) problem->review(plan);
-  to_json(plan.description);
   if (to_toml(parse_toml(converted, "converted")) != converted)
     throw std::logic_error("it converts to another case");
+  constexpr double kSmallBytes = 1e6;
+  if (plan.device_bytes + plan.host_bytes < kSmallBytes) {
+    problem->review(plan);
+    start(root, *problem);
+  }
+  to_json(plan.description);
 }
 
 void read_formulas(const Path& path) {
@@ -76,6 +88,13 @@ void compare_files(const Path& path) {
       diagnose::compare(first, first.parent_path() / ("other" + first.filename().string()), {});
   diagnose::to_text(comparison);
   to_json(diagnose::to_value(comparison));
+}
+
+Sample rod_ejection() {
+  SampleFile deck = file_at("examples/reactor/komodo.inp");
+  const std::string mode = "FORWARD";
+  deck.bytes.replace(deck.bytes.find(mode), mode.size(), "RODEJECT") += seed("ejection.txt").bytes;
+  return {deck};
 }
 
 Sample twins(const SampleFile& file) { return {file, {"other" + file.name, file.bytes}}; }
@@ -101,11 +120,12 @@ std::vector<Target> file_targets() {
       {"formula", read_formulas, {{seed("formulas.txt")}}},
       {"set", read_case, {{file_at("examples/surface/zgb.toml"), seed("set")}}},
       {"scan", read_case, {{seed("scan.toml")}}},
+      {"result", read_case, {{seed("earlier.toml"), seed("result.h5.recipe")}}},
       {"zacros", read_case, zacros_decks()},
       {"kmcos",
        read_case,
        {{file_at("examples/surface/kmcos.ini"), size}, {file_at("examples/surface/kmcos.xml"), size}}},
-      {"komodo", read_case, examples("reactor", ".inp")},
+      {"komodo", read_case, examples("reactor", ".inp", {rod_ejection()})},
       {"citation", read_case, {{file_at("examples/reactor/citation.txt")}}},
       {"serpent", read_case, {{seed("serpent.toml"), seed("serpent_res.m")}}},
       {"openmc", read_case, {{seed("openmc.toml"), seed("mgxs.h5.recipe")}}},

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cstring>
 
+#include "isobit/io/arrays/array_file.hpp"
 #include "isobit/io/hdf5_handle.hpp"
 
 namespace isobit::surface {
@@ -66,6 +67,7 @@ EarlierResult find_earlier_result(const std::filesystem::path& path, const Locat
                                   const Lattice& lattice) {
   std::error_code ignored;
   EarlierResult result{std::filesystem::is_directory(path, ignored) ? path / "result.h5" : path, location};
+  const auto lock = lock_array_libraries();
   const Hdf5Handle file = open_file(result);
   const Hdf5Handle states(H5Dopen2(file, "lattice", H5P_DEFAULT));
   const Hdf5Handle species(H5Dopen2(file, "species", H5P_DEFAULT));
@@ -97,6 +99,7 @@ EarlierResult find_earlier_result(const std::filesystem::path& path, const Locat
 }
 
 void load_earlier_result(const EarlierResult& result, const Portion& portion) {
+  const auto lock = lock_array_libraries();
   const Hdf5Handle file = open_file(result);
   const Hdf5Handle states(H5Dopen2(file, "lattice", H5P_DEFAULT));
   const Sites& sites = portion.sites();
