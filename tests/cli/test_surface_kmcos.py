@@ -3,8 +3,8 @@
 import math
 
 import pytest
-from harness import EXAMPLES, call, run
 from cli.surface_support import assert_estimates, check, refusal, with_settings
+from harness import EXAMPLES, call, run
 
 INI = EXAMPLES / "surface/kmcos.ini"
 XML = EXAMPLES / "surface/kmcos.xml"
@@ -106,6 +106,7 @@ def test_expressions_mean_what_they_do_in_kmcos(chain, rate, value):
         ("7 // 2", "chain.ini:32: "),
         ("2^3", "is not arithmetic"),
         ("2*sum", 'pastes the value of "sum" in here without brackets'),
+        ("2/+sum", 'pastes the value of "sum" in here without brackets'),
         ("mu_N2Ogas", "where kmcos would take 0"),
         ("GibbsAds_CO", '"GibbsAds_CO" is not supported'),
         ("p_o2gas", 'did you mean "p_O2gas"?'),

@@ -5,9 +5,9 @@ import math
 
 import numpy as np
 import pytest
+from cli.surface_support import BOLTZMANN, assert_estimates, assert_share, check, refusal
 from harness import run
 from scipy import constants, integrate
-from cli.surface_support import BOLTZMANN, assert_estimates, assert_share, check, refusal
 
 KT = BOLTZMANN * 500
 SQUARE = "lattice = { kind = 'square', size = [8, 8] }\nconditions.temperature = 500\n"

@@ -7,8 +7,8 @@ import shutil
 import tomllib
 
 import pytest
-from harness import EXAMPLES, call, run
 from cli.surface_support import assert_estimates, check, refusal, with_settings
+from harness import EXAMPLES, call, run
 
 EXAMPLE = EXAMPLES / "surface/zacros"
 SIMULATION = """temperature 500

@@ -109,8 +109,8 @@ class Translator {
       throw InputError(where, fmt::format("\"{}\" makes or removes a site, which is not supported", name));
     const auto species = species_.find(name);
     if (species != species_.end()) return species->second;
-    std::vector<std::string> known;
-    for (const Text& other : document_.species) known.push_back(other.text);
+    std::vector<std::string> known(document_.species.size());
+    std::ranges::transform(document_.species, known.begin(), &Text::text);
     throw InputError(where,
                      fmt::format("\"{}\" is not a species of the model; {}", name, suggestion(name, known)));
   }

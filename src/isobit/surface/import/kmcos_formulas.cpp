@@ -84,6 +84,7 @@ Formulas::Translation Formulas::parameter(const std::string& name, const Locatio
   const auto given = given_.find(name);
   if (given == given_.end()) {
     std::vector<std::string> known;
+    known.reserve(given_.size());
     for (const auto& [other, value] : given_) known.push_back(other);
     throw InputError(
         where, fmt::format("\"{}\" is not a parameter of the model; {}", name, suggestion(name, known)));
@@ -137,6 +138,23 @@ Formulas::Translation Formulas::named(const std::string& name, const Location& w
   return translated_[name] = translation;
 }
 
+// The operators on either side must not take a value apart that is pasted in without brackets.
+void Formulas::require_whole(Binding binding, const std::vector<std::string>& tokens, std::size_t index,
+                             const Location& where) {
+  std::size_t first = index - 1;
+  while (is_one_of(tokens[first], {"+", "-"})) --first;
+  const std::string& before = is_one_of(tokens[first], {"*", "/", "**"}) ? tokens[first] : tokens[index - 1];
+  const std::string& after = tokens[index + 1];
+  if ((binding == Binding::kSum && (is_one_of(before, {"*", "/", "-"}) || is_one_of(after, {"*", "/"}))) ||
+      (binding <= Binding::kProduct && is_one_of(before, {"/", "**"})) ||
+      (binding != Binding::kAtom && after == "**")) {
+    throw InputError(where,
+                     fmt::format("kmcos pastes the value of \"{0}\" in here without brackets, which changes "
+                                 "its meaning; write ({0}), or the expression that you mean",
+                                 tokens[index]));
+  }
+}
+
 // `process` is given for its otf_rate, which kmcos compiles. Into any other expression it pastes the text of
 // each parameter, without brackets.
 Formulas::Translation Formulas::translate(const Text& expression, const Process* process,
@@ -150,42 +168,27 @@ Formulas::Translation Formulas::translate(const Text& expression, const Process*
   for (std::size_t index = 1; index + 1 < tokens.size(); ++index) {
     const std::string& token = tokens[index];
     const std::string& before = tokens[index - 1];
-    const std::string& after = tokens[index + 1];
     const bool follows_value = is_name_character(before.back()) || before.back() == '.' || before == ")";
+    if (follows_value && (is_name_character(token[0]) || token[0] == '.'))
+      throw InputError(expression.location, fmt::format("an operator is missing before \"{}\"", token));
+    const bool is_binary_sign = follows_value && is_one_of(token, {"+", "-"});
     Translation part{token};
     if (process != nullptr && token == "base_rate") {
       part.text = "(" + translate(process->rate, nullptr, nullptr).text + ")";
     } else if (process != nullptr && token.starts_with("nr_")) {
       counts->insert(token);
     } else if (is_name(token)) {
-      if (follows_value)
-        throw InputError(expression.location, fmt::format("an operator is missing before \"{}\"", token));
       part = named(token, expression.location);
-      const bool splits_sum = part.binding == Binding::kSum &&
-                              (is_one_of(before, {"*", "/", "-"}) || is_one_of(after, {"*", "/"}));
-      const bool splits_product = part.binding <= Binding::kProduct && is_one_of(before, {"/", "**"});
-      if (process == nullptr &&
-          (splits_sum || splits_product || (part.binding != Binding::kAtom && after == "**"))) {
-        throw InputError(
-            expression.location,
-            fmt::format(
-                "kmcos pastes the value of \"{0}\" in here without brackets, which changes its meaning; "
-                "write ({0}), or the expression that you mean",
-                token));
-      }
-    } else if (is_one_of(token, {"(", ")"})) {
-      depth += token == "(" ? 1 : -1;
+      if (process == nullptr) require_whole(part.binding, tokens, index, expression.location);
     } else if (is_one_of(token, {"+", "-", "**"})) {
-      part.binding = follows_value && token != "**" ? Binding::kSum : Binding::kPower;
+      part.binding = is_binary_sign ? Binding::kSum : Binding::kPower;
     } else if (is_one_of(token, {"*", "/"})) {
       part.binding = Binding::kProduct;
-    } else if (follows_value && token != ",") {
-      throw InputError(expression.location, fmt::format("an operator is missing before \"{}\"", token));
     }
+    depth += static_cast<int>(token == "(") - static_cast<int>(token == ")");
     if (depth == 0) whole.binding = std::min(whole.binding, part.binding);
     whole.needs_potential = whole.needs_potential || part.needs_potential;
-    whole.text +=
-        part.binding == Binding::kSum && token.size() == 1 && !is_name(token) ? " " + token + " " : part.text;
+    whole.text += is_binary_sign ? " " + token + " " : part.text;
     if (whole.text.size() > kLongestFormula)
       throw InputError(expression.location,
                        fmt::format("an expression may have {} characters at most", kLongestFormula));

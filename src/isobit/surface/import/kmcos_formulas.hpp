@@ -30,6 +30,8 @@ class Formulas {
     bool needs_potential = false;
   };
 
+  static void require_whole(Binding binding, const std::vector<std::string>& tokens, std::size_t index,
+                            const Location& where);
   Translation translate(const Text& expression, const Process* process, std::set<std::string>* counts);
   Translation named(const std::string& name, const Location& where);
   Translation parameter(const std::string& name, const Location& where);

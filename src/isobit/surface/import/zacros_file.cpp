@@ -55,9 +55,9 @@ std::int64_t Line::integer(std::size_t index, std::int64_t lowest, std::int64_t 
     fail(fmt::format("{} must be a whole number from {} to {}", words[index], lowest, highest));
   // Digits alone may be more than a double holds.
   std::int64_t exact = 0;
-  const char* end = words[index].data() + words[index].size();
-  return std::from_chars(words[index].data(), end, exact).ptr == end ? exact
-                                                                     : static_cast<std::int64_t>(real);
+  const std::string word = name(index);
+  const char* end = word.data() + word.size();
+  return std::from_chars(word.data(), end, exact).ptr == end ? exact : static_cast<std::int64_t>(real);
 }
 
 void Line::require_values(std::size_t count) const {

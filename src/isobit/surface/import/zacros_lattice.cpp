@@ -144,6 +144,33 @@ void put_in_box(UnitCell& cell) {
   }
 }
 
+void read_entry(File& file, const Line& line, UnitCell& cell, Deck& deck) {
+  const std::string keyword = line.keyword();
+  if (keyword == "cell_vectors") {
+    cell.vectors_location = line.location;
+    for (int axis = 0; axis < 2; ++axis) cell.vectors.push_back(read_point(file.next("the cell_vectors")));
+  } else if (keyword == "repeat_cell") {
+    read_size(line, 1, cell, deck);
+  } else if (keyword == "n_sites" || keyword == "n_cell_sites") {
+    cell.sites.resize(line.only_count(1, kMostSites));
+  } else if (keyword == "site_type_names") {
+    for (std::size_t word = 1; word < line.words.size(); ++word) deck.site_types.push_back(line.name(word));
+  } else if (keyword == "site_types") {
+    line.require_values(cell.sites.size());
+    for (std::size_t site = 0; site < cell.sites.size(); ++site)
+      cell.sites[site].type = deck.site_type(line, site + 1);
+  } else if (keyword == "site_coordinates") {
+    for (Site& site : cell.sites) {
+      const Line row = file.next("the last of the site_coordinates");
+      site = {site.type, read_point(row), row.location};
+    }
+  } else if (keyword == "neighboring_structure") {
+    read_bonds(file, cell);
+  } else if (keyword == "lattice_structure") {
+    read_structure(file, cell, deck);
+  }
+}
+
 UnitCell read_cell(File& file, bool is_explicit, const Location& head, Deck& deck) {
   const std::vector<std::string> periodic{"repeat_cell", "n_cell_sites", "site_types", "site_coordinates",
                                           "neighboring_structure"};
@@ -156,29 +183,7 @@ UnitCell read_cell(File& file, bool is_explicit, const Location& head, Deck& dec
     const std::string keyword = line.keyword();
     if (std::ranges::count(known, keyword) == 0) line.refuse(known);
     if (!seen.insert(keyword).second) line.fail(fmt::format("{} is given twice; keep one", keyword));
-    if (keyword == "cell_vectors") {
-      cell.vectors_location = line.location;
-      for (int axis = 0; axis < 2; ++axis) cell.vectors.push_back(read_point(file.next("the cell_vectors")));
-    } else if (keyword == "repeat_cell") {
-      read_size(line, 1, cell, deck);
-    } else if (keyword == "n_sites" || keyword == "n_cell_sites") {
-      cell.sites.resize(line.only_count(1, kMostSites));
-    } else if (keyword == "site_type_names") {
-      for (std::size_t word = 1; word < line.words.size(); ++word) deck.site_types.push_back(line.name(word));
-    } else if (keyword == "site_types") {
-      line.require_values(cell.sites.size());
-      for (std::size_t site = 0; site < cell.sites.size(); ++site)
-        cell.sites[site].type = deck.site_type(line, site + 1);
-    } else if (keyword == "site_coordinates") {
-      for (Site& site : cell.sites) {
-        const Line row = file.next("the last of the site_coordinates");
-        site = {site.type, read_point(row), row.location};
-      }
-    } else if (keyword == "neighboring_structure") {
-      read_bonds(file, cell);
-    } else if (keyword == "lattice_structure") {
-      read_structure(file, cell, deck);
-    }
+    read_entry(file, line, cell, deck);
   }
   for (const char* keyword : {"cell_vectors", "repeat_cell", "n_cell_sites"}) {
     if (!is_explicit && !seen.contains(keyword))

@@ -19,7 +19,8 @@ using Sparse = std::map<int, double>;
 
 void add(Sparse& sum, double factor, const Sparse& other) {
   for (const auto& [index, value] : other) {
-    if (std::fabs(sum[index] += factor * value) < 1e-9) sum.erase(index);
+    sum[index] += factor * value;
+    if (std::fabs(sum[index]) < 1e-9) sum.erase(index);
   }
 }
 
@@ -84,6 +85,32 @@ bool take_interactions_alike(const Reaction& forward, const Reaction& reverse) {
          (forward.law != RateLaw::kBep || std::fabs(there.slope + back.slope - 1) < 1e-9);
 }
 
+// Adds a reaction to those that `cycles` knows, and returns a cycle that it closes and that is out of
+// balance.
+std::optional<Path> driven_cycle(const Model& model, int index, const LoneEnergy& energy,
+                                 CycleFinder& cycles) {
+  // Published prefactors have three or four digits.
+  constexpr double kTolerance = 0.02;
+  const Reaction& forward = model.reactions[index];
+  const Reaction& reverse = model.reactions[forward.reverse];
+  std::map<std::vector<Term>, const Placement*> backs;
+  for (const Placement& placement : reverse.placements) backs[reversed(placement.terms)] = &placement;
+  std::set<Sparse> seen;
+  for (const Placement& placement : forward.placements) {
+    Path step{change_of(model, forward, placement), {{index, 1}}};
+    if (!seen.insert(step.change).second) continue;
+    step.drive = isobit::log(lone_rate(model, forward, placement)) -
+                 isobit::log(lone_rate(model, reverse, *backs.at(placement.terms)));
+    if (forward.law == RateLaw::kBep)
+      step.drive += energy.change(placement.terms) / model.conditions.thermal_energy;
+    if (!std::isfinite(step.drive)) continue;
+    Path cycle = cycles.reduce(step);
+    if (cycle.steps.empty()) cycle.steps = step.steps;
+    if (cycle.change.empty() && std::fabs(cycle.drive) > kTolerance) return cycle;
+  }
+  return std::nullopt;
+}
+
 std::string cycle_fault(const Model& model, const Path& cycle) {
   constexpr std::size_t kMostNamed = 8;
   std::vector<std::string> names;
@@ -102,8 +129,6 @@ std::string cycle_fault(const Model& model, const Path& cycle) {
 }  // namespace
 
 std::vector<std::string> balance_faults(const Model& model) {
-  // Published prefactors have three or four digits.
-  constexpr double kTolerance = 0.02;
   const bool interacts = has_interactions(model);
   const LoneEnergy energy(model);
   std::vector<std::string> faults;
@@ -128,23 +153,8 @@ std::vector<std::string> balance_faults(const Model& model) {
       continue;
     }
     if (!forward.rate_table.empty() || !reverse.rate_table.empty()) continue;
-    std::map<std::vector<Term>, const Placement*> backs;
-    for (const Placement& placement : reverse.placements) backs[reversed(placement.terms)] = &placement;
-    std::set<Sparse> seen;
-    for (const Placement& placement : forward.placements) {
-      Path step{change_of(model, forward, placement), {{index, 1}}};
-      if (!seen.insert(step.change).second) continue;
-      step.drive = isobit::log(lone_rate(model, forward, placement)) -
-                   isobit::log(lone_rate(model, reverse, *backs.at(placement.terms)));
-      if (forward.law == RateLaw::kBep)
-        step.drive += energy.change(placement.terms) / model.conditions.thermal_energy;
-      if (!std::isfinite(step.drive)) continue;
-      Path cycle = cycles.reduce(step);
-      if (cycle.steps.empty()) cycle.steps = step.steps;
-      if (!cycle.change.empty() || !(std::fabs(cycle.drive) > kTolerance)) continue;
-      faults.push_back(cycle_fault(model, cycle));
-      break;
-    }
+    if (const std::optional<Path> cycle = driven_cycle(model, index, energy, cycles))
+      faults.push_back(cycle_fault(model, *cycle));
   }
   return faults;
 }
