@@ -87,7 +87,7 @@ TEST(SurfaceResumes, ExtendAFinishedRun) {
            {"desorption", {small, "run={time=27, average_from=1}", output}, "run.time=50"}}) {
     Settings longer = shorter;
     longer.push_back(later_end);
-    SCOPED_TRACE(name + " " + later_end);
+    SCOPED_TRACE(testing::Message() << name << " " << later_end);
     test::expect_same_bits_when_extended(read_case, example(name, shorter), example(name, longer));
   }
 }

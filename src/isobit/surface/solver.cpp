@@ -40,7 +40,7 @@ class SurfaceSolver : public Family {
     for (int index = 0; index < size(); ++index) {
       if (!run(index).finished()) due.push_back(index);
     }
-    std::ranges::stable_sort(due, {}, [&](int index) { return run(index).progress(); });
+    std::ranges::sort(due, {}, [&](int index) { return std::pair(run(index).progress(), index); });
     due.resize(std::min<std::size_t>(due.size(), crew_.threads()));
     const auto move = [&](std::int64_t task, int /*worker*/) {
       run(due[task]).aim();

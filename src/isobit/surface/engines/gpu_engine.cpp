@@ -129,8 +129,9 @@ class GpuEngine : public Engine {
     if (!system_.ranks.is_first()) std::ranges::fill(totals, 0);
     pilot_.stuck = false;
     judge_window(system_.ranks, totals, stops, pilot_, tallies);
+    ++rescues_;
     // Where that is no rare accident, wider halos cost less.
-    if (++rescues_ % 4 == 0 && 100 * rescues_ >= pilot_.windows) widen();
+    if (rescues_ % 4 == 0 && 100 * rescues_ >= pilot_.windows) widen();
     const Portion done = host->portion();
     const Share& share = margin_.share();
     if (share.is_split()) return hold(done.copy_as(share));

@@ -33,7 +33,8 @@ class Spectrum {
     if (!(rate(highest) > 0) || highest < 3 * width_ || (!halted && highest > duration_ - 3 * width_))
       return std::nullopt;
     double time = highest;
-    for (double step = width_ / 2; step > width_ * 0x1p-20; step /= 2) time += slope(time) > 0 ? step : -step;
+    for (int halving = 1; halving < 20; ++halving)
+      time += std::ldexp(slope(time) > 0 ? width_ : -width_, -halving);
     // Over a shorter base, the noise that made this the highest point would also make it look sharp.
     const double curvature = (slope(time - width_) - slope(time + width_)) / (2 * width_);
     if (!(curvature > 0)) return std::nullopt;

@@ -1,7 +1,7 @@
 #include "isobit/surface/observing/trial_trajectory.hpp"
 
 #include <algorithm>
-#include <optional>
+#include <utility>
 
 #include "isobit/io/archive.hpp"
 #include "isobit/surface/observing/ledger.hpp"
@@ -77,7 +77,7 @@ class TrialTrajectory : public Trajectory {
 
   void keep(Archive& archive) override {
     if (archive.restoring()) {
-      ledger_.emplace(system_, Census(system_.model.census_size()));
+      ledger_ = std::make_unique<Ledger>(system_, Census(system_.model.census_size()));
     } else {
       begin();
     }
@@ -131,7 +131,7 @@ class TrialTrajectory : public Trajectory {
   void begin() {
     if (engine_) return;
     FirstState first = first_state(system_, start_, device_);
-    ledger_.emplace(system_, std::move(first.census));
+    ledger_ = std::make_unique<Ledger>(system_, std::move(first.census));
     engine_ = make_engine(system_, device_, std::move(first.states), 0, schedule_);
   }
 
@@ -155,7 +155,7 @@ class TrialTrajectory : public Trajectory {
   bool reads_energy_;
   std::uint64_t piece_;
   std::unique_ptr<Engine> engine_;
-  std::optional<Ledger> ledger_;
+  std::unique_ptr<Ledger> ledger_;
   std::vector<double> times_;
   std::vector<Reading> readings_;
   /// When to see whether anything can still happen.
