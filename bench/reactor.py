@@ -258,10 +258,23 @@ def iterations(mesh: float) -> None:
     sor_sweep(mesh, "cpu")
 
 
+def run_parts(
+    description: str, parts: dict[str, Callable[[Path], object]], race: Callable[[Path, Path | None], object]
+) -> None:
+    """Runs the parts that the command line asks for. `race` is the one with KOMODO."""
+    parts = {"komodo": lambda folder: race(folder, arguments.komodo), **parts}
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--komodo", type=Path, help="a KOMODO program to time as well")
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in arguments.only:
+            parts[name](Path(scratch))
+
+
 def main() -> None:
     parts: dict[str, Callable[[Path], object]] = {
         "gpu": on_the_gpu,
-        "komodo": lambda folder: against_komodo(folder, arguments.komodo),
         "sor": lambda _: iterations(2.5),
         "scipy": lambda _: against_scipy(7),
         "memory": memory,
@@ -269,13 +282,7 @@ def main() -> None:
         "flow": lambda _: with_flow(),
         "cores": lambda folder: other_cores(folder, "cpu"),
     }
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--komodo", type=Path, help="a KOMODO program to time as well")
-    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        for name in arguments.only:
-            parts[name](Path(scratch))
+    run_parts(__doc__, parts, against_komodo)
 
 
 if __name__ == "__main__":

@@ -1,16 +1,13 @@
 """Times reactor transients and KOMODO: bench/reactor_kinetics.py [--komodo PROGRAM] [--only PART...]"""
 
-import argparse
 import os
 import re
-import tempfile
 import tomllib
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 from harness import EXAMPLES, PROGRAM, has_gpu, has_mpi, print_row, run
-from reactor import measure_process
+from reactor import measure_process, run_parts
 
 LMW = EXAMPLES / "reactor/lmw.toml"
 TIMES = np.arange(1, 61)
@@ -54,7 +51,7 @@ def powers_in(folder: Path) -> np.ndarray:
 
 
 def against_komodo(folder: Path, komodo: Path | None) -> None:
-    """Both programs run the same deck. The error is the largest in any second's power, against a finer run."""
+    """Both programs run the same deck. The error is the largest in the power, against a finer run."""
     deck = folder / "lmw.inp"
     deck.write_text(lmw_deck())
     run(deck, "geometry.mesh=[5, 5, 2.5]", "transient.tolerance=1e-6", threads=None, output=folder / "fine")
@@ -102,18 +99,7 @@ def large() -> None:
 
 
 def main() -> None:
-    parts: dict[str, Callable[[Path], object]] = {
-        "komodo": lambda folder: against_komodo(folder, arguments.komodo),
-        "examples": lambda _: examples(),
-        "large": lambda _: large(),
-    }
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--komodo", type=Path, help="a KOMODO program to time as well")
-    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        for name in arguments.only:
-            parts[name](Path(scratch))
+    run_parts(__doc__, {"examples": lambda _: examples(), "large": lambda _: large()}, against_komodo)
 
 
 if __name__ == "__main__":

@@ -154,13 +154,13 @@ def medium(transient, **changes):
     )
 
 
-def point_kinetics(reactivity, times, source=0.0):
-    """The relative power and its integral, for a reactivity that is a function of the time and that integral."""
+def point_kinetics(reactivity, times):
+    """The relative power and its integral, for a reactivity that follows the time and that integral."""
     beta, decay = np.array(KINETICS["beta"]), np.array(KINETICS["decay"])
 
     def rates(time, state):
         power, energy, precursors = state[0], state[1], state[2:]
-        prompt = ((reactivity(time, energy) - beta.sum()) * power + source) / GENERATION
+        prompt = (reactivity(time, energy) - beta.sum()) * power / GENERATION
         return [prompt + decay @ precursors, power, *(beta * power / GENERATION - decay * precursors)]
 
     start = [1, 0, *(beta / decay / GENERATION)]

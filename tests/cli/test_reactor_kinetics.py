@@ -169,7 +169,7 @@ def test_a_rod_crosses_wide_cells_without_cusps(tmp_path):
 
 
 def ring_of_parcels(speed, times):
-    """Point kinetics with one family, which is followed in parcels round a ring. The core is its first 40 %."""
+    """Point kinetics with one family, followed in parcels round a ring whose first 40 % is the core."""
     beta, decay, count, circuit = 0.0065, 0.2, 500, 10
 
     def rates(time, state):

@@ -143,7 +143,7 @@ class ReactorProblem : public Problem {
           "the core has no fuel, so it has no k_eff; give a material in the map a nu_fission" +
           std::string(task_.source ? "" : " or a source"));
     }
-    if (!task_.source && !any_material(model, &Material::heats)) {
+    if ((!task_.source || schedule_) && !any_material(model, &Material::heats)) {
       root["material"].fail(
           "no material in the map makes power; give the fuel's fission, or leave that key out");
     }

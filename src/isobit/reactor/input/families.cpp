@@ -61,11 +61,8 @@ void split_spectrum(bool chi_is_prompt, Material& material) {
   }
 }
 
-}  // namespace
-
-void read_families(const Lineage& lineage, const Setting& kinetics, Material& material) {
-  Lineage own = lineage;
-  own.tables.resize(std::min(lineage.library, lineage.tables.size()), kinetics);
+// Returns whether there are delayed spectra. `own` is the lineage without a library.
+bool read_kinetics(const Lineage& lineage, const Lineage& own, const Setting& kinetics, Material& material) {
   const auto find = [&](std::string_view key) {
     return own.find(key) || !kinetics.has(key) ? lineage.find(key) : kinetics.find(key);
   };
@@ -74,9 +71,9 @@ void read_families(const Lineage& lineage, const Setting& kinetics, Material& ma
     const bool given = own.find(key) || kinetics.has(key);
     return given || !(own.find("beta") || kinetics.has("beta")) ? find(key) : std::nullopt;
   };
-  const int groups = material.groups();
   if (const auto velocity = find("velocity")) {
-    for (const Setting& item : by_group(*velocity, groups)) material.velocity.push_back(item.positive());
+    for (const Setting& item : by_group(*velocity, material.groups()))
+      material.velocity.push_back(item.positive());
   }
   if (const auto beta = find("beta")) {
     for (const Setting& item : by_family(*beta)) material.beta.push_back(item.non_negative());
@@ -91,6 +88,16 @@ void read_families(const Lineage& lineage, const Setting& kinetics, Material& ma
     delayed->fail("needs the delayed fraction; add beta to [kinetics]");
   if (delayed && !material.beta.empty()) material.chi_delayed = read_delayed_spectra(*delayed, material);
   if (material.beta.empty()) material.decay.clear();
+  return delayed.has_value();
+}
+
+}  // namespace
+
+void read_families(const Lineage& lineage, const Setting& kinetics, Material& material) {
+  Lineage own = lineage;
+  own.tables.resize(std::min(lineage.library, lineage.tables.size()), kinetics);
+  const bool delayed = read_kinetics(lineage, own, kinetics, material);
+  const int groups = material.groups();
   if (!material.fissions()) {
     material.prompt = material.chi = Vector(groups);
     return;

@@ -80,8 +80,8 @@ int ChangingCore::first_thermal() const {
   include(set);
   if (timeline_.heating) include(timeline_.heating->warmer);
   // Scattering is monotonic in each quantity, so any that appears does so at one of its extremes.
-  for (std::size_t index = 0; index < timeline_.quantities.size(); ++index) {
-    for (const double time : timeline_.quantities[index].times) {
+  for (const Curve& quantity : timeline_.quantities) {
+    for (const double time : quantity.times) {
       for (const double side : {time, std::nextafter(time, HUGE_VAL)}) {
         timeline_.set_materials(values_at(timeline_.quantities, side), set);
         include(set);

@@ -2,6 +2,7 @@
 #include "isobit/compute/reduce.cuh"
 #include "isobit/reactor/kinetics/parameter_kernels.hpp"
 #include "isobit/reactor/kinetics/step_kernels.hpp"
+#include "isobit/reactor/kinetics/step_sums.hpp"
 
 namespace isobit {
 

@@ -4,8 +4,8 @@
 #include <string>
 
 #include "isobit/io/archive.hpp"
+#include "isobit/reactor/kinetics/blend.hpp"
 #include "isobit/reactor/kinetics/history.hpp"
-#include "isobit/reactor/kinetics/step_kernels.hpp"
 #include "isobit/reactor/solve/level.hpp"
 
 namespace isobit::reactor {

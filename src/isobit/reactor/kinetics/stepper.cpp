@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "isobit/compute/launch.hpp"
+#include "isobit/reactor/kinetics/step_kernels.hpp"
 #include "isobit/reactor/solve/finite_differences.hpp"
 #include "isobit/reactor/study/fields.hpp"
 

@@ -6,6 +6,7 @@
 #include "isobit/reactor/drift/drift.hpp"
 #include "isobit/reactor/kinetics/changing_core.hpp"
 #include "isobit/reactor/kinetics/past.hpp"
+#include "isobit/reactor/kinetics/step_sums.hpp"
 #include "isobit/reactor/nodal/nodal.hpp"
 #include "isobit/reactor/solve/anderson.hpp"
 #include "isobit/reactor/solve/flux.hpp"

@@ -110,7 +110,7 @@ class Transient : public Solver {
 
   void attempt(const StepRule& rule) {
     const std::optional<StepSums> sums = stepper_->solve(rule, schedule_.tolerance);
-    if (control_->judge(history_, rule, sums))
+    if (control_->judge(history_, rule, sums) && sums)
       accept(rule.time, std::min(control_->usable(history_) + 1, kPast), *sums);
   }
 
