@@ -14,7 +14,7 @@ from pathlib import Path
 
 import reactor_models
 import reactor_scipy
-from harness import BUILD, EXAMPLES, PROGRAM, Summary, has_gpu, median_run, print_row, run
+from harness import BUILD, EXAMPLES, PROGRAM, Summary, has_gpu, has_mpi, median_run, print_row, run
 
 IAEA = EXAMPLES / "reactor/iaea_3d.toml"
 HEXAGONAL = EXAMPLES / "reactor/hexagonal.toml"
@@ -233,6 +233,9 @@ def with_flow() -> None:
 
 def on_ranks() -> None:
     """As many ranks as there are cores, against as many threads."""
+    if not has_mpi():
+        print_row(["ranks", "skipped", "no mpirun, or a build without MPI"])
+        return
     cores = len(os.sched_getaffinity(0))
     cases = [
         ("IAEA-3D, differences, 1 cm", IAEA, FINE),

@@ -117,10 +117,12 @@ const std::vector<Sample>& samples() {
   return list;
 }
 
-Setting case_of(const Sample& sample, const std::string& method, const std::string& iteration) {
+Setting case_of(const Sample& sample, const std::string& method, const std::string& iteration,
+                const std::vector<std::string>& last = {}) {
   std::vector<std::string> settings = sample.settings;
   settings.insert(settings.end(),
                   {"run.method=" + method, "run.iteration=" + iteration, "run.tolerance=1e-4"});
+  settings.insert(settings.end(), last.begin(), last.end());
   Value tree = test::case_from_text("solver = 'reactor'", settings).value();
   tree["material"]["F"].merge(material(sample.groups, 0.01, 0.009));
   tree["material"]["W"].merge(material(sample.groups, 0.003, 0));
@@ -160,11 +162,29 @@ void expect_same_bits_on_slabs(test::CaseReader reader, const Setting& root) {
   test::expect_same_bits_on_ranks(reader, root, kOnGpu ? Device::gpu() : Device::cpu());
 }
 
+// Every kernel in few launches, which a sanitizer can afford. Ranks outnumber the layers of some levels.
+void expect_same_bits_on_tiny_meshes(const Device& device) {
+  for (const Sample& sample : samples()) {
+    SCOPED_TRACE(sample.name);
+    const std::string name = sample.name;
+    const Setting root = case_of(sample, sample.has_nodal ? "nodal" : "finite-difference",
+                                 name == "few cells" ? "sor" : "multigrid",
+                                 {"geometry.mesh=7.5", "run.tolerance=0.01", "run.estimate_error=false"});
+    EXPECT_EQ(test::solve(read_case, root, device).fingerprint, test::solve(read_case, root).fingerprint);
+    if (name == "periodic" || name == "few channels")
+      test::expect_same_bits_on_ranks(read_case, root, device);
+  }
+}
+
+TEST(ReactorBits, AreTheSameOnTinyMeshes) { expect_same_bits_on_tiny_meshes(Device::cpu(2)); }
+
 TEST(ReactorBits, AreTheSameOnAnyThreads) { for_everything(test::expect_same_bits_on_threads); }
 
 TEST(ReactorBits, AreTheSameOnAnyRanks) { for_everything(expect_same_bits_on_slabs<false>); }
 
 using ReactorOnGpu = test::GpuTest;
+
+TEST_F(ReactorOnGpu, GivesTheBitsOfTheCpuOnTinyMeshes) { expect_same_bits_on_tiny_meshes(Device::gpu()); }
 
 TEST_F(ReactorOnGpu, GivesTheBitsOfTheCpuByMultigrid) {
   for_every_method_and_geometry("multigrid", test::expect_same_bits_on_gpu);

@@ -138,8 +138,7 @@ Plan plan_of(const Task& task) {
 
   const double layers = division.cells(layer_axis_of(model));
   plan.most_ranks = static_cast<int>(std::min(layers, 1e9));
-  // Four layers of halos, which are a larger share of each coarser level, and a fifth from rounding the
-  // slabs.
+  // Four layers of halos and one from rounding the slabs, which weigh more on each coarser level.
   constexpr double kExtraLayers = 8;
   plan.rank_bytes = std::min(kExtraLayers / layers, 1.0) * plan.device_bytes + plan.host_bytes;
 
