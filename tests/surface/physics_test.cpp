@@ -82,6 +82,15 @@ TEST(LatticeGas, HasOnsagersCoverageUnderEveryRateLaw) {
   }
 }
 
+// The known density of hard squares at activity 1.
+TEST(LatticeGas, MayExcludeNeighboursByAHugeEnergy) {
+  const test::Outcome outcome =
+      run("lattice_gas", {"lattice.size=[16,16]", "interaction[0].energy=400", "start={}", "output={}",
+                          "run={time=2000}", "reaction[0].rate=1", "reaction[0].rate_law=metropolis"});
+  EXPECT_NEAR(outcome.number("mean_coverage.A.value"), 0.22657, 4 * outcome.number("mean_coverage.A.error"));
+  EXPECT_LT(outcome.number("mean_coverage.A.error"), 0.002);
+}
+
 TEST(LatticeGas, HasOnsagersNeighbourCorrelation) {
   const test::Outcome outcome = run("lattice_gas", {"lattice.size=[48,48]", "parameters.K=0.3",
                                                     "run.time=3000", "output.pair_samples=200"});

@@ -58,30 +58,31 @@ void add_pair_energies(const Model& model, const std::vector<Term>& terms, State
   }
 }
 
-void add_interactions(const Model& model, const Reaction& reaction, Process& process) {
+Exponents exponents_of(const Model& model, const Reaction& reaction, const std::vector<Term>& terms) {
   Exponents exponents;
-  add_pair_energies(model, process.change.terms, &Term::before, 1, exponents);
-  if (reaction.law != RateLaw::kInitialState) {
-    add_pair_energies(model, process.change.terms, &Term::after, -1, exponents);
-  }
+  add_pair_energies(model, terms, &Term::before, 1, exponents);
+  if (reaction.law != RateLaw::kInitialState) add_pair_energies(model, terms, &Term::after, -1, exponents);
+  return exponents;
+}
+
+double span_of(const Exponents& exponents) {
+  double span = std::fabs(exponents.constant);
+  for (const auto& [place, by_state] : exponents.by_place)
+    span += std::ranges::max(by_state) - std::ranges::min(by_state);
+  return span;
+}
+
+void add_interactions(const Model& model, const Reaction& reaction, Process& process) {
+  const Exponents exponents = exponents_of(model, reaction, process.change.terms);
   process.law = reaction.law;
   process.boltzmann = isobit::exp(exponents.constant);
   double largest = process.boltzmann;
-  double span = std::fabs(exponents.constant);
   for (const auto& [place, by_state] : exponents.by_place) {
     const auto [least, most] = std::ranges::minmax(by_state);
     if (least == most) continue;
-    span += most - least;
     Influence& influence = process.influences.emplace_back(Influence{place, {}});
     for (const double exponent : by_state) influence.factors.push_back(isobit::exp(exponent));
     largest *= std::ranges::max(influence.factors);
-  }
-  constexpr double kLargestSpan = 700;  // the range of exp
-  if (!(span < kLargestSpan)) {
-    refuse(reaction,
-           fmt::format("its interactions add up to {:.0f} kT, and the limit is {}; check their units and "
-                       "the temperature",
-                       span, kLargestSpan));
   }
   const double bound = rate_factor(process.law, largest);
   process.rate *= bound;
@@ -182,8 +183,18 @@ std::string trial_obstacle(const Model& model) {
     for (const Placement& placement : reaction.placements)
       processes += reaction.instant ? 1 : placement.anchors.size();
   }
-  if (processes <= kMostProcesses) return "";
-  return fmt::format("it has more than {} orientations of reactions in a unit cell", kMostProcesses);
+  if (processes > kMostProcesses)
+    return fmt::format("it has more than {} orientations of reactions in a unit cell", kMostProcesses);
+  constexpr double kLargestSpan = 700;  // the range of exp
+  for (const Reaction& reaction : model.reactions) {
+    for (const Placement& placement : reaction.placements) {
+      const double span = reaction.instant ? 0 : span_of(exponents_of(model, reaction, placement.terms));
+      if (!(span < kLargestSpan))
+        return fmt::format("the interactions of \"{}\" add up to {:.0f} kT, beyond {}", reaction.name, span,
+                           kLargestSpan);
+    }
+  }
+  return "";
 }
 
 Program compile(const Model& model) {
