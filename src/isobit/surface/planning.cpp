@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "isobit/surface/engines/planner.hpp"
-#include "isobit/surface/events/rejection_free.hpp"
+#include "isobit/surface/events/costs.hpp"
 #include "isobit/surface/observing/settling.hpp"
 #include "isobit/surface/observing/spectra.hpp"
 #include "isobit/surface/solver.hpp"
@@ -13,16 +13,17 @@ namespace isobit::surface {
 namespace {
 
 Plan plan_of_events(const SurfaceCase& surface, int runs) {
-  constexpr int kRunsOnGpu = 8192;
-  const EventCosts costs = costs_of(surface.model, *surface.mechanism);
-  const double events = std::min(surface.events, costs.event_rate * surface.time);
-  return {.device_bytes = runs * costs.bytes,
-          .host_bytes = runs * 2 * costs.bytes,
-          .core_seconds = runs * events * costs.core_seconds,
-          .gpu_seconds = events * std::max(costs.gpu_seconds, runs * costs.full_gpu_seconds),
+  const events::EventSeconds seconds = events::event_seconds(*surface.mechanism);
+  const double bytes = runs * events::run_bytes(*surface.mechanism);
+  const double in_time = surface.time == kNever ? kNever : events::most_events(surface.model, surface.time);
+  const double count = std::min(surface.events, in_time);
+  return {.device_bytes = bytes,
+          .host_bytes = 2 * bytes,
+          .core_seconds = runs * count * seconds.core,
+          .gpu_seconds = count * seconds.gpu * pieces(runs, seconds.runs_at_once),
           .batch_key = "surface rejection-free",
-          .batch_runs = std::max(1, kRunsOnGpu / runs),
-          .batch_seconds = events * std::max(costs.gpu_seconds, kRunsOnGpu * costs.full_gpu_seconds)};
+          .batch_runs = std::max(1, seconds.runs_at_once / runs),
+          .batch_seconds = count * seconds.gpu};
 }
 
 // The totals at the edges of the bins.

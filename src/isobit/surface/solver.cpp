@@ -29,7 +29,7 @@ class SurfaceSolver : public Family {
       const SurfaceCase& run = member(index);
       trajectories_.push_back(run.makes_trials() ? make_trial_trajectory(run.system(), run.start, each,
                                                                          schedule, run.output.specnum)
-                                                 : make_rejection_free(departure_of(run, each.host()), each));
+                                                 : make_rejection_free(departure_of(run, each.host())));
       add(*trajectories_.back(), each.host());
     }
   }

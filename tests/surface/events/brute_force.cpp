@@ -90,8 +90,9 @@ class Chain {
  public:
   explicit Chain(const Model& model) : model_(model) {
     number(Configuration(model.lattice.site_count()));
-    for (std::size_t state = 0; state < states_.size(); ++state) {
-      for (const Transition& transition : transitions(model, states_[state])) number(transition.to);
+    // The list grows on the way.
+    for (std::size_t done = 0; done < states_.size();) {
+      for (const Transition& transition : transitions(model, states_[done++])) number(transition.to);
     }
   }
 

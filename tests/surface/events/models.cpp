@@ -175,8 +175,8 @@ Departure departure_of(const Model& model, std::uint64_t seed) {
   return {.model = &model, .mechanism = compile_events(model), .seed = seed, .reads_energy = true};
 }
 
-std::unique_ptr<Trajectory> start(const Model& model, std::uint64_t seed, const Device& device) {
-  return make_rejection_free(departure_of(model, seed), device);
+std::unique_ptr<Trajectory> start(const Model& model, std::uint64_t seed) {
+  return make_rejection_free(departure_of(model, seed));
 }
 
 Reading go_to(Trajectory& trajectory, double time, std::int64_t count) {

@@ -29,8 +29,7 @@ Model random_model(std::uint64_t seed, int sites);
 void add_ramp(Model& model, double ramp);
 
 Departure departure_of(const Model& model, std::uint64_t seed);
-std::unique_ptr<Trajectory> start(const Model& model, std::uint64_t seed,
-                                  const Device& device = Device::cpu());
+std::unique_ptr<Trajectory> start(const Model& model, std::uint64_t seed);
 /// The last reading of as many legs as it takes to reach the time or the count, or to halt.
 Reading go_to(Trajectory& trajectory, double time, std::int64_t count = kNoCount);
 

@@ -86,8 +86,7 @@ void expect_master_equation(const Model& model, double time, int steps, int runs
   std::vector<Sample> events(exact.events.size());
   const auto mechanism = compile_events(model);
   for (int seed = 0; seed < runs; ++seed) {
-    const auto run =
-        make_rejection_free({&model, mechanism, static_cast<std::uint64_t>(seed)}, Device::cpu());
+    const auto run = make_rejection_free({&model, mechanism, static_cast<std::uint64_t>(seed)});
     const Reading reading = go_to(*run, time);
     for (std::size_t index = 0; index < census.size(); ++index) {
       census[index].add(static_cast<double>(reading.census[index]));

@@ -111,20 +111,55 @@ void expect_bits_of_lone_runs(const Device& device, int models, int replicas, in
 
 TEST(RejectionFree, GivesEachOfAConvoyItsOwnBits) { expect_bits_of_lone_runs(Device::cpu(2), 12, 2, 60, 4); }
 
-using RejectionFreeOnGpu = test::GpuTest;
-
-TEST_F(RejectionFreeOnGpu, GivesEachOfAConvoyItsOwnBits) {
-  expect_bits_of_lone_runs(Device::gpu(4), 60, 70, 40, 3);
-  // These do not fit into shared memory.
-  expect_bits_of_lone_runs(Device::gpu(4), 16, 2, 60000, 0.1);
+void expect_failures_to_stay_alone(const Device& device) {
+  Model sound = bare_model("square", {6, 6, 1});
+  add_step(sound, {kEmpty}, {kA}, 1);
+  Model too_fast = sound;
+  add_step(too_fast, {kA}, {kB}, 1e290);
+  Model crowded = sound;
+  crowded.seedings.push_back({.count = 37, .placements = sound.reactions[0].placements});
+  std::vector<Departure> departures;
+  for (const Model* model : {&too_fast, &sound, &crowded}) departures.push_back(departure_of(*model, 1));
+  const auto convoy = make_rejection_free_convoy(std::move(departures), device);
+  const Leg leg{{1}, {kNoCount}};
+  for (int index = 0; index < 3; ++index) convoy->member(index).aim(leg);
+  convoy->advance();
+  EXPECT_THROW(convoy->member(0).readings(), RunError);
+  EXPECT_EQ(convoy->member(1).readings(), 1);
+  EXPECT_THROW(convoy->member(2).readings(), InputError);
+  const auto alone = start(sound, 1);
+  go_to(*alone, 1);
+  EXPECT_EQ(saved(convoy->member(1)), saved(*alone));
 }
 
-TEST_F(RejectionFreeOnGpu, HasTheBitsOfTheCpu) {
-  for (int seed = 0; seed < 24; ++seed) {
-    const Model model = varied_model(seed, 700);
-    EXPECT_EQ(contents(go_to(*start(model, seed, Device::gpu()), 2)), contents(go_to(*start(model, seed), 2)))
-        << seed;
-  }
+TEST(RejectionFree, LetsAConvoyOutliveRunsThatFail) { expect_failures_to_stay_alone(Device::cpu()); }
+
+using RejectionFreeOnGpu = test::GpuTest;
+
+TEST_F(RejectionFreeOnGpu, LetsAConvoyOutliveRunsThatFail) { expect_failures_to_stay_alone(Device::gpu()); }
+
+TEST_F(RejectionFreeOnGpu, GivesAFewRunsTheirOwnBits) {
+  expect_bits_of_lone_runs(Device::gpu(4), 24, 1, 60, 1);
+}
+
+// So many that threads of a warp have runs of their own, and that blocks shrink to one warp.
+TEST_F(RejectionFreeOnGpu, GivesThousandsOfRunsTheirOwnBits) {
+  expect_bits_of_lone_runs(Device::gpu(4), 60, 70, 40, 1);
+}
+
+TEST_F(RejectionFreeOnGpu, GivesRunsTooLargeForSharedMemoryTheirOwnBits) {
+  Model model = bare_model("square", {500, 500, 1});
+  add_step(model, {kEmpty, kEmpty}, {kA, kB}, 1);
+  add_step(model, {kA}, {kEmpty}, 300);
+  std::vector<Departure> departures(1);
+  departures[0] = {&model, compile_events(model), 1};
+  const auto convoy = make_rejection_free_convoy(std::move(departures), Device::gpu());
+  const Leg leg{{kNever}, {1500}};
+  convoy->member(0).aim(leg);
+  convoy->advance();
+  const auto alone = start(model, 1);
+  go_to(*alone, kNever, 1500);
+  EXPECT_EQ(saved(convoy->member(0)), saved(*alone));
 }
 
 }  // namespace

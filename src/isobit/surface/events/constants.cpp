@@ -73,7 +73,6 @@ void set_constants(const Model& model, const Mechanism& mechanism, std::span<con
   const Tables& tables = task.tables();
   const Conditions& conditions = model.conditions;
   Head& head = task.head();
-  head.stale = true;
   head.conditions = conditions;
   head.heat = Heat::at(conditions, 0, 0);
   std::vector<double> multipliers(scales.begin(), scales.end());
@@ -97,6 +96,7 @@ void set_constants(const Model& model, const Mechanism& mechanism, std::span<con
     std::ranges::copy(model.reactions[source.reaction].rate_table, factors.begin() + source.table);
   }
   if (tables.by_class != 0) return set_class_rates(mechanism, kinetics, factors, task);
+  head.stale = true;
   std::ranges::copy(kinetics, tables.kinetics.in(task.memory));
   std::ranges::copy(factors, tables.factors.in(task.memory));
 }

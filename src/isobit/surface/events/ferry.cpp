@@ -1,10 +1,10 @@
 #include "isobit/surface/events/ferry.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "isobit/compute/extent.hpp"
 #include "isobit/compute/tasks.hpp"
-#include "isobit/io/stopwatch.hpp"
 #include "isobit/surface/events/kernel/gpu.hpp"
 
 namespace isobit::surface::events {
@@ -12,30 +12,30 @@ namespace {
 
 bool is_by_class(const Run* run) { return run->task().tables().by_class != 0; }
 
-// The hold has the tasks, then each run's memory, and then the records that each may still make.
+// The hold has the tasks, each run's memory, and then rows with one record of each run, so that only the rows
+// in use need come back.
 struct Stowage {
   explicit Stowage(std::span<Run* const> runs) {
     const auto take = [&](std::size_t bytes) {
       constexpr std::size_t kAlignment = 128;
-      return std::exchange(size, size + pieces(bytes, kAlignment) * kAlignment);
+      return std::exchange(outward, outward + pieces(bytes, kAlignment) * kAlignment);
     };
     take(runs.size() * sizeof(Task));
-    for (const Run* run : runs) memory.push_back(take(run->memory_bytes()));
-    outward = size;
     for (const Run* run : runs) {
       const Head& head = run->task().head();
-      const std::size_t bytes = Record::bytes(run->task().tables());
-      made.push_back(head.readings * bytes);
-      records.push_back(take((head.time_stops + head.count_stops - head.readings) * bytes));
+      memory.push_back(take(run->memory_bytes()));
+      columns.push_back(std::exchange(row_bytes, row_bytes + run->task().record_stride));
+      rows = std::max(rows, head.time_stops + head.count_stops);
     }
   }
 
+  std::size_t size() const { return outward + rows * row_bytes; }
+
   std::vector<std::size_t> memory;
-  std::vector<std::size_t> records;
-  /// The bytes of the records that a run has from earlier trips.
-  std::vector<std::size_t> made;
+  std::vector<std::size_t> columns;
   std::size_t outward = 0;
-  std::size_t size = 0;
+  std::size_t row_bytes = 0;
+  int rows = 0;
 };
 
 void start(std::span<Run* const> runs, const Task* tasks) {
@@ -58,50 +58,50 @@ const std::byte* Ferry::on_gpu(std::span<const std::byte> block) {
 }
 
 void Ferry::advance(std::vector<Run*> runs) {
-  const Stopwatch stopwatch;
-  std::ranges::stable_partition(runs, is_by_class);
-  for (Run* run : runs) run->allow(static_cast<std::int64_t>(budget_));
-  bool out_of_budget = false;
-  while (!runs.empty()) {
-    make_trip(runs);
-    for (const Run* run : runs)
-      out_of_budget = out_of_budget || run->task().head().status == Status::kOutOfBudget;
-    std::erase_if(runs, [](const Run* run) { return !run->is_under_way(); });
-  }
-  if (out_of_budget) budget_ = std::max(100.0, paced(budget_, stopwatch.seconds()));
-}
-
-void Ferry::make_trip(std::span<Run* const> runs) {
+  std::ranges::partition(runs, is_by_class);
   const Stowage stowage(runs);
   const Device host = gpu_.host();
-  if (host_hold_.size() < stowage.size) {
+  if (host_hold_.size() < stowage.size()) {
     host_hold_ = {};
     gpu_hold_ = {};
-    host_hold_ = Buffer<std::byte>(host, stowage.size);
-    gpu_hold_ = Buffer<std::byte>(gpu_, stowage.size);
+    host_hold_ = Buffer<std::byte>(host, stowage.size());
+    gpu_hold_ = Buffer<std::byte>(gpu_, stowage.size());
   }
   std::byte* here = host_hold_.data();
-  std::byte* there = gpu_hold_.data();
+  const auto stowed = [&](std::byte* hold, std::size_t index) {
+    return Task{.memory = hold + stowage.memory[index],
+                .records = hold + stowage.outward + stowage.columns[index],
+                .record_stride = stowage.row_bytes};
+  };
   for (std::size_t index = 0; index < runs.size(); ++index) {
     const Mechanism& mechanism = runs[index]->mechanism();
-    reinterpret_cast<Task*>(here)[index] = {on_gpu(mechanism.block()), on_gpu(mechanism.energies()),
-                                            on_gpu(mechanism.geometry_block()), there + stowage.memory[index],
-                                            there + stowage.records[index] - stowage.made[index]};
+    Task& task = reinterpret_cast<Task*>(here)[index] = stowed(gpu_hold_.data(), index);
+    task.mechanism = on_gpu(mechanism.block());
+    task.energies = on_gpu(mechanism.energies());
+    task.geometry = on_gpu(mechanism.geometry_block());
   }
   for_each_task(host, std::ssize(runs), [&](std::int64_t index, int /*worker*/) {
     std::memcpy(here + stowage.memory[index], runs[index]->task().memory, runs[index]->memory_bytes());
   });
+
   gpu_hold_.upload({here, stowage.outward});
+  const auto* tasks = reinterpret_cast<const Task*>(gpu_hold_.data());
   const std::size_t by_class = std::ranges::count_if(runs, is_by_class);
-  start(runs.first(by_class), reinterpret_cast<const Task*>(there));
-  start(runs.subspan(by_class), reinterpret_cast<const Task*>(there) + by_class);
-  gpu_hold_.download({here, stowage.size});
+  start(std::span(runs).first(by_class), tasks);
+  start(std::span(runs).subspan(by_class), tasks + by_class);
+  gpu_hold_.download({here, stowage.outward});
+  int rows = 0;
+  for (std::size_t index = 0; index < runs.size(); ++index)
+    rows = std::max(rows, stowed(here, index).head().readings);
+  gpu_hold_.download({here + stowage.outward, rows * stowage.row_bytes}, stowage.outward);
+
   for_each_task(host, std::ssize(runs), [&](std::int64_t index, int /*worker*/) {
-    Run& run = *runs[index];
-    std::memcpy(run.task().memory, here + stowage.memory[index], run.memory_bytes());
-    std::memcpy(run.task().records + stowage.made[index], here + stowage.records[index],
-                run.readings() * Record::bytes(run.task().tables()) - stowage.made[index]);
-    run.attend();
+    const Task back = stowed(here, index);
+    const Task& own = runs[index]->task();
+    std::memcpy(own.memory, back.memory, runs[index]->memory_bytes());
+    for (int reading = 0; reading < own.head().readings; ++reading)
+      std::memcpy(own.record(reading), back.record(reading), own.record_stride);
+    runs[index]->attend();
   });
 }
 

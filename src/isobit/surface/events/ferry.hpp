@@ -15,12 +15,12 @@ class Ferry {
  public:
   explicit Ferry(const Device& gpu) : gpu_(gpu) {}
 
-  /// Does the legs of runs that have been aimed.
+  /// Starts the legs of runs that have been aimed and allowed some draws. One that needs the host on its way
+  /// comes back still under way.
   void advance(std::vector<Run*> runs);
 
  private:
   const std::byte* on_gpu(std::span<const std::byte> block);
-  void make_trip(std::span<Run* const> runs);
 
   Device gpu_;
   /// Blocks by their contents, and to save comparing those, by where they lie on the host.
@@ -28,7 +28,6 @@ class Ferry {
   std::unordered_map<const std::byte*, const std::byte*> copies_;
   Buffer<std::byte> host_hold_;
   Buffer<std::byte> gpu_hold_;
-  double budget_ = 2000;
 };
 
 }  // namespace isobit::surface::events

@@ -32,23 +32,9 @@ struct Departure {
   bool reads_energy = false;
 };
 
-std::unique_ptr<Trajectory> make_rejection_free(Departure departure, const Device& device);
+/// A run on the calling thread. Its `readings` throws if it has failed, and nothing else does.
+std::unique_ptr<Trajectory> make_rejection_free(Departure departure);
+/// Such runs on a GPU, whose host's threads take over the last few.
 std::unique_ptr<Convoy> make_rejection_free_convoy(std::vector<Departure> departures, const Device& device);
-
-/// Rough figures for a Plan.
-struct EventCosts {
-  /// Of one run. On a GPU it takes this much there, and twice as much on the host.
-  double bytes = 0;
-  /// A guess, good to a few decades, of the events in a unit of time.
-  double event_rate = 0;
-  /// For one event: on a core, of one run on a GPU however many others it has, and of a GPU that is full.
-  double core_seconds = 0;
-  double gpu_seconds = 0;
-  double full_gpu_seconds = 0;
-};
-EventCosts costs_of(const Model& model, const events::Mechanism& mechanism);
-
-/// What `mode = "exact"` does with a model that both engines can run. `trial_rate` is Program::trial_rate.
-bool prefers_rejection_free(const Model& model, double trial_rate);
 
 }  // namespace isobit::surface

@@ -6,6 +6,7 @@
 #include "isobit/io/archive.hpp"
 #include "isobit/io/stopwatch.hpp"
 #include "isobit/surface/events/constants.hpp"
+#include "isobit/surface/events/costs.hpp"
 #include "isobit/surface/model/seeds.hpp"
 
 namespace isobit::surface::events {
@@ -66,29 +67,46 @@ void keep_rows(Archive& archive, const std::string& name, const Layout& layout, 
 
 }  // namespace
 
-double paced(double draws, double seconds) { return std::max(1.0, draws * std::min(16.0, 0.5 / seconds)); }
+template <class Work>
+void Run::attempt(const Work& work) {
+  try {
+    work();
+  } catch (const std::runtime_error&) {
+    failure_ = std::current_exception();
+    under_way_ = false;
+  }
+}
 
 Run::Run(Departure departure, int most_stops)
     : model_(*departure.model),
       mechanism_(std::move(departure.mechanism)),
       most_stops_(most_stops),
       scaling_(model_),
-      budget_(0.05 / costs_of(model_, *mechanism_).core_seconds) {
+      pace_(0.05 / event_seconds(*mechanism_).core) {
   const Tables& tables = mechanism_->tables();
   memory_ =
       Buffer<std::byte>(Device::cpu(), tables.busy_start + tables.busy_bytes + most_stops * sizeof(double));
   records_ = std::make_unique_for_overwrite<std::byte[]>(most_stops * Record::bytes(tables));
-  task_ = {mechanism_->block().data(), mechanism_->energies().data(), mechanism_->geometry_block().data(),
-           memory_.data(), records_.get()};
+  task_ = {mechanism_->block().data(),
+           mechanism_->energies().data(),
+           mechanism_->geometry_block().data(),
+           memory_.data(),
+           records_.get(),
+           Record::bytes(tables)};
   Head& head = *new (memory_.data()) Head{.random = Random(departure.seed)};
+  attempt([&] { lay_start(std::move(departure.states)); });
+  head.reads_energy = departure.reads_energy;
+}
 
+void Run::lay_start(Buffer<State> states) {
+  Head& head = task_.head();
   const std::size_t size = Layout(model_.lattice).bytes();
   std::vector<Pose> poses(model_.has_poses() ? size : 0);
   if (model_.has_seeds()) {
-    departure.states = Buffer<State>(Device::cpu(), size);
-    sow(model_, head.random, Sites(model_.lattice, departure.states.data()), poses);
+    states = Buffer<State>(Device::cpu(), size);
+    sow(model_, head.random, Sites(model_.lattice, states.data()), poses);
   }
-  set_lattice(departure.states.data(), poses.empty() ? nullptr : poses.data());
+  set_lattice(states.data(), poses.empty() ? nullptr : poses.data());
   set_rates();
 
   // A leg to the count 0 lets the instant reactions happen.
@@ -97,7 +115,6 @@ Run::Run(Departure departure, int most_stops)
   std::ranges::fill(events(), 0);
   head.clock.events = 0;
   head.readings = 0;
-  head.reads_energy = departure.reads_energy;
 }
 
 void Run::set_rates() {
@@ -113,6 +130,7 @@ void Run::set_lattice(const State* states, const Pose* poses) {
     for (Index cell = 0; cell < tables.cells; ++cell)
       codes.set(site * tables.cells + cell, alphabet.wall(site));
   }
+  task_.head().stale = true;
   double* census = tables.census.in(busy());
   std::fill_n(census, tables.census_size, 0);
   for_each_site(model_.lattice, *mechanism_, [&](int site, std::int64_t index, Index own) {
@@ -147,47 +165,60 @@ void Run::aim(const Leg& leg) {
   std::ranges::copy(leg.times, head.times.in(task_.memory));
   std::ranges::copy(leg.counts, head.counts.in(task_.memory));
   head.times_passed = head.counts_passed = head.readings = 0;
-  under_way_ = true;
+  under_way_ = !failure_;
 }
 
 void Run::allow(std::int64_t draws) { task_.head().last_draw = task_.head().clock.draws + draws; }
 
-void Run::advance() {
-  const Stopwatch stopwatch;
-  allow(static_cast<std::int64_t>(budget_) + 1);
+void Run::finish_leg_on_cpu() {
   while (under_way_) {
     run_on_cpu(task_);
     attend();
   }
-  if (task_.head().status == Status::kOutOfBudget) budget_ = paced(budget_, stopwatch.seconds());
+}
+
+void Run::advance() {
+  const Stopwatch stopwatch;
+  allow(pace_.draws());
+  finish_leg_on_cpu();
+  if (is_out_of_budget()) pace_.learn(stopwatch.seconds());
 }
 
 void Run::attend() {
+  attempt([&] { obey(task_.head().status); });
+}
+
+void Run::obey(Status status) {
   Head& head = task_.head();
-  under_way_ = head.status == Status::kEndOfWindow || head.status == Status::kDueForScaling;
-  if (head.status == Status::kEndlessChain) {
+  under_way_ = status == Status::kEndOfWindow || status == Status::kDueForScaling;
+  if (status == Status::kEndlessChain) {
     const Reaction& reaction = model_.reactions[head.culprit];
     throw InputError(reaction.location,
                      "reaction \"" + reaction.name +
                          "\": instant reactions set each other off without end; give one of "
                          "them a finite rate");
   }
-  if (head.status == Status::kOverflow)
+  if (status == Status::kOverflow)
     throw RunError("a rate has passed 1e280; check the units of the energies and the temperature");
   if (!under_way_) return;
-  if (head.status == Status::kEndOfWindow) {
+  if (status == Status::kEndOfWindow) {
     ++window_;
   } else {
     scaling_.adjust(events());
   }
   set_rates();
   // Working out all rates anew costs about as much as an event on every tenth site.
-  head.last_draw -= model_.lattice.site_count() / 10;
+  if (head.stale) head.last_draw -= model_.lattice.site_count() / 10;
+}
+
+int Run::readings() const {
+  if (failure_) std::rethrow_exception(failure_);
+  return task_.head().readings;
 }
 
 void Run::read(int index, Reading& reading) const {
   const Tables& tables = task_.tables();
-  const std::byte* block = task_.records + index * Record::bytes(tables);
+  const std::byte* block = task_.record(index);
   const auto& record = *reinterpret_cast<const Record*>(block);
   reading.cause = record.cause;
   reading.time = record.time;

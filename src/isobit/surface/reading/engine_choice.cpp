@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "isobit/surface/events/costs.hpp"
 #include "isobit/surface/events/rejection_free.hpp"
 
 namespace isobit::surface {
@@ -37,7 +38,7 @@ bool takes_too_many_slots(const SurfaceCase& surface) {
 // Why the rejection-free engine is the better of two that can run a case, or nothing.
 std::string reason_against_trials(const SurfaceCase& surface) {
   if (std::string reason = serial_reason(surface.system()); !reason.empty()) return reason;
-  if (takes_too_many_slots(surface) || prefers_rejection_free(surface.model, surface.program.trial_rate))
+  if (takes_too_many_slots(surface) || events::beats_trials(surface.model, surface.program.trial_rate))
     return "most trials would be wasted";
   return "";
 }

@@ -9,14 +9,14 @@ namespace {
 // A sum of products, by the number of their needs.
 struct Expansion {
   double constant = 0;
-  std::vector<std::pair<Need, double>> singles;
+  std::map<Need, double> singles;
   std::map<std::vector<Need>, double> multiples;
 
   void add(std::vector<Need>& needs, double energy) {
     if (needs.empty()) {
       constant += energy;
     } else if (needs.size() == 1) {
-      singles.emplace_back(needs[0], energy);
+      singles[needs[0]] += energy;
     } else {
       // Molecules are rarer than empty sites, so they end a walk sooner.
       std::ranges::sort(needs, {}, [](const Need& need) { return std::pair(need.code == kEmpty, need); });
@@ -100,13 +100,12 @@ class RatingWriter {
   }
 
   Form form_of(Expansion& expansion, std::vector<Sighting>& senses) {
-    std::ranges::stable_sort(expansion.singles, {}, [](const auto& single) { return single.first.place; });
     std::vector<Row> rows;
     for (auto single = expansion.singles.begin(); single != expansion.singles.end();) {
       const Place place = single->first.place;
       std::vector<double> energies(outline_.alphabet.wall(place.site) + 1);
       for (; single != expansion.singles.end() && single->first.place == place; ++single)
-        energies[single->first.code] += single->second;
+        energies[single->first.code] = single->second;
       if (std::ranges::all_of(energies, [](double energy) { return energy == 0; })) continue;
       rows.push_back({draft_.places.number(place), draft_.energies.add(energies).first});
       for (Index code = 0; code < energies.size(); ++code) {

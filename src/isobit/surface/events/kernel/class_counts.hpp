@@ -40,9 +40,10 @@ class ClassCounts {
     for (Index cell = 0; cell < task_.tables().cells; ++cell) {
       const Around<Code> around = surface.around(cell);
       for (Index group = 0; group < tier_.groups; ++group) {
-        const Index key =
-            keys[group].base + digits(keys[group].digits.first, keys[group].digits.last, around);
-        reclassify(cell, 0, classes_[key]);
+        Index key = keys[group].base;
+        for (Index digit = keys[group].digits.first; digit < keys[group].digits.last; ++digit)
+          key += worth(digits_[digit], around);
+        reclassify({cell, 0, classes_[key]});
       }
     }
   }
@@ -72,37 +73,62 @@ class ClassCounts {
     return {choice.cell, task_.tables().outcome_moves.in(task_.mechanism)[moves.outcomes.first + outcome]};
   }
 
+  // All loads of a few updates come before their stores, so that a GPU's thread waits for them together.
   template <class Team>
   ISOBIT_INLINE void update(const Team& /*team*/, const Surface<Code>& /*surface*/,
-                            const Around<Code>& around, const Range& affected) {
-    for (Index index = affected.first; index < affected.last; ++index) {
-      const Update update = updates_[index];
-      Index rest = around(update.digit.place) * update.digit.stride;
-      if (width_ > 1) rest += digits(update.first_digit, update.first_digit + width_ - 1, around);
-      reclassify(around.index(update.place), classes_[update.old_base + rest],
-                 classes_[update.new_base + rest]);
+                            const Around<Code>& around, const Range affected) {
+    constexpr Index kFew = Team::kUpdatesAtOnce;
+    ISOBIT_SHORT_LOOP
+    for (Index first = affected.first; first < affected.last; first += kFew) {
+      Update updates[kFew];
+      Index rest[kFew];
+      for (Index one = 0; one < kFew; ++one) {
+        updates[one] = updates_[first + one < affected.last ? first + one : first];
+        rest[one] = worth(updates[one].digit, around);
+      }
+      ISOBIT_SHORT_LOOP
+      for (Index digit = 0; digit + 1 < width_; ++digit) {
+        for (Index one = 0; one < kFew; ++one)
+          rest[one] += worth(digits_[updates[one].first_digit + digit], around);
+      }
+      Change changes[kFew];
+      for (Index one = 0; one < kFew; ++one) {
+        changes[one] = {around.index(updates[one].place), classes_[updates[one].old_base + rest[one]],
+                        classes_[updates[one].new_base + rest[one]]};
+      }
+      for (Index one = 0; one < kFew; ++one) {
+        if (first + one < affected.last) reclassify(changes[one]);
+      }
     }
   }
 
  private:
   static constexpr int kWordBits = 6;
 
+  /// Of the class of a group at a cell.
+  struct Change {
+    Index cell;
+    Index from;
+    Index to;
+  };
+
   ISOBIT_INLINE double weight(int kind) const { return counts_[kind] * rates_[kind]; }
 
-  ISOBIT_INLINE Index digits(Index first, Index last, const Around<Code>& around) const {
-    Index sum = 0;
-    ISOBIT_SHORT_LOOP
-    for (Index index = first; index < last; ++index)
-      sum += around(digits_[index].place) * digits_[index].stride;
-    return sum;
+  ISOBIT_INLINE static Index worth(const Digit& digit, const Around<Code>& around) {
+    return around(digit.place) * digit.stride;
   }
 
-  ISOBIT_INLINE void reclassify(Index cell, Index from, Index to) {
-    const std::uint64_t bit = std::uint64_t{1} << (cell & 63);
-    bits_[from * words_ + (cell >> kWordBits)] ^= bit;
-    bits_[to * words_ + (cell >> kWordBits)] ^= bit;
-    --counts_[from];
-    ++counts_[to];
+  ISOBIT_INLINE void reclassify(const Change& change) {
+    const auto [cell, from, to] = change;
+    const std::int32_t moved = from != to ? 1 : 0;
+    const std::uint64_t bit = static_cast<std::uint64_t>(moved) << (cell & 63);
+    std::uint64_t* words = bits_ + (cell >> kWordBits);
+    const std::uint64_t new_words[] = {words[from * words_] ^ bit, words[to * words_] ^ bit};
+    const std::int32_t new_counts[] = {counts_[from] - moved, counts_[to] + moved};
+    words[from * words_] = new_words[0];
+    words[to * words_] = new_words[1];
+    counts_[from] = new_counts[0];
+    counts_[to] = new_counts[1];
     Index node = cell >> kWordBits;
     ISOBIT_SHORT_LOOP
     for (Index level = 0; level < levels_; ++level) {

@@ -9,6 +9,8 @@ namespace {
 // It throws the dice of many draws at once, in vectors.
 class Thread : public Alone {
  public:
+  static constexpr Index kUpdatesAtOnce = 1;
+
   static void tally(std::int64_t& counter) { ++counter; }
 
   ISOBIT_INLINE Dice dice(const Random& random, std::int64_t draw) {

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstdlib>
 
 #include "isobit/compute/cuda_check.cuh"
 #include "isobit/compute/extent.hpp"
@@ -13,7 +12,10 @@ namespace isobit::surface::events {
 namespace {
 
 constexpr int kWarp = 32;
-constexpr unsigned kAllLanes = ~0U;
+constexpr int kMostThreads = 256;
+// Of a multiprocessor: its schedulers, and the warps of run_by_tree that its registers hold.
+constexpr int kSchedulers = 4;
+constexpr int kTreeWarps = 16;
 
 struct OnGpu {
   // Nothing waits for an atomic addition whose result is not used.
@@ -25,119 +27,112 @@ struct OnGpu {
   }
 };
 
-struct Lane : Alone, OnGpu {};
+struct Lane : Alone, OnGpu {
+  static constexpr Index kUpdatesAtOnce = 5;
+};
 
-struct Warp : OnGpu {
-  Index lane = threadIdx.x % kWarp;
+class ThreadBlock : public OnGpu {
+ public:
+  /// `kept` is in shared memory, and counts all that has ever been gathered.
+  __device__ explicit ThreadBlock(Index& kept) : kept_(kept) {
+    once([&] { kept = 0; });
+  }
 
   template <class Work>
   __device__ __forceinline__ void each(Index count, const Work& work) const {
-    __syncwarp();
-    for (Index index = lane; index < count; index += kWarp) work(index);
-    __syncwarp();
+    __syncthreads();
+    for (Index index = threadIdx.x; index < count; index += blockDim.x) work(index);
+    __syncthreads();
   }
   template <class Keep>
   __device__ __forceinline__ Index gather(Index count, Index* list, const Keep& keep) const {
-    Index kept = 0;
-    for (Index first = 0; first < count; first += kWarp) {
-      Index value = 0;
-      const bool keeps = first + lane < count && keep(first + lane, value);
-      const unsigned keepers = __ballot_sync(kAllLanes, keeps);
-      if (keeps) list[kept + __popc(keepers & ((1U << lane) - 1))] = value;
-      kept += __popc(keepers);
-    }
-    __syncwarp();
-    return kept;
+    const Index before = seen_;
+    each(count, [&](Index index) {
+      if (Index value = 0; keep(index, value)) list[atomicAdd(&kept_, 1) - before] = value;
+    });
+    seen_ = kept_;
+    return seen_ - before;
   }
   template <class Work>
   __device__ __forceinline__ void once(const Work& work) const {
-    __syncwarp();
-    if (lane == 0) work();
-    __syncwarp();
+    __syncthreads();
+    if (threadIdx.x == 0) work();
+    __syncthreads();
   }
+
+ private:
+  Index& kept_;
+  mutable Index seen_ = 0;
 };
 
-// `copy` is room in shared memory for the run's busy memory, or null.
-template <class Chooser, class Team>
-__device__ __forceinline__ void run(const Task& task, bool is_copied, std::byte* copy, Team team) {
-  std::byte* home = task.memory + task.tables().busy_start;
-  const Index words = is_copied ? task.tables().busy_bytes / sizeof(double) : 0;
-  const auto carry = [&](std::byte* to, const std::byte* from) {
-    team.each(words, [&](Index word) {
-      reinterpret_cast<std::uint64_t*>(to)[word] = reinterpret_cast<const std::uint64_t*>(from)[word];
-    });
-  };
-  carry(copy, home);
-  Stepper<Chooser, Team>(task, is_copied ? copy : home, team).run();
-  carry(home, copy);
-}
-
-extern __shared__ std::uint64_t shared[];
-
-constexpr int kMostLaneThreads = 256;
+extern __shared__ std::uint64_t copies[];
 
 // A thread for each run. Only the first `lanes` of a warp work, since lanes wait for each other's branches.
+// If kCopied, each has `words` of shared memory for its busy memory.
 template <bool kCopied>
-__global__ void __launch_bounds__(kMostLaneThreads)
+__global__ void __launch_bounds__(kMostThreads, 1)
     run_by_class(const Task* tasks, int count, int runs_per_block, int lanes, int words) {
   const int lane = static_cast<int>(threadIdx.x) % kWarp;
   const int slot = static_cast<int>(threadIdx.x) / kWarp * lanes + lane;
   const int index = static_cast<int>(blockIdx.x) * runs_per_block + slot;
   if (lane >= lanes || slot >= runs_per_block || index >= count) return;
   const Task task = tasks[index];
-  run<ClassCounts>(task, kCopied, reinterpret_cast<std::byte*>(shared + slot * words), Lane{});
+  auto* home = reinterpret_cast<std::uint64_t*>(task.memory + task.tables().busy_start);
+  std::uint64_t* busy = kCopied ? copies + slot * words : home;
+  const Index carried = kCopied ? task.tables().busy_bytes / sizeof(*home) : 0;
+  Lane team;
+  team.each(carried, [&](Index word) { busy[word] = home[word]; });
+  Stepper<ClassCounts, Lane>(task, reinterpret_cast<std::byte*>(busy), team).run();
+  team.each(carried, [&](Index word) { home[word] = busy[word]; });
 }
 
-// A warp for each run.
-__global__ void __launch_bounds__(kWarp, 16) run_by_tree(const Task* tasks, bool is_copied) {
+// A block for each run. Shared memory is worth more as a cache for the tables than for the run's own.
+__global__ void __launch_bounds__(kMostThreads, kTreeWarps* kWarp / kMostThreads)
+    run_by_tree(const Task* tasks) {
+  __shared__ Index kept;
   const Task task = tasks[blockIdx.x];
-  run<SumTree>(task, is_copied, reinterpret_cast<std::byte*>(shared), Warp{});
+  ThreadBlock team(kept);
+  Stepper<SumTree, ThreadBlock>(task, task.memory + task.tables().busy_start, team).run();
 }
 
 int most_shared_bytes() {
-  int device = 0;
   int bytes = 0;
-  gpu::check(cudaGetDevice(&device), "name itself");
-  gpu::check(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device),
+  gpu::check(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, gpu::current()),
              "describe itself");
   return bytes;
 }
 
-template <class Kernel>
-void allow_shared(Kernel kernel, int bytes) {
-  gpu::check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes),
+void start_by_class(const Task* tasks, int count, std::size_t busy_bytes) {
+  const int room = most_shared_bytes();
+  const int each = pieces(count, gpu::multiprocessors());
+  // An odd number, so that the same word of different runs lies in different banks.
+  const std::size_t words = busy_bytes / sizeof(std::uint64_t) | 1;
+  const auto fitting = static_cast<int>(room / (words * sizeof(std::uint64_t)));
+  // Two turns in shared memory are quicker than one without it.
+  const bool is_copied = fitting >= std::min(pieces(each, 2), kWarp);
+  const int runs = pieces(each, pieces(each, is_copied ? std::min(fitting, kMostThreads) : kMostThreads));
+  const int lanes = std::min(kWarp, pieces(runs, kSchedulers));
+  const std::size_t bytes = is_copied ? runs * words * sizeof(std::uint64_t) : 0;
+  const auto kernel = is_copied ? run_by_class<true> : run_by_class<false>;
+  gpu::check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, is_copied ? room : 0),
              "set aside shared memory");
+  kernel<<<pieces(count, runs), pieces(runs, lanes) * kWarp, bytes>>>(tasks, count, runs, lanes,
+                                                                      static_cast<int>(words));
 }
 
-int tune(const char* name, int otherwise) {
-  const char* text = std::getenv(name);
-  return text ? std::atoi(text) : otherwise;
+// Further warps shorten an event, but cost more than they give once runs would have to wait their turn.
+void start_by_tree(const Task* tasks, int count) {
+  const int warps = std::clamp(kTreeWarps / pieces(count, gpu::multiprocessors()), 1, kSchedulers);
+  run_by_tree<<<count, warps * kWarp>>>(tasks);
 }
 
 }  // namespace
 
 void run_on_gpu(const Task* tasks, int count, bool by_class, std::size_t busy_bytes) {
-  const int room = most_shared_bytes();
-  const int each = pieces(count, gpu::multiprocessors());
-  // An odd number, so that the same word of different runs lies in different banks.
-  const std::size_t words = busy_bytes / sizeof(double) | 1;
-  const auto fitting = static_cast<int>(room / (words * sizeof(double)));
   if (by_class) {
-    // Two turns in shared memory are quicker than one without it.
-    const bool is_copied = tune("COPIED", fitting >= std::min(pieces(each, 2), 32)) != 0;
-    const int most = is_copied ? std::min(fitting, kMostLaneThreads) : kMostLaneThreads;
-    const int runs = pieces(each, pieces(each, most));
-    const int lanes = pieces(runs, tune("WARPS", kMostLaneThreads / kWarp));
-    const int bytes = is_copied ? static_cast<int>(runs * words * sizeof(double)) : 0;
-    const auto kernel = is_copied ? run_by_class<true> : run_by_class<false>;
-    allow_shared(kernel, is_copied ? room : 0);
-    kernel<<<pieces(count, runs), pieces(runs, lanes) * kWarp, bytes>>>(tasks, count, runs, lanes,
-                                                                        static_cast<int>(words));
+    start_by_class(tasks, count, busy_bytes);
   } else {
-    // Half is left as a cache for the tables.
-    const bool is_copied = tune("COPIED", fitting >= 2 * std::min(each, 16)) != 0;
-    allow_shared(run_by_tree, room);
-    run_by_tree<<<count, kWarp, is_copied ? busy_bytes : 0>>>(tasks, is_copied);
+    start_by_tree(tasks, count);
   }
   gpu::check_launch();
 }

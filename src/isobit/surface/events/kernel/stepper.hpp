@@ -7,8 +7,8 @@ namespace isobit::surface::events {
 
 /// The loop over a run's events, for every device. All members of a team take the same path through it:
 ///  - `each(count, work)` shares out `work(index)` and waits for all of it;
-///  - `gather(count, list, keep)` does the same with `keep(index, value)`, lists in order the values that it
-///    keeps, and returns their number;
+///  - `gather(count, list, keep)` does the same with `keep(index, value)`, lists in any order the values that
+///    it keeps, and returns their number;
 ///  - `once(work)` lets one member do `work()` while the others wait;
 ///  - `tally(counter)` adds 1, and `dice(random, draw)` is Dice::of.
 template <class Chooser, class Team>
@@ -178,7 +178,7 @@ class Stepper {
   }
 
   ISOBIT_INLINE void record(Reading::Cause cause, double time, bool halted) {
-    std::byte* block = task_.records + head_.readings * Record::bytes(tables_);
+    std::byte* block = task_.record(head_.readings);
     const double wait = cause == Reading::Cause::kTime ? time_until(time) : 0;
     team_.each(tables_.census_size, [&](Index index) {
       Record::census().in(block)[index] = census_[index];

@@ -53,7 +53,7 @@ class SumTree {
 
   template <class Team>
   ISOBIT_INLINE void update(const Team& team, const Surface<Code>& surface, const Around<Code>& around,
-                            const Range& affected) {
+                            const Range affected) {
     const Index count = team.gather(affected.last - affected.first, dirty_, [&](Index index, Index& leaf) {
       const Neighbour neighbour = neighbours_[affected.first + index];
       const Index cell = around.index(neighbour.place);

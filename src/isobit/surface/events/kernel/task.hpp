@@ -52,7 +52,7 @@ struct Head {
   /// The last instant reaction of an endless chain.
   int culprit = 0;
   Status status = Status::kArrived;
-  /// The lattice or the rates were set from outside.
+  /// The sums or counts must be worked out anew, because what they depend on was set from outside.
   bool stale = true;
   bool reads_energy = false;
 };
@@ -84,9 +84,11 @@ struct Task {
   const std::byte* geometry = nullptr;
   std::byte* memory = nullptr;
   std::byte* records = nullptr;
+  std::size_t record_stride = 0;
 
   ISOBIT_INLINE const Tables& tables() const { return *reinterpret_cast<const Tables*>(mechanism); }
   ISOBIT_INLINE Head& head() const { return *reinterpret_cast<Head*>(memory); }
+  ISOBIT_INLINE std::byte* record(int reading) const { return records + reading * record_stride; }
   ISOBIT_INLINE Raters raters() const { return {mechanism, reinterpret_cast<const double*>(energies)}; }
 };
 
