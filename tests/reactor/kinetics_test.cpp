@@ -46,6 +46,32 @@ void for_every_sample(const Expect& expect) {
   }
 }
 
+// What a transient shares with steady runs: triangles, periodic layers, a search, a source, and a flow that
+// must be corrected.
+template <class Expect>
+void for_unusual_cores(const Expect& expect) {
+  const std::string kinetics = "kinetics={beta=0.007, decay=0.1, velocity=[1e7,2e5]}";
+  const std::vector<Sample> list{
+      {"hexagonal",
+       {kinetics, "geometry.kind=hexagonal-z", "geometry.z=[200]", "geometry.mesh=50", "transient.end=1"}},
+      {"lmw",
+       {"geometry.mesh=[20,20,27]", "boundary.z_min=periodic", "boundary.z_max=periodic", "transient.end=2"}},
+      {"lmw",
+       {"geometry.mesh=[20,20,27]", "search={parameter='rods.bank.A.tip', range=[20,180]}",
+        "transient.end=0.1"}},
+      {"pump_trip",
+       {"geometry.mesh=17", "material.lattice.source=[1,0]", "material.lattice.nu_fission=[0,0.009]",
+        "transient.end=3"}},
+      {"cnrs_flow",
+       {"geometry.mesh=29", "flow={velocity={u='y-100', v='(100-x)*(1+t)'}, max_correction=1}",
+        "transient={end=1, step=0.2}"}},
+  };
+  for (const Sample& sample : list) {
+    SCOPED_TRACE(testing::Message() << sample.file << ", " << sample.settings[1]);
+    expect(case_of(sample));
+  }
+}
+
 // Large enough for threads to share its kernels.
 Setting large_case() {
   return case_of(
@@ -61,6 +87,10 @@ TEST(TransientBits, AreTheSameOnAnyRanks) {
 
 TEST(TransientBits, SurviveStopsAndResumes) {
   for_every_sample([](const Setting& root) { test::expect_same_bits_when_resumed(read_case, root); });
+}
+
+TEST(TransientBits, OfUnusualCoresSurviveResumesOnOtherRanks) {
+  for_unusual_cores([](const Setting& root) { test::expect_same_bits_when_resumed(read_case, root); });
 }
 
 TEST(TransientBits, OfAnExtendedRunAreThoseOfALongerOne) {
