@@ -38,6 +38,7 @@ def test_a_tilting_slab_follows_the_oracle(tmp_path):
     assert result.history["relative_power"][-1] > 1.5
     assert_allclose(result.history["relative_power"], oracle.powers(result.history["time_s"]), rtol=1e-3)
     assert list(result.arrays["time"]) == [0, 0.25, 1]
+    assert list(result.arrays["family"]) == [1, 2]
     flux, precursors = oracle.states(result.arrays["time"])
     unit = result.arrays["flux"].sum() / oracle.flux.sum()
     assert_allclose(result.arrays["flux_snapshots"].reshape(3, -1), unit * flux, rtol=1e-3)

@@ -7,6 +7,7 @@
 #include "isobit/io/fingerprint.hpp"
 #include "isobit/reactor/drift/fuel_flow.hpp"
 #include "isobit/reactor/kinetics/step_control.hpp"
+#include "isobit/reactor/study/fields.hpp"
 #include "isobit/reactor/study/report.hpp"
 #include "isobit/reactor/study/study.hpp"
 
@@ -37,6 +38,7 @@ class Transient : public Solver {
   Value report(Recorder& recorder) override {
     if (schedule_.snapshot_time(snapshots_ - 1) < schedule_.end) record(schedule_.end, recorder);
     Value summary = study_.report(recorder);
+    if (!model().flow) record_families(model(), recorder);
     summary.merge(report_history(history_, schedule_, model(), recorder));
     summary["transient"]["rejected_steps"] = control_->rejected();
     summary["transient"]["iterations"] = stepper_->iterations();

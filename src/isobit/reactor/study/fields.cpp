@@ -208,12 +208,16 @@ void record_adjoint(const Flux& flux, Recorder& recorder) {
   record_flux(flux, {"adjoint_flux", {}, "1", "importance; 1 for a fission neutron on average"}, 1, recorder);
 }
 
-void record_precursors(const Flux& flux, double unit, Recorder& recorder) {
-  std::vector<std::int32_t> families(flux.mesh->model().decay.size());
+void record_families(const Model& model, Recorder& recorder) {
+  std::vector<std::int32_t> families(model.decay.size());
   std::iota(families.begin(), families.end(), 1);
   recorder.coordinate("family", families);
+}
+
+void record_precursors(const Flux& flux, double unit, Recorder& recorder) {
+  record_families(flux.mesh->model(), recorder);
   record_cells(*flux.mesh, {"precursors", {}, "cm-3", "mean over each cell"}, flux.precursors,
-               Dimension{"family", std::ssize(families)}, recorder, {unit, true});
+               Dimension{"family", std::ssize(flux.mesh->model().decay)}, recorder, {unit, true});
 }
 
 void record_cells(const Mesh& mesh, ArrayLayout layout, const Field<double>& values,

@@ -14,7 +14,10 @@ double record_fields(const Flux& flux, double unit, Recorder& recorder);
 
 void record_adjoint(const Flux& flux, Recorder& recorder);
 
-/// Records the precursors of flowing fuel times `unit`, for each cm^3.
+/// Numbers the families from 1.
+void record_families(const Model& model, Recorder& recorder);
+
+/// Records the families, and the precursors of flowing fuel times `unit`, for each cm^3.
 void record_precursors(const Flux& flux, double unit, Recorder& recorder);
 
 struct CellScale {
