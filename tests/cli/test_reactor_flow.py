@@ -201,7 +201,7 @@ def test_the_methods_and_the_chosen_mesh_agree(tmp_path):
 
 
 def random_core(random):
-    """Fuel, a salt without fuel, solids and holes, in a flow that is whatever mending leaves of a random one."""
+    """Fuel, a salt without fuel, solids and holes, in whatever mending leaves of a random flow."""
     kind = random.choice(["xy", "rz", "xyz"])
     words = random.choice(["F", "S", "W", "."], (4, 4), p=[0.3, 0.45, 0.15, 0.1])
     words[1:3, 1:3] = [["F", "S"], ["S", "F"]]
@@ -278,6 +278,21 @@ def test_a_source_is_multiplied_as_the_flowing_k_eff_says(tmp_path):
     assert fluxes[0] / fluxes[1] == pytest.approx(2, rel=1e-3)
 
 
+@pytest.mark.parametrize(
+    "flow", [{"channels": {"F": 30}, "loop_time": 3}, {"velocity": {"stream_function": EDDIES}}]
+)
+def test_a_rod_in_flowing_fuel_is_worth_what_its_absorber_is(tmp_path, flow):
+    """Rods also make an x-y core a single layer, whose cells are stored in another way."""
+    tables = cavity({}) | {"flow": flow}
+    plain = solve(tmp_path, tables)["k_eff"]
+    poisoned = solve(tmp_path, tables, "material.F.absorption=[0.01, 0.09]")["k_eff"]
+    tables["material"]["F"]["rodded"] = {"absorption": [0, 0.005]}
+    tables["rods"] = {"map": "A", "bank": {"A": {"insertion": 0}}, "worths": True}
+    summary = solve(tmp_path, tables)
+    assert summary["k_eff"] == pytest.approx(plain, abs=1e-8)
+    assert summary["rod_worth_pcm"]["A"] == pytest.approx(1e5 * (1 / poisoned - 1 / plain), abs=0.01)
+
+
 def test_a_search_finds_the_critical_speed_of_the_pump(tmp_path):
     tables = copy.deepcopy(GRAPHITE) | {
         "search": {"parameter": "flow.speed", "range": [0, 3], "k_eff": 1.001}
@@ -331,6 +346,11 @@ def test_a_small_leak_is_mended_and_reported(tmp_path):
     )
     assert "the flow was changed by 2.8 %" in summary["warnings"][0]
     assert summary["flow"]["correction"] == pytest.approx(0.3 / np.sqrt(0.09 + 45 * pi**2 / 4), rel=1e-3)
+
+
+def test_a_flow_too_fast_for_the_arithmetic_fails_and_loses_no_precursors_silently(tmp_path):
+    path = write(tmp_path, cavity({"stream_function": EDDIES}, mesh=25, speed=1e18))
+    assert "check the speed of the flow" in refusal(path, status=1)
 
 
 @pytest.mark.mpi

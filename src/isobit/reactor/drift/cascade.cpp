@@ -64,7 +64,7 @@ void Cascade::coarsen(const std::array<double, 3>& lengths, bool conducts) {
 
   Level& coarse = add_level(share.device(), joining.coarse);
   coarse.joining = joining;
-  coarse.share = std::move(share);
+  coarse.share = std::make_unique<CoarseShare>(std::move(share));
   coarse.capacities = coarse.box.cell_field<float>(coarse.device, 1);
   coarse.couplings.sign = 1;
   join_cells(fine, coarse, &Level::capacities);
@@ -78,7 +78,7 @@ void Cascade::join_faces(const Level& fine, Level& coarse, int axis, float weigh
   const Box& box = coarse.box;
   Field<float>& upward = coarse.upward[axis] = box.face_field(coarse.device);
   Field<float>& downward = coarse.downward[axis] = box.face_field(coarse.device);
-  const Slab& made = coarse.share.value().made();
+  const Slab& made = coarse.share->made();
   const Slab faces = Box::with_lid(made);
   const Extent extent{box.size[0] + (axis == 0 ? 1 : 0), box.size[1] + (axis == 1 ? 1 : 0),
                       axis == 2 ? faces.count : made.count};
@@ -97,7 +97,7 @@ void Cascade::join_faces(const Level& fine, Level& coarse, int axis, float weigh
 }
 
 void Cascade::join_cells(Level& fine, Level& coarse, Field<float> Level::* member) {
-  const CoarseShare& share = coarse.share.value();
+  const CoarseShare& share = *coarse.share;
   float* sums = (coarse.*member).data();
   (fine.*member).exchange_halos(false);
   launch(coarse.device, {coarse.box.size[0], coarse.box.size[1], share.made().count},

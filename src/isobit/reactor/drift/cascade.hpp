@@ -2,7 +2,7 @@
 
 #include <array>
 #include <deque>
-#include <optional>
+#include <memory>
 
 #include "isobit/reactor/drift/cascade_kernels.hpp"
 #include "isobit/reactor/solve/coarse_share.hpp"
@@ -50,7 +50,7 @@ class Cascade {
     std::array<Field<float>, 3> upward;
     std::array<Field<float>, 3> downward;
     Joining joining{};
-    std::optional<CoarseShare> share;
+    std::unique_ptr<CoarseShare> share;
   };
 
   Level& add_level(const Device& device, const Box& box);

@@ -34,7 +34,9 @@ void read_fractions(const Setting& table, const Model& model, FuelFlow& flow) {
     const auto entries = by_material(*fluid, names);
     for (std::size_t index = 0; index < names.size(); ++index) {
       const std::optional<Setting>& entry = entries[index];
-      if (entry && (flow.fractions[index] = entry->positive()) > 1)
+      if (!entry) continue;
+      flow.fractions[index] = entry->positive();
+      if (flow.fractions[index] > 1)
         entry->fail("is the share of the material's volume that flows, so it must be 1 or less");
     }
   } else {

@@ -12,30 +12,30 @@
 namespace isobit::reactor::drift {
 namespace {
 
+// In the order of Weight, from the widths of a face's upwind cell and its neighbours. One that the box lacks
+// has none, and the parabola then becomes a line through the other two.
+std::array<double, 4> upwind_weights(double behind, double own, double ahead) {
+  if (own == 0) return {0, 0, 0, 1};
+  const double all = behind + own + ahead;
+  const double back = behind > 0 ? own / (behind + own) : 0;
+  const double forth = ahead > 0 ? own / (own + ahead) : 0;
+  return {back * (ahead > 0 ? ahead / all : 1), forth * (behind > 0 ? (behind + own) / all : 1), forth, 0};
+}
+
 std::vector<double> face_weights(const std::vector<double>& widths) {
   const int cells = static_cast<int>(widths.size());
-  std::vector<double> weights(8 * (widths.size() + 1));
+  std::vector<double> table(8 * (widths.size() + 1));
   const auto width = [&](int cell) { return cell >= 0 && cell < cells ? widths[cell] : 0; };
   for (int face = 0; face <= cells; ++face) {
     for (const bool up : {true, false}) {
-      const auto weight = [&](Weight which) -> double& {
-        return weights[Carriage::row_of(which, up) * (widths.size() + 1) + face];
-      };
       const int cell = up ? face - 1 : face;
-      const double own = width(cell);
-      const double ahead = width(up ? cell + 1 : cell - 1);
-      const double behind = width(up ? cell - 1 : cell + 1);
-      weight(Weight::kInlet) = own == 0 ? 1 : 0;
-      if (own == 0) continue;
-      const double all = behind + own + ahead;
-      // Where the box lacks a cell, the parabola becomes a line through the other two.
-      if (behind > 0) weight(Weight::kBehind) = own / (behind + own) * (ahead > 0 ? ahead / all : 1);
-      if (ahead == 0) continue;
-      weight(Weight::kAheadAlone) = own / (own + ahead);
-      weight(Weight::kAhead) = own / (own + ahead) * (behind > 0 ? (behind + own) / all : 1);
+      const int onward = up ? 1 : -1;
+      const std::array weights = upwind_weights(width(cell - onward), width(cell), width(cell + onward));
+      for (std::size_t which = 0; which < weights.size(); ++which)
+        table[Carriage::row_of(static_cast<Weight>(which), up) * (widths.size() + 1) + face] = weights[which];
     }
   }
-  return weights;
+  return table;
 }
 
 std::vector<int> cells_by_place(const Box& box, const Plane& plane) {
@@ -61,9 +61,11 @@ Transport::Transport(const Passage& passage, const Mesh& mesh, int families)
 void Transport::set_flows(const Couplings& flows) {
   const Box& box = passage_.box();
   flows_ = flows;
+  cascade_.reset();
   Field<float> capacities = box.cell_field<float>(passage_.device(), 1);
   totals_ = box.total(passage_.device(), FindCapacities{passage_.view(), flows, capacities.data()});
-  cascade_.emplace(passage_.device(), box, passage_.lengths(), flows, std::move(capacities));
+  cascade_ =
+      std::make_unique<Cascade>(passage_.device(), box, passage_.lengths(), flows, std::move(capacities));
 }
 
 Carriage Transport::carriage(double inlet) const {
@@ -85,7 +87,7 @@ double Transport::solve(const Terms& terms, const Field<double>& sources, Field<
   const Device& device = passage_.device();
   const Box& box = passage_.box();
   const FamilyView view{box,       plane_cells_.data(), amounts.layer_size(),
-                        families_, terms.family,        cascade_.value().capacities()};
+                        families_, terms.family,        cascade_->capacities()};
   const Sums<2> born =
       box.total(device, LoadFamily{view, sources.data(), amounts.data(), sources_.data(), values_.data()});
   const double inflow = terms.speed * totals_[3];
@@ -106,30 +108,31 @@ double Transport::solve(const Terms& terms, const Field<double>& sources, Field<
   return factor * leaving;
 }
 
-double Transport::find_residual(const Terms& terms, double unit, Cascade& cascade) {
+double Transport::find_residual(const Terms& terms, double unit) {
   const Box& box = passage_.box();
   const double inlet = terms.inlet.fixed + (terms.inlet.recycled > 0 ? terms.inlet.recycled * outlet() : 0);
   const auto sum = [&]<int kAxes>() {
     return box.total(passage_.device(),
-                     FindResidual<kAxes>{carriage(inlet), sources_.data(), cascade.capacities(),
-                                         terms.removal, terms.speed, 1 / unit, cascade.residuals()});
+                     FindResidual<kAxes>{carriage(inlet), sources_.data(), cascade_->capacities(),
+                                         terms.removal, terms.speed, 1 / unit, cascade_->residuals()});
   };
   return box.axes == 2 ? sum.operator()<2>() : sum.operator()<3>();
 }
 
 // A residual acts as a false source, so its share of the supply measures the error.
 void Transport::converge(const Terms& terms, double supply) {
-  Cascade& cascade = cascade_.value();
   const double unit = supply / (terms.removal * volume() + terms.speed * throughput());
   const double cells_in_a_life = terms.speed * totals_[1] / (terms.removal * volume());
   constexpr double kUsualPasses = 40;
   const int passes = static_cast<int>(std::min(3 + 3 * cells_in_a_life, kUsualPasses));
-  cascade.set_terms({terms.removal, terms.speed, terms.inlet.recycled, passes});
-  const double allowed = supply * std::max(terms.tolerance, 1e-14 * (1 + cells_in_a_life));
+  cascade_->set_terms({terms.removal, terms.speed, terms.inlet.recycled, passes});
+  // Rounding limits the residual of a fast flow, but excuses no error that would show in the reactivity.
+  const double rounding = std::min(1e-14 * (1 + cells_in_a_life), 1e-4);
+  const double allowed = supply * std::max(terms.tolerance, rounding);
   values_.exchange_halos(false);
   mixer_.restart();
   for (Effort effort;; ++iterations_) {
-    const double residual = find_residual(terms, unit, cascade);
+    const double residual = find_residual(terms, unit);
     // A time step follows even a small change of its source. A steady state that is good enough is left
     // alone, since each step stirs the rounding in cells without precursors, whose flux could then never
     // settle.
@@ -141,7 +144,7 @@ void Transport::converge(const Terms& terms, double supply) {
                       terms.family + 1, residual / supply));
     }
     if (effort.rises_at(residual)) mixer_.restart();
-    mixer_.step(cascade.solve(effort.factor()), unit, values_);
+    mixer_.step(cascade_->solve(effort.factor()), unit, values_);
   }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <optional>
+#include <memory>
 
 #include "isobit/reactor/drift/cascade.hpp"
 #include "isobit/reactor/drift/loop.hpp"
@@ -44,14 +44,14 @@ class Transport {
   Carriage carriage(double inlet) const;
   double outlet() const;
   void converge(const Terms& terms, double supply);
-  double find_residual(const Terms& terms, double unit, Cascade& cascade);
+  double find_residual(const Terms& terms, double unit);
 
   const Passage& passage_;
   int families_;
   Buffer<int> plane_cells_;
   std::array<Buffer<double>, 3> weights_;
   Couplings flows_{};
-  std::optional<Cascade> cascade_;
+  std::unique_ptr<Cascade> cascade_;
   /// As FindCapacities gives them.
   Sums<4> totals_;
   Field<double> sources_;
