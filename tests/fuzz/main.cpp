@@ -20,12 +20,11 @@
 #include "recipes.hpp"
 #include "targets.hpp"
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the sanitizers ask for these
-// names
+// The sanitizers ask for these names.
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" const char* __asan_default_options() {
-  return "max_allocation_size_mb=512:hard_rss_limit_mb=2048:quarantine_size_mb=32:detect_leaks=0:handle_"
-         "abort=1:"
-         "malloc_context_size=0";
+  return "max_allocation_size_mb=512:hard_rss_limit_mb=2048:quarantine_size_mb=32:detect_leaks=0:"
+         "handle_abort=1:malloc_context_size=0";
 }
 extern "C" const char* __ubsan_default_options() { return "print_stacktrace=1"; }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
