@@ -5,6 +5,7 @@ option(ISOBIT_CUDA "Build for NVIDIA GPUs where a CUDA toolkit is found" ON)
 option(ISOBIT_MPI "Split runs over the ranks of mpirun" OFF)
 option(ISOBIT_NETCDF "Read NetCDF files" ON)
 option(ISOBIT_BASELINE "Run on any x86-64 processor: the same bits, slowly" OFF)
+option(ISOBIT_PYTHON "Build the Python module" OFF)
 option(ISOBIT_TESTS "Build the tests and the benchmark programs" OFF)
 
 include(cmake/compilers.cmake)
@@ -18,6 +19,9 @@ foreach(module arithmetic compute formula io solver flow surface reactor advecti
   endif()
 endforeach()
 add_subdirectory(app)
+if(ISOBIT_PYTHON)
+  add_subdirectory(python)
+endif()
 
 if(ISOBIT_TESTS)
   enable_testing()

@@ -20,15 +20,6 @@ std::vector<Argument> CaseArguments::arguments(const std::vector<Argument>& more
 
 Setting CaseArguments::load() const { return load_case(path, overrides); }
 
-DeviceRequest CaseArguments::device_request() const {
-  const auto option = [](const char* name, Value value) {
-    Value table;
-    table[name] = std::move(value);
-    return Setting::root(std::move(table))[name];
-  };
-  constexpr int kMostThreads = 4096;
-  return {static_cast<DeviceRequest::Kind>(option("--device", device).choice({"auto", "cpu", "gpu"})),
-          static_cast<int>(option("--threads", threads).integer(1, kMostThreads)), ranks};
-}
+DeviceRequest CaseArguments::device_request() const { return DeviceRequest::named(device, threads, ranks); }
 
 }  // namespace isobit::app

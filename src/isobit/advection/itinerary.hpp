@@ -19,6 +19,7 @@ class Itinerary {
   Itinerary(const Model& model, const StepChoice& steps) : model_(model), step_(steps.part()) {}
 
   double time() const { return origin_ + static_cast<double>(steps_since_origin_) * step_; }
+  bool is_at_stop() const { return steps_since_origin_ == 0; }
   TimeStep next() const;
   void pass(const TimeStep& step);
   /// Whether a snapshot is due at this stop. It then counts as taken.

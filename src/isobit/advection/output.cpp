@@ -118,7 +118,7 @@ void Output::record_snapshot(double time) {
   }
 }
 
-Value Output::figures_of(Substance& substance) {
+Value Output::figures_of(Substance& substance, double time) {
   Value figures;
   const Budget& budget = substance.budget;
   const double volume = terrain_.cell_volume();
@@ -128,7 +128,7 @@ Value Output::figures_of(Substance& substance) {
   figures["min"] = range.is_empty() ? Value() : Value(range.low.value);
   figures["max"] = range.is_empty() ? Value() : Value(range.high.value);
   if (const std::optional<GivenFormula>& exact = substance.quantity->exact) {
-    const Comparison sums = compare(terrain_, state_, substance, *exact, model_.end, scratch_);
+    const Comparison sums = compare(terrain_, state_, substance, *exact, time, scratch_);
     Value& error = figures["error"];
     error["l1"] = ratio_or_nothing(sums.error.absolute, sums.exact.absolute);
     error["l2"] = ratio_or_nothing(std::sqrt(sums.error.square), std::sqrt(sums.exact.square));
@@ -142,14 +142,14 @@ Value Output::figures_of(Substance& substance) {
   return figures;
 }
 
-Value Output::record_end() {
+Value Output::record_fields(double time) {
   Value report;
   for (std::size_t n = 0; n < state_.substances.size(); ++n) {
     Substance& substance = state_.substances[n];
     show(terrain_, state_, substance, scratch_);
     record_scratch(layout_of(n, false));
     draw(terrain_, scratch_, n == 0 ? "density" : "tracer_" + std::to_string(n), recorder_);
-    (n == 0 ? report : report["tracers"][substance.quantity->name]) = figures_of(substance);
+    (n == 0 ? report : report["tracers"][substance.quantity->name]) = figures_of(substance, time);
   }
   return report;
 }

@@ -15,14 +15,14 @@ class Output {
   void record_grid();
   void record_budget(double time);
   void record_snapshot(double time);
-  /// Records the final fields, and gives the summary's figures for the density and the tracers.
-  Value record_end();
+  /// Records the fields, and gives the summary's figures for the density and the tracers.
+  Value record_fields(double time);
 
  private:
   std::vector<Dimension> grid_dimensions() const;
   ArrayLayout layout_of(std::size_t substance, bool is_snapshot) const;
   void record_scratch(const ArrayLayout& layout);
-  Value figures_of(Substance& substance);
+  Value figures_of(Substance& substance, double time);
 
   const Terrain& terrain_;
   const Model& model_;

@@ -5,8 +5,10 @@
 #include "isobit/advection/itinerary.hpp"
 #include "isobit/advection/observation.hpp"
 #include "isobit/advection/output.hpp"
+#include "isobit/advection/replacement.hpp"
 #include "isobit/advection/transport.hpp"
 #include "isobit/io/stopwatch.hpp"
+#include "isobit/solver/steering.hpp"
 
 namespace isobit::advection {
 namespace {
@@ -22,7 +24,7 @@ bool wants_transverse(const Terrain& terrain, const StepChoice& steps) {
   return model.domain().dimensions > 1 && model.transverse.value_or(pays);
 }
 
-class AdvectionSolver : public Solver {
+class AdvectionSolver : public Solver, public Steering {
  public:
   AdvectionSolver(const Model& model, const Device& device)
       : model_(model),
@@ -44,17 +46,16 @@ class AdvectionSolver : public Solver {
 
   void advance(Recorder& recorder) override {
     constexpr double kPieceSeconds = 0.2;
-    if (!std::exchange(has_begun_, true)) {
-      output(recorder).record_grid();
-      record_stop(recorder);
-    }
+    begin(recorder);
     const Stopwatch watch;
-    while (!finished() && !take_step(recorder)) {
+    while (!is_paused() && !take_step(itinerary_.next(), recorder)) {
       if (terrain_.device().ranks().any(watch.seconds() >= kPieceSeconds)) return;
     }
   }
 
-  void conclude(Recorder& recorder) override { take_step(recorder); }
+  void conclude(Recorder& recorder) override {
+    if (itinerary_.steps_taken() < total_steps_) take_step(itinerary_.next(), recorder);
+  }
 
   Value report(Recorder& recorder) override {
     Value report;
@@ -70,7 +71,7 @@ class AdvectionSolver : public Solver {
     report["order"] = model_.order;
     report["transverse"] = transverse_;
     report["non_negative"] = state_.non_negative;
-    report.merge(output(recorder).record_end());
+    report.merge(output(recorder).record_fields(model_.end));
     return report;
   }
 
@@ -85,7 +86,7 @@ class AdvectionSolver : public Solver {
   std::vector<std::string> warnings() const override {
     if (!itinerary_.has_changed_step()) return {};
     return {
-        fmt::format("the steps were {:.9g} long only from where the run was extended, so an unbroken run "
+        fmt::format("the step became {:.9g} only in the course of the run, so an unbroken run "
                     "has other bits",
                     steps_.part())};
   }
@@ -100,21 +101,62 @@ class AdvectionSolver : public Solver {
     return settings;
   }
 
+  double time() const override { return is_paused() ? std::min(pause_, model_.end) : itinerary_.time(); }
+  double end() const override { return model_.end; }
+  void pause_at(double time) override { pause_ = time; }
+  bool is_paused() const override { return finished() || (has_begun_ && itinerary_.next().to > pause_); }
+
+  // The step up to the pause is taken back afterwards.
+  Value inspect(Recorder& recorder) override {
+    std::vector<std::byte> saved;
+    Archive saving([&](auto bytes) { saved.insert(saved.end(), bytes.begin(), bytes.end()); });
+    keep_fields(saving);
+    transport_.take({itinerary_.time(), time(), true}, state_);
+    output(recorder).record_grid();
+    Value figures = output(recorder).record_fields(time());
+    Archive restoring(saved);
+    keep_fields(restoring);
+    return figures;
+  }
+
+  void prepare_change(Recorder& recorder) override {
+    const double present = time();
+    begin(recorder);
+    if (!itinerary_.is_at_stop() || present > itinerary_.time())
+      take_step({itinerary_.time(), present, true}, recorder);
+    pause_ = present;
+    total_steps_ = itinerary_.steps_taken() + itinerary_.steps_left();
+  }
+  Value framework() const override { return framework_of(terrain_, state_); }
+  void check(const Replacement& field) override { check_field(terrain_, field, state_, transport_.scratch()); }
+  void replace(const Replacement& field) override {
+    replace_field(terrain_, field, state_, transport_.scratch());
+  }
+
   void keep(Archive& archive) override {
     archive.keep("has_begun", has_begun_);
     itinerary_.keep(archive.within("itinerary"));
-    transport_.keep(archive);
-    state_.keep(archive);
+    keep_fields(archive);
     total_steps_ = itinerary_.steps_taken() + itinerary_.steps_left();
   }
 
  private:
   Output output(Recorder& recorder) { return {terrain_, state_, transport_.scratch(), recorder}; }
 
+  void keep_fields(Archive& archive) {
+    transport_.keep(archive);
+    state_.keep(archive);
+  }
+
+  void begin(Recorder& recorder) {
+    if (std::exchange(has_begun_, true)) return;
+    output(recorder).record_grid();
+    record_stop(recorder);
+  }
+
   /// Returns whether it has reached a stop.
-  bool take_step(Recorder& recorder) {
+  bool take_step(const TimeStep& step, Recorder& recorder) {
     const Stopwatch watch;
-    const TimeStep step = itinerary_.next();
     transport_.take(step, state_);
     itinerary_.pass(step);
     if (step.is_last) terrain_.device().synchronize();
@@ -138,6 +180,7 @@ class AdvectionSolver : public Solver {
   Transport transport_;
   State state_;
   bool has_begun_ = false;
+  double pause_ = INFINITY;
 
   double timed_steps_ = 0;
   double stepping_seconds_ = 0;

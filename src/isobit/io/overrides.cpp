@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "isobit/formula/suggestion.hpp"
+#include "isobit/io/leaves.hpp"
 #include "isobit/io/parameters.hpp"
 #include "isobit/io/toml.hpp"
 
@@ -15,6 +16,13 @@ namespace {
 std::string_view trimmed(std::string_view text) {
   const std::size_t first = text.find_first_not_of(" \t");
   return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(" \t") + 1 - first);
+}
+
+Location origin_of(std::string_view assignment) {
+  // Each item of a long list holds a copy.
+  constexpr std::size_t kLongest = 200;
+  return {fmt::format("{}{:.{}}{}", kOverrideOrigin, assignment, kLongest,
+                      assignment.size() > kLongest ? "..." : "")};
 }
 
 void relocate(Value& value, const Location& origin) {
@@ -92,17 +100,25 @@ Value& place_of(Value& tree, std::string_view key, const Location& origin) {
 }
 
 void apply_overrides(Value& tree, const std::vector<std::string>& assignments) {
-  const std::vector<std::string> known = parameter_names(tree);
+  std::vector<Override> overrides;
   for (const std::string_view assignment : assignments) {
-    // Each item of a long list holds a copy.
-    constexpr std::size_t kLongest = 200;
-    const Location origin{fmt::format("{}{:.{}}{}", kOverrideOrigin, assignment, kLongest,
-                                      assignment.size() > kLongest ? "..." : "")};
+    const Location origin = origin_of(assignment);
     const std::size_t equals = assignment.find('=');
     if (equals == std::string_view::npos) throw InputError(origin, "write KEY=VALUE, as in run.time=10");
-    Value value = parse_value(trimmed(assignment.substr(equals + 1)), origin);
+    overrides.push_back({std::string(trimmed(assignment.substr(0, equals))),
+                         parse_value(trimmed(assignment.substr(equals + 1)), origin), origin});
+  }
+  apply_overrides(tree, overrides);
+}
+
+void apply_overrides(Value& tree, const std::vector<Override>& overrides) {
+  const std::vector<std::string> known = parameter_names(tree);
+  for (const Override& given : overrides) {
+    const Location origin =
+        given.origin.file.empty() ? origin_of(given.key + "=" + leaf_text(given.value)) : given.origin;
+    Value value = given.value;
     relocate(value, origin);
-    place_of(tree, trimmed(assignment.substr(0, equals)), origin) = std::move(value);
+    place_of(tree, given.key, origin) = std::move(value);
   }
   // A misspelt parameter would otherwise be taken as a new one, and change nothing.
   for (const std::string& name : parameter_names(tree)) {

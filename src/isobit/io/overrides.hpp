@@ -14,6 +14,16 @@ inline constexpr std::string_view kOverrideOrigin = "--set ";
 /// The value at a dotted key, added if absent. `origin` is blamed for a key that does not fit the tree.
 Value& place_of(Value& tree, std::string_view key, const Location& origin);
 
+struct Override {
+  std::string key;
+  Value value;
+  /// What messages blame. By default, the --set option that would do the same.
+  Location origin;
+};
+
+/// Sets each dotted key of a case.
+void apply_overrides(Value& tree, const std::vector<Override>& overrides);
+
 /// Applies each KEY=VALUE to a case. KEY is dotted, with [n] for an array's item; VALUE is TOML, or else
 /// text.
 void apply_overrides(Value& tree, const std::vector<std::string>& assignments);

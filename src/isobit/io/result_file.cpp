@@ -7,6 +7,7 @@
 #include <map>
 #include <system_error>
 
+#include "isobit/io/arrays/array_file.hpp"
 #include "isobit/io/hdf5_handle.hpp"
 
 namespace isobit {
@@ -201,14 +202,29 @@ class ResultFile::Writer {
   std::map<std::string, Dataset> datasets_;
 };
 
-ResultFile::ResultFile(const std::filesystem::path& path) : writer_(std::make_unique<Writer>(path)) {}
-ResultFile::~ResultFile() = default;
+ResultFile::ResultFile(const std::filesystem::path& path) {
+  const auto lock = lock_array_libraries();
+  writer_ = std::make_unique<Writer>(path);
+}
+
+ResultFile::~ResultFile() {
+  const auto lock = lock_array_libraries();
+  writer_.reset();
+}
 
 void ResultFile::append(const ArrayLayout& layout, const ArrayValues& values) {
+  const auto lock = lock_array_libraries();
   std::visit([&](auto span) { writer_->append(layout, span); }, values);
 }
 
-void ResultFile::close_unfinished() { writer_->close_unfinished(); }
-void ResultFile::close(const Value& attributes) { writer_->close(attributes); }
+void ResultFile::close_unfinished() {
+  const auto lock = lock_array_libraries();
+  writer_->close_unfinished();
+}
+
+void ResultFile::close(const Value& attributes) {
+  const auto lock = lock_array_libraries();
+  writer_->close(attributes);
+}
 
 }  // namespace isobit

@@ -13,7 +13,6 @@
 #include "isobit/surface/import/decks.hpp"
 
 namespace isobit {
-namespace {
 
 Value read_tree(const std::filesystem::path& path) {
   if (surface::is_zacros_deck(path)) return surface::import_zacros(path);
@@ -25,8 +24,6 @@ Value read_tree(const std::filesystem::path& path) {
   }
   return deck ? *std::move(deck) : parse_toml(text, path.string());
 }
-
-}  // namespace
 
 Setting load_case(const std::filesystem::path& path, const std::vector<std::string>& overrides) {
   Value tree = read_tree(path);

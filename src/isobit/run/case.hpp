@@ -10,7 +10,10 @@
 
 namespace isobit {
 
-/// A case file or another program's deck, with each KEY=VALUE of `overrides` applied. Throws InputError.
+/// A case file or another program's deck, as it is written. Throws InputError.
+Value read_tree(const std::filesystem::path& path);
+
+/// The same, with each KEY=VALUE of `overrides` applied.
 Setting load_case(const std::filesystem::path& path, const std::vector<std::string>& overrides = {});
 
 /// The file's name without its extension, or that of the folder that a deck fills.

@@ -6,16 +6,10 @@
 
 #include "isobit/run/finite.hpp"
 #include "isobit/run/run_folder.hpp"
+#include "isobit/run/summary.hpp"
 
 namespace isobit {
 namespace {
-
-void describe_device(const Device& device, Value& table) {
-  table["device"] = device.is_gpu() ? "gpu" : "cpu";
-  table["device_name"] = device.name();
-  table["threads"] = device.threads();
-  table["ranks"] = device.ranks().count();
-}
 
 enum class Pause : std::uint8_t { kNone, kCheckpoint, kWallTime, kSignal };
 
@@ -100,7 +94,7 @@ Value run_case(const Setting& given, const RunOptions& options) {
 
   const Value report = solver->report(folder.recorder());
   require_finite(report);
-  Value schedule = solver->schedule();
+  const Value schedule = solver->schedule();
   for (const std::string& warning : solver->warnings())
     options.on_warning(plan.warnings.emplace_back(warning));
   // Nothing is published if any rank has failed.
@@ -108,24 +102,9 @@ Value run_case(const Setting& given, const RunOptions& options) {
   ResultFolder* results = folder.results();
   if (results == nullptr) return {};
 
-  Value resolved_case = root.value();
-  resolved_case.merge(plan.defaults);
-  resolved_case.erase("checkpoint");
-  Value summary;
-  summary["solver"] = root["solver"].text();
-  summary.merge(report);
-  summary["fingerprint"] = results->close(resolved_case, report);
-  describe_device(device, summary);
-  if (!schedule.items().empty()) summary["schedule"] = std::move(schedule);
-  summary["warnings"] = plan.warnings;
-  summary["isobit_version"] = ISOBIT_VERSION;
-  summary["format_version"] = kFormatVersion;
-  const double total_seconds = options.started.seconds();
-  Value& seconds = summary["seconds"];
-  seconds["setup"] = setup_seconds;
-  seconds["solve"] = solve_seconds;
-  seconds["output"] = total_seconds - setup_seconds - solve_seconds;
-  seconds["total"] = total_seconds;
+  const std::string fingerprint = results->close(resolved_case(root, plan), report);
+  Value summary = summarise(root, plan, schedule, device, report, fingerprint,
+                            {setup_seconds, solve_seconds, options.started.seconds()});
   results->publish(summary);
   return summary;
 }

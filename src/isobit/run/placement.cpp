@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include "isobit/io/setting.hpp"
+
 namespace isobit {
 namespace {
 
@@ -49,6 +51,17 @@ bool gpu_is_better(Plan& plan, const Share& share, const Device& cpu) {
 }
 
 }  // namespace
+
+DeviceRequest DeviceRequest::named(const std::string& device, int threads, const Ranks& ranks) {
+  const auto option = [](const char* name, Value value) {
+    Value table;
+    table[name] = std::move(value);
+    return Setting::root(std::move(table))[name];
+  };
+  constexpr int kMostThreads = 4096;
+  return {static_cast<Kind>(option("--device", device).choice({"auto", "cpu", "gpu"})),
+          static_cast<int>(option("--threads", threads).integer(1, kMostThreads)), ranks};
+}
 
 Device choose_device(Plan& plan, const DeviceRequest& request) {
   using Kind = DeviceRequest::Kind;

@@ -13,6 +13,9 @@ struct DeviceRequest {
   Kind kind = Kind::kAuto;
   int threads = default_threads();
   Ranks ranks;
+
+  /// From the options --device and --threads. Throws InputError.
+  static DeviceRequest named(const std::string& device, int threads, const Ranks& ranks = {});
 };
 
 /// This rank's device for a plan, among as many of the ranks as the plan can use; the others must not ask.

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include "isobit/io/value.hpp"
+
+namespace isobit::python {
+
+namespace nb = nanobind;
+
+/// From None, bool, int, float, str, list and dict. Throws InputError for anything else.
+Value to_value(nb::handle object);
+nb::object to_object(const Value& value);
+
+void bind_arithmetic(nb::module_& module);
+void bind_outcomes(nb::module_& module);
+void bind_runs(nb::module_& module);
+
+}  // namespace isobit::python

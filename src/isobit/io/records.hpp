@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "isobit/io/fingerprint.hpp"
+
+namespace isobit {
+
+/// Keeps what a run records in memory, in place of a result folder. It draws no pictures.
+class Records : public Fingerprint {
+ public:
+  /// The alternatives follow ArrayValues.
+  using Values = std::variant<std::vector<double>, std::vector<std::int64_t>, std::vector<std::int32_t>,
+                              std::vector<std::uint8_t>, std::vector<std::string>>;
+  struct Array {
+    ArrayLayout layout;
+    Values values;
+
+    std::vector<std::size_t> shape() const;
+  };
+  using Table = std::vector<std::pair<std::string, Values>>;
+
+  void array(const ArrayLayout& layout, ArrayValues values) override;
+  void table(const std::string& name, const std::vector<Column>& columns) override;
+  void text(const std::string& name, const std::string& lines) override;
+
+  const std::map<std::string, Array>& arrays() const { return arrays_; }
+  const std::map<std::string, Table>& tables() const { return tables_; }
+  const std::map<std::string, std::string>& texts() const { return texts_; }
+
+  void replay_tables(Recorder& other) const;
+  /// Records everything again, which gives the same fingerprint.
+  void replay(Recorder& other) const;
+
+ private:
+  std::map<std::string, Array> arrays_;
+  std::map<std::string, Table> tables_;
+  std::map<std::string, std::string> texts_;
+};
+
+}  // namespace isobit

@@ -1,0 +1,57 @@
+import math
+from fractions import Fraction
+
+import isobit
+import numpy as np
+import pytest
+import scipy.special
+
+NOISE = np.random.default_rng(5)
+UNARY = "exp exp2 expm1 log log2 log10 log1p cbrt sin cos tan asin acos atan sinh cosh tanh erf".split()  # noqa: SIM905
+
+
+@pytest.mark.parametrize("name", UNARY)
+@pytest.mark.parametrize("kind", [np.float32, np.float64])
+def test_functions_agree_with_numpys_whatever_the_layout(name, kind):
+    x = NOISE.random((300, 301)).astype(kind)
+    function = getattr(isobit, name)
+    values = function(x)
+    reference = (scipy.special.erf if name == "erf" else getattr(np, name))(x.astype(np.float64))
+    np.testing.assert_array_max_ulp(values, reference.astype(kind), 4)
+    assert values.dtype == kind
+    np.testing.assert_array_equal(function(x.T[::2]), values.T[::2])
+    assert function(x[3, 4]) == values[3, 4]
+
+
+@pytest.mark.parametrize("name", ["pow", "hypot", "atan2"])
+def test_two_arguments_are_broadcast(name):
+    x, y = NOISE.random((7, 1)), np.arange(1, 6)
+    np.testing.assert_array_max_ulp(getattr(isobit, name)(x, y), getattr(np, name)(x, y), 2)
+    assert getattr(isobit, name)(x.astype(np.float32), 2.0).dtype == np.float32
+
+
+def test_sums_are_exact_along_any_axes():
+    terms = NOISE.normal(size=(3, 200, 170)) * 10.0 ** NOISE.integers(-20, 20, (3, 200, 170))
+    assert isobit.sum(terms) == isobit.sum(terms.T) == math.fsum(terms.flat)
+    np.testing.assert_array_equal(isobit.sum(terms, axis=1), np.apply_along_axis(math.fsum, 1, terms))
+    assert isobit.sum(terms, axis=(-1, 1)).tolist() == [math.fsum(layer.flat) for layer in terms]
+    assert (isobit.sum([]), isobit.sum([1e100, 1, -1e100]), isobit.sum(np.empty((2, 0)), 1).tolist()) == (
+        0,
+        1,
+        [0, 0],
+    )
+
+
+def test_a_dot_product_is_rounded_once():
+    x, y = NOISE.normal(size=(2, 500))
+    assert isobit.dot(x, y) == float(sum(Fraction(a) * Fraction(b) for a, b in zip(x, y, strict=True)))
+    with pytest.raises(ValueError, match="one length"):
+        isobit.dot(x, y[1:])
+
+
+@pytest.mark.parametrize(
+    "values", [[1j], ["1"], np.ones(1, np.longdouble), np.ma.masked_equal([1.0, 2.0], 2)]
+)
+def test_what_would_lose_a_part_is_refused(values):
+    with pytest.raises(TypeError):
+        isobit.sum(values)
