@@ -107,8 +107,9 @@ void bind_simulation(nb::module_& module) {
           "replace",
           [](Simulation& simulation, const std::string& name,
              const nb::ndarray<const double, nb::c_contig, nb::device::cpu>& values) {
-            simulation.replace({name, {values.shape_ptr(), values.shape_ptr() + values.ndim()},
-                               {values.data(), values.size()}});
+            simulation.replace({name,
+                                {values.shape_ptr(), values.shape_ptr() + values.ndim()},
+                                {values.data(), values.size()}});
           },
           Unlocked());
 }

@@ -70,6 +70,16 @@ TEST(AdvectionResume, AnExtendedRunEndsAsALongerOne) {
 
 using AdvectionOnGpu = test::GpuTest;
 
+// Brief enough for compute-sanitizer.
+TEST_F(AdvectionOnGpu, TinyCasesHaveTheSameBits) {
+  for (int seed = 0; seed < 9; ++seed) {
+    const Setting root = random_case(seed, {"run.time=0.05", "run.steps=1", "output={}"});
+    test::expect_same_bits_on_gpu(read_case, root);
+    if (seed % 4 == 1 && read_case(root)->plan().most_ranks > 1)
+      test::expect_same_bits_on_ranks(read_case, root, Device::gpu());
+  }
+}
+
 TEST_F(AdvectionOnGpu, RanksAndRestartsHaveOneFingerprint) {
   expect_random_cases_to_split(Device::gpu(), 45);
   for (int seed = 0; seed < 6; ++seed)

@@ -19,7 +19,13 @@ from harness import EXAMPLES, PROGRAM, call, launcher, run
 SWIRL = (EXAMPLES / "advection/swirl.toml", "grid.size=[37, 29]", "output.every=T/40")
 ZGB = (EXAMPLES / "surface/zgb.toml", "lattice.size=[91, 78]", "output.snapshot_interval=30")
 SCAN = (EXAMPLES / "surface/zgb.toml", "lattice.size=[65, 65]", "scan.y={from=0.4, to=0.5, count=24}")
-KINDS = {"advection": SWIRL, "surface": ZGB, "scan": SCAN}
+KINDS = {
+    "advection": SWIRL,
+    "asynchronous": ZGB,
+    "rejection-free": (*ZGB, "run.mode=rejection-free", "lattice.size=[26, 26]"),
+    "scan": SCAN,
+    "transient": (EXAMPLES / "reactor/twigl.toml",),
+}
 each_kind = pytest.mark.parametrize("case", KINDS.values(), ids=KINDS)
 EVERY_PIECE = "checkpoint.interval=0"
 ONE_PIECE = "checkpoint.wall_time=0"
@@ -87,6 +93,8 @@ def test_a_run_in_legs_writes_the_files_of_an_unbroken_one(case, tmp_path):
         stop_early(case, tmp_path / "legs")
     finish(case, tmp_path / "legs", options=["--resume", "--device", "cpu", "--threads", "3"])
     assert_same_files(tmp_path / "unbroken", tmp_path / "legs")
+    (tmp_path / "legs/checkpoint.bin").unlink()
+    assert call("compare", tmp_path / "unbroken", tmp_path / "legs").returncode == 0
 
 
 @each_kind

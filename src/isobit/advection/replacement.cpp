@@ -14,10 +14,12 @@ std::span<Substance> substances_named(const std::string& name, State& state) {
 }
 
 // Makes `values` the state that the field gives its nth substance.
-Range settle(const Terrain& terrain, const Replacement& field, std::size_t n, const State& state, double* values) {
+Range settle(const Terrain& terrain, const Replacement& field, std::size_t n, const State& state,
+             double* values) {
   const auto size = static_cast<std::size_t>(terrain.cells().extent.size());
   copy_bytes(terrain.device(), values, &field.values[n * size], size * sizeof(double));
-  return terrain.total(Settle{terrain.cells(), field.name == "density" ? nullptr : state.density().values.data(), values});
+  return terrain.total(
+      Settle{terrain.cells(), field.name == "density" ? nullptr : state.density().values.data(), values});
 }
 
 }  // namespace
@@ -42,9 +44,10 @@ void check_field(const Terrain& terrain, const Replacement& field, State& state,
     const Range range = settle(terrain, field, n, state, scratch);
     if (!range.is_finite()) throw InputError(field.name + ": is not finite in some fluid cell");
     if (is_density && state.non_negative && range.low.value < 0) {
-      throw InputError(fmt::format("density: is negative ({:.6g}) in some cell, which needs "
-                                   "density.non_negative = false from the start",
-                                   range.low.value));
+      throw InputError(
+          fmt::format("density: is negative ({:.6g}) in some cell, which needs "
+                      "density.non_negative = false from the start",
+                      range.low.value));
     }
   }
 }

@@ -128,7 +128,9 @@ class AdvectionSolver : public Solver, public Steering {
     total_steps_ = itinerary_.steps_taken() + itinerary_.steps_left();
   }
   Value framework() const override { return framework_of(terrain_, state_); }
-  void check(const Replacement& field) override { check_field(terrain_, field, state_, transport_.scratch()); }
+  void check(const Replacement& field) override {
+    check_field(terrain_, field, state_, transport_.scratch());
+  }
   void replace(const Replacement& field) override {
     replace_field(terrain_, field, state_, transport_.scratch());
   }

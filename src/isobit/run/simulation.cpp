@@ -146,7 +146,8 @@ void Simulation::change(const std::vector<Override>& settings) {
 
   const double present = steered.time();
   if (next_steered->end() <= present)
-    throw InputError(fmt::format("the case's end must be after {}, which the simulation has reached", present));
+    throw InputError(
+        fmt::format("the case's end must be after {}, which the simulation has reached", present));
   steered.prepare_change(records_);
   Archive saving([&](auto bytes) { saved.insert(saved.end(), bytes.begin(), bytes.end()); });
   solver_->keep(saving);

@@ -92,6 +92,18 @@ bool holds_run(const fs::path& folder) {
          is_run(*open_array_file(folder / "result.h5"));
 }
 
+// Pictures only show what a run's arrays hold, and checkpoints and inputs are no results.
+bool is_by_product_of_runs(const FilePair& folders, const fs::path& name) {
+  const fs::path parent = name.parent_path().filename();
+  const bool is_in_side_folder = parent == "inputs" || parent == "isobit-unfinished";
+  if (!is_in_side_folder && name.extension() != ".png" && name.filename() != "summary.json" &&
+      name.filename() != "checkpoint.bin") {
+    return false;
+  }
+  const fs::path run = is_in_side_folder ? name.parent_path().parent_path() : name.parent_path();
+  return holds_run(folders.left / run) && holds_run(folders.right / run);
+}
+
 void compare_folders(const FilePair& folders) {
   std::set<std::string> names;
   list_files(folders.left, folders.options, names);
@@ -99,9 +111,7 @@ void compare_folders(const FilePair& folders) {
   for (const std::string& name : names) {
     if (is_ignored(folders.options, name)) continue;
     const FilePair pair{folders.left / name, folders.right / name, name, folders.options, folders.comparison};
-    // A run's pictures only show what its arrays hold.
-    const bool is_by_product = (name.ends_with(".png") || pair.left.filename() == "summary.json") &&
-                               holds_run(pair.left.parent_path()) && holds_run(pair.right.parent_path());
+    const bool is_by_product = is_by_product_of_runs(folders, name);
     if (!fs::exists(pair.left) || !fs::exists(pair.right)) {
       if (!is_by_product) pair.add_one_sided("", fs::exists(pair.left));
     } else if (!is_by_product) {
