@@ -27,6 +27,7 @@ KINDS = {
     "transient": (EXAMPLES / "reactor/twigl.toml",),
 }
 each_kind = pytest.mark.parametrize("case", KINDS.values(), ids=KINDS)
+ENDLESS = (*SWIRL, "output={}", "run={time=1e6, step=0.01}")
 EVERY_PIECE = "checkpoint.interval=0"
 ONE_PIECE = "checkpoint.wall_time=0"
 UNFINISHED = "isobit-unfinished/checkpoint.bin"
@@ -116,21 +117,19 @@ def test_legs_may_be_on_either_device(case, tmp_path):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGUSR1], ids=lambda n: n.name)
 def test_a_signal_leaves_a_checkpoint(number, tmp_path):
-    endless = (*SWIRL, "output={}", "run={time=1e6, step=0.01}")
-    with start(*arguments(endless, tmp_path)) as process:
+    with start(*arguments(ENDLESS, tmp_path)) as process:
         wait_for(tmp_path / "isobit-unfinished/budget.csv", process)
         process.send_signal(number)
         assert process.wait() == 128 + number
         assert "--resume" in process.stderr.read()
-    reached = float(refusal(endless, tmp_path, "run.time=1e-9").split("must be after ")[1].split(",")[0])
+    reached = float(refusal(ENDLESS, tmp_path, "run.time=1e-9").split("must be after ")[1].split(",")[0])
     end = f"run.time={reached + 0.055}"
-    assert finish(endless, tmp_path, end)["fingerprint"] == unbroken(*endless, end)
+    assert finish(ENDLESS, tmp_path, end)["fingerprint"] == unbroken(*ENDLESS, end)
 
 
 @pytest.mark.mpi
 def test_a_signal_to_the_launcher_stops_all_ranks(tmp_path):
-    endless = (*SWIRL, "output={}", "run={time=1e6, step=0.01}")
-    with start(*arguments(endless, tmp_path), ranks=3) as process:
+    with start(*arguments(ENDLESS, tmp_path), ranks=3) as process:
         wait_for(tmp_path / "isobit-unfinished/budget.csv", process)
         process.send_signal(signal.SIGUSR1)
         assert process.wait() == 128 + signal.SIGUSR1
@@ -209,9 +208,9 @@ def test_a_changed_input_file_is_refused(tmp_path):
 
 
 def test_two_runs_cannot_share_a_folder(tmp_path):
-    with start(*arguments(ZGB, tmp_path, "run.time=1e9")) as process:
-        wait_for(tmp_path / "isobit-unfinished", process)
-        done = [call(*arguments(ZGB, tmp_path, options=[option])) for option in ("--resume", "--overwrite")]
+    with start(*arguments(ENDLESS, tmp_path)) as process:
+        wait_for(tmp_path / "isobit-unfinished/budget.csv", process)
+        done = [call(*arguments(SWIRL, tmp_path, options=[option])) for option in ("--resume", "--overwrite")]
         process.kill()
     for second in done:
         assert second.returncode == 2
