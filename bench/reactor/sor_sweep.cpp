@@ -47,7 +47,7 @@ int main(int count, char** words) try {
   const std::vector<std::string> arguments(words + 1, words + count);
   Value tree = parse_toml(read_text_file(arguments.at(0)), arguments[0]);
   const Device device = arguments.at(1) == "gpu" ? Device::gpu() : Device::cpu();
-  apply_overrides(tree, {arguments.begin() + 2, arguments.end()});
+  apply_overrides(tree, std::vector<std::string>{arguments.begin() + 2, arguments.end()});
   std::printf("%.4f\n", 1e3 * reactor::sweep_seconds(Setting::root(tree), device));
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
