@@ -1,4 +1,4 @@
-"""The nine test problems, and real winds. With -s they print the figures of docs/advection-method.md."""
+"""The nine test problems, and real winds. With -s they print the figures of docs/validation.md."""
 
 import netCDF4
 import numpy as np

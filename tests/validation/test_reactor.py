@@ -8,6 +8,8 @@ from validation.reactor_cases import NAMES, case_text, load, mesh_setting
 
 # These data say that their extrapolation is not converged.
 UNCONVERGED = {"iaea_3d": [1.25, 1.25, 2.5], "lra_3d": [0.9375, 0.9375, 3.75]}
+# The data's powers have four decimals.
+ROUNDING = 5e-5
 
 
 @pytest.fixture
@@ -43,8 +45,7 @@ def test_sor_matches_the_fine_meshes(benchmark):
 
 
 def assert_powers_agree(powers, expected, share):
-    # The data have four decimals.
-    np.testing.assert_allclose(powers, expected, rtol=share, atol=5e-5)
+    np.testing.assert_allclose(powers, expected, rtol=share, atol=ROUNDING)
 
 
 @pytest.mark.parametrize("benchmark", NAMES, indirect=True)
@@ -58,6 +59,13 @@ def test_defaults_are_within_10_pcm_and_half_a_percent(benchmark):
         expected = run(path, "geometry.mesh=[2.5, 2.5, 7.5]", "run.estimate_error=false")["region_power"]
     else:
         expected = data["computed"].get("assembly_power_extrapolated", [[1]])[::-1]
+    expected = np.array(expected)
+    misses = np.maximum(abs(summary["region_power"] - expected) - ROUNDING, 0)
+    worst = (misses[expected > 0] / expected[expected > 0]).max()
+    print(
+        f"\n{data['name']}: {summary['unknowns']} unknowns, k_eff {summary['k_eff']:.6f},",
+        f"{1e5 * (summary['k_eff'] - k_eff):+.1f} pcm, worst power {100 * worst:.2f} %",
+    )
     assert_powers_agree(summary["region_power"], expected, 0.005)
 
 

@@ -9,7 +9,9 @@ from validation.reactor_cases import load
 
 
 def assert_follows(result, history, share):
-    assert_allclose(result.power_at(history["time_s"]), history["relative_power"], rtol=share)
+    ratios = result.power_at(history["time_s"]) / history["relative_power"]
+    print(f"\nlargest difference in power: {100 * abs(ratios - 1).max():.2f} %")
+    assert_allclose(ratios, 1, rtol=share)
 
 
 @pytest.mark.parametrize("method", ["nodal", "finite-difference"])
@@ -42,6 +44,7 @@ def test_lmw_is_near_komodos_run(reference, source):
 def test_lra(reference):
     summary = follow_file(EXAMPLES / "reactor/lra_2d.toml").summary
     peak, end = summary["peak_power"], summary["transient"]
+    print(f"\nfirst peak: {1e-6 * peak['relative']:.0f} W/cm3 at {peak['time']:.3f} s")
     for published in load(reference, "lra_2d")["reference"]["transients"]["blade_drop"]:
         value = published["value"]
         assert peak["time"] == pytest.approx(value["first_peak_time_s"], abs=0.01)
