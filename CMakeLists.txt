@@ -13,7 +13,7 @@ include(cmake/dependencies.cmake)
 include(cmake/modules.cmake)
 
 # A module depends only on those before it.
-foreach(module arithmetic compute formula io solver flow surface reactor advection run diagnose)
+foreach(module arithmetic compute formula io solver flow surface reactor advection run diagnose examples)
   if(EXISTS ${PROJECT_SOURCE_DIR}/src/isobit/${module}/CMakeLists.txt)
     add_subdirectory(src/isobit/${module})
   endif()

@@ -12,7 +12,7 @@ namespace isobit::app {
 
 /// A command-line argument and where its value goes. A bool is a flag, and a vector may be repeated.
 struct Argument {
-  std::string names;  ///< "CASE" for a required positional one, else such as "-o,--output"
+  std::string names;  ///< "CASE" or, if optional, "[NAME]" for a positional one; else such as "-o,--output"
   std::variant<bool*, int*, double*, std::optional<double>*, std::string*, std::vector<std::string>*> target;
   std::string help;
   std::string value_name;
@@ -31,5 +31,6 @@ struct Command {
 std::vector<Command> case_commands(const LaunchedRanks& launched);
 std::vector<Command> surface_commands();
 std::vector<Command> diagnose_commands();
+std::vector<Command> example_commands();
 
 }  // namespace isobit::app

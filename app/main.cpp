@@ -16,11 +16,15 @@ void add_argument(CLI::App& parser, const Argument& argument) {
     parser.add_flag(argument.names, **flag, argument.help);
     return;
   }
-  CLI::Option* option =
-      std::visit([&](auto* target) { return parser.add_option(argument.names, *target, argument.help); },
-                 argument.target);
+  const bool is_bracketed = argument.names.starts_with('[');
+  const std::string names =
+      is_bracketed ? argument.names.substr(1, argument.names.size() - 2) : argument.names;
+  CLI::Option* option = std::visit(
+      [&](auto* target) { return parser.add_option(names, *target, argument.help); }, argument.target);
   // One value each time, so that a repeated option does not swallow what follows it.
-  option->allow_extra_args(false)->type_name(argument.value_name)->required(!argument.names.starts_with('-'));
+  option->allow_extra_args(false)
+      ->type_name(argument.value_name)
+      ->required(!is_bracketed && !names.starts_with('-'));
 }
 
 int dispatch(int count, char** words, const LaunchedRanks& launched) {
@@ -29,7 +33,8 @@ int dispatch(int count, char** words, const LaunchedRanks& launched) {
   program.set_version_flag("--version", "isobit " ISOBIT_VERSION);
   program.require_subcommand(0, 1);
   int status = kBadInput;
-  for (const auto& group : {case_commands(launched), surface_commands(), diagnose_commands()}) {
+  for (const auto& group :
+       {example_commands(), case_commands(launched), surface_commands(), diagnose_commands()}) {
     for (const Command& command : group) {
       CLI::App* parser = program.add_subcommand(command.name, command.help);
       for (const Argument& argument : command.arguments) add_argument(*parser, argument);

@@ -5,7 +5,7 @@ find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS core/*.cpp)
 nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
-target_link_libraries(_core PRIVATE isobit::run isobit::diagnose)
+target_link_libraries(_core PRIVATE isobit::run isobit::diagnose isobit::examples)
 
 # With links to its sources, the package can be imported from the build folder.
 set(package ${PROJECT_BINARY_DIR}/python/isobit)

@@ -13,6 +13,7 @@ Value to_value(nb::handle object);
 nb::object to_object(const Value& value);
 
 void bind_arithmetic(nb::module_& module);
+void bind_examples(nb::module_& module);
 void bind_outcomes(nb::module_& module);
 void bind_runs(nb::module_& module);
 

@@ -12,6 +12,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   nb::exception<RunError>(module, "RunError", PyExc_RuntimeError).attr("__module__") = "isobit";
   module.def("release_threads", [] { omp_pause_resource_all(omp_pause_hard); });
   bind_arithmetic(module);
+  bind_examples(module);
   bind_outcomes(module);
   bind_runs(module);
 }

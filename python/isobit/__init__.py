@@ -30,6 +30,7 @@ from ._arithmetic import (
 )
 from ._comparing import Comparison, compare
 from ._core import InputError, RunError
+from ._examples import example, examples
 from ._loading import load
 from ._result import Result
 from ._running import RunWarning, Simulation, check, read, run
@@ -53,6 +54,8 @@ __all__ = [
     "cosh",
     "dot",
     "erf",
+    "example",
+    "examples",
     "exp",
     "exp2",
     "expm1",
