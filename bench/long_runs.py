@@ -14,9 +14,13 @@ SHARED: dict[str, tuple[Path, *tuple[str, ...]]] = {
         ADVECTION / "swirl_bodies.toml",
         "grid.size=[2000, 2000]",
         "output={}",
-        "run={time=1}",
+        "run={time=0.5}",
     ),
-    "deformation, 256³": (ADVECTION / "deformation_3d.toml", "grid.size=[256, 256, 256]", "run.steps=96"),
+    "deformation, 256³": (
+        ADVECTION / "deformation_3d.toml",
+        "grid.size=[256, 256, 256]",
+        "run={time=0.2, steps=24}",
+    ),
     "scan of 256 ZGB runs": (
         EXAMPLES / "surface/zgb.toml",
         "lattice.size=[130, 130]",
@@ -31,9 +35,10 @@ def solve_seconds(summary: Summary) -> float:
 
 
 def ranks_against_threads(name: str, case: Path, *settings: str) -> None:
+    """The better of two runs each, as a virtual machine is slow to give memory that it has not used yet."""
     cores = len(os.sched_getaffinity(0))
-    threads = run(case, *settings, threads=cores)
-    ranks = run(case, *settings, ranks=cores)
+    threads = min((run(case, *settings, threads=cores) for _ in range(2)), key=solve_seconds)
+    ranks = min((run(case, *settings, ranks=cores) for _ in range(2)), key=solve_seconds)
     assert ranks["fingerprint"] == threads["fingerprint"]
     remarks = (
         f"{solve_seconds(ranks):.2f} s against {solve_seconds(threads):.2f} s; "

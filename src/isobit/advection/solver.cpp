@@ -24,12 +24,18 @@ bool wants_transverse(const Terrain& terrain, const StepChoice& steps) {
   return model.domain().dimensions > 1 && model.transverse.value_or(pays);
 }
 
+StepChoice steps_for(Terrain& terrain) {
+  const StepChoice steps = choose_steps(terrain);
+  terrain.expect_courant(steps.courant);
+  return steps;
+}
+
 class AdvectionSolver : public Solver, public Steering {
  public:
   AdvectionSolver(const Model& model, const Device& device)
       : model_(model),
         terrain_(model, device),
-        steps_(choose_steps(terrain_)),
+        steps_(steps_for(terrain_)),
         itinerary_(model, steps_),
         total_steps_(itinerary_.steps_left()),
         transverse_(wants_transverse(terrain_, steps_)),

@@ -36,12 +36,9 @@ bool SweepLayout::prepare(const flow::Period& period) {
     edition_ = -1;
     return false;
   }
-  // Interpolation overshoots a speed by a quarter at most. The rest is the stencil, and the neighbours' cuts.
-  const double wanted = std::ceil(1.25 * courant) + 0.5 * (terrain_.model().order + 7);
-  const int total = terrain_.slab().total;
-  const bool grows = crosses_slabs_ && wanted > depth_ && depth_ < total;
-  // A flow that speeds up would otherwise deepen the halos at every step.
-  if (grows) deepen(static_cast<int>(std::min<double>(std::max(wanted, 1.1 * depth_), total)));
+  const int wanted = terrain_.halo_for(courant);
+  const bool grows = crosses_slabs_ && wanted > depth_;
+  if (grows) deepen(wanted);
   for (int n = 0; n < count; ++n)
     *arrays[n] = is_stale || grows ? filled(speeds_[n], face_moves_.value()) : room_in(speeds_[n]);
   return true;

@@ -29,7 +29,8 @@ class SweepLayout {
   T* room_in(Field<T>& field) const {
     const int halo = std::max(halos_[0], halos_[1] + 1);
     if (depth_ > 0 && field.halo() < halo) {
-      Field<T> wider(field.device(), field.slab(), field.layer_size(), halo);
+      // With some to spare, for a flow that goes on speeding up.
+      Field<T> wider(field.device(), field.slab(), field.layer_size(), halo + halo / 4);
       copy_bytes(field.device(), wider.data(), field.data(), field.size() * sizeof(T));
       field = std::move(wider);
     }

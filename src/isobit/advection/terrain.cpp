@@ -47,6 +47,7 @@ Terrain::Terrain(const Model& model, const Device& device)
       device_(device),
       whole_mesh_(flow::Mesh::of(checked_domain(model))),
       slab_(device.ranks().slab(model.domain().axes[slab_axis()].cells)),
+      halo_(is_split() ? 1 : 0),
       mesh_(whole_mesh_.cut(slab_axis(), slab_)),
       flow_(std::make_unique<flow::Flow>(device, model.velocity, mesh_, model.end, false)),
       cells_{mesh_.cells()} {
@@ -70,7 +71,7 @@ void Terrain::find_kinds() {
                              AxisPoints::at(mesh_.centres(2))};
     GridFormula(device_, model_.solid->formula, centres).evaluate(0, solid.data());
   }
-  kinds_ = cell_field<CellKind>(is_split() ? 1 : 0);
+  kinds_ = cell_field<CellKind>();
   const double masked =
       total(Classify{cells_.extent, solid.data(), flow_->gaps().data(),
                      model_.masked.open ? CellKind::kOpen : CellKind::kSolid, kinds_.data()});
@@ -87,6 +88,12 @@ void Terrain::find_kinds() {
   kinds_.exchange_halos(model_.domain().axes[slab_axis()].periodic);
 }
 
+int Terrain::halo_for(double courant) const {
+  // Interpolation overshoots a speed by a quarter at most. The rest is the stencil, and the neighbours' cuts.
+  return static_cast<int>(
+      std::min<double>(std::ceil(1.25 * courant) + 0.5 * (model_.order + 7), slab_.total));
+}
+
 Field<double> Terrain::face_field(int axis) const {
   const Extent faces = flow::faces_of(cells_.extent, axis);
   Slab slab = slab_;
@@ -94,7 +101,7 @@ Field<double> Terrain::face_field(int axis) const {
     if (slab.first + slab.count == slab.total) ++slab.count;
     ++slab.total;
   }
-  return {device_, slab, flow::stride_along(faces, slab_axis()), 1};
+  return {device_, slab, flow::stride_along(faces, slab_axis()), halo_};
 }
 
 double Terrain::copy_to_faces(int axis, const flow::Blend& values, Field<double>& faces) const {

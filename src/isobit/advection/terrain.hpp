@@ -50,11 +50,18 @@ class Terrain {
   /// Null if nothing moves along that axis.
   flow::TimeField* velocity(int axis) const { return flow_->along(axis); }
 
-  template <class T>
-  Field<T> cell_field(int halo = 0) const {
-    return {device_, slab_, cells_.extent.size() / slab_.count, halo};
+  /// How many layers a sweep across the slabs reads beyond them, if nothing moves further than `courant`
+  /// cells.
+  int halo_for(double courant) const;
+  /// Gives later fields room for such halos, which saves widening them.
+  void expect_courant(double courant) {
+    halo_ = is_split() ? std::min(halo_for(courant), slab_.count) + 1 : 0;
   }
-  /// With a halo of one. The faces between two slabs belong to the upper.
+  template <class T>
+  Field<T> cell_field() const {
+    return {device_, slab_, cells_.extent.size() / slab_.count, halo_};
+  }
+  /// The faces between two slabs belong to the upper.
   Field<double> face_field(int axis) const;
   /// Fills the slab's part of such a field. For the slabs' axis, it returns the largest size on any rank.
   double copy_to_faces(int axis, const flow::Blend& values, Field<double>& faces) const;
@@ -83,6 +90,7 @@ class Terrain {
   Device device_;
   flow::Mesh whole_mesh_;
   Slab slab_;
+  int halo_;
   flow::Mesh mesh_;
   std::unique_ptr<flow::Flow> flow_;
   Cells cells_;
