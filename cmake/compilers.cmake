@@ -1,6 +1,5 @@
 # Languages and the flags that the same bits depend on.
 include(CheckCXXSourceRuns)
-include(CheckLanguage)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
@@ -13,29 +12,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
+# An installed copy tries the folders that its libraries came from before the system's.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
-set(ISOBIT_HAS_CUDA OFF)
-if(ISOBIT_CUDA)
-  check_language(CUDA)
-  if(CMAKE_CUDA_COMPILER)
-    set(ISOBIT_HAS_CUDA ON)
-    if(NOT CMAKE_CUDA_ARCHITECTURES)
-      execute_process(COMMAND nvidia-smi -L RESULT_VARIABLE no_gpu OUTPUT_QUIET ERROR_QUIET)
-      if(no_gpu)
-        set(CMAKE_CUDA_ARCHITECTURES 90)
-      else()
-        set(CMAKE_CUDA_ARCHITECTURES native)
-      endif()
-    endif()
-    set(CMAKE_CUDA_STANDARD 20)
-    # The static runtime opens the driver on first use, so the program starts without one.
-    set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
-    enable_language(CUDA)
-    # CMake 3.25.1, which Debian 12 has, does not know this flag.
-    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-    set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
-  endif()
-endif()
+include(${CMAKE_CURRENT_LIST_DIR}/cuda.cmake)
 
 # Neither errno nor the exception flags are ever read; saying so lets loops vectorise and changes no value.
 set(host_flags -ffp-contract=off -fno-math-errno -fno-trapping-math)
@@ -45,16 +25,20 @@ if(NOT ISOBIT_BASELINE AND NOT CMAKE_CROSSCOMPILING)
       return !(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2"));
     }]] ISOBIT_HAS_X86_64_V3)
   if(ISOBIT_HAS_X86_64_V3)
+    set(ISOBIT_NEEDS_AVX2 ON)
     list(APPEND host_flags -march=x86-64-v3)
   endif()
 endif()
 list(JOIN host_flags "," nvcc_host_flags)
 
 add_library(isobit_flags INTERFACE)
-target_include_directories(isobit_flags INTERFACE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(isobit_flags INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
+target_compile_features(isobit_flags INTERFACE $<INSTALL_INTERFACE:cxx_std_20>)
+set_target_properties(isobit_flags PROPERTIES EXPORT_NAME flags)
 target_compile_definitions(isobit_flags INTERFACE ISOBIT_HAS_CUDA=$<BOOL:${ISOBIT_HAS_CUDA}>)
 target_compile_options(isobit_flags INTERFACE
-  "$<$<COMPILE_LANGUAGE:CXX>:${host_flags};-Wall;-Wextra;-Wno-missing-field-initializers>"
+  "$<$<COMPILE_LANGUAGE:CXX>:${host_flags}>"
+  "$<BUILD_INTERFACE:$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>>"
   # g++ 12 wrongly finds overlapping copies in std::string.
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;-Xcompiler=${nvcc_host_flags}>"

@@ -1,5 +1,3 @@
-find_package(GTest REQUIRED)
-
 # Makes tests/NAME_tests from the current folder. Further arguments are the libraries under test.
 function(isobit_tests name)
   isobit_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})

@@ -6,7 +6,7 @@ function(arithmetic_benchmark file)
   target_link_libraries(arithmetic_${name} PRIVATE isobit::compute ${ARGN})
 endfunction()
 
-arithmetic_benchmark(accuracy.cpp PkgConfig::mpfr)
+arithmetic_benchmark(accuracy.cpp ${MPFR_LIBRARY})
 arithmetic_benchmark(cpu_speed.cpp)
 if(ISOBIT_HAS_CUDA)
   arithmetic_benchmark(gpu_speed.cu)

@@ -2,6 +2,9 @@
 
 import os
 
+from . import _native  # noqa: F401 (first, to explain why _core cannot be loaded)
+
+# isort: split
 from . import _core
 from ._arithmetic import (
     acos,

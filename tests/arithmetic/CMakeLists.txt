@@ -1,5 +1,4 @@
-pkg_check_modules(mpfr REQUIRED IMPORTED_TARGET GLOBAL mpfr)
-isobit_tests(arithmetic isobit::compute PkgConfig::mpfr)
+isobit_tests(arithmetic isobit::compute ${MPFR_LIBRARY})
 # At the level of the other tests, the array forms would not be vectorised.
 set_source_files_properties(elementary_test.cpp float_sweep_test.cpp PROPERTIES COMPILE_OPTIONS -O2)
 

@@ -1,4 +1,4 @@
-isobit_module(compute isobit::arithmetic OpenMP::OpenMP_CXX)
+isobit_module(compute isobit::arithmetic isobit::processor OpenMP::OpenMP_CXX)
 if(ISOBIT_MPI)
   target_link_libraries(isobit_compute PRIVATE MPI::MPI_C)
   set_source_files_properties(launched_ranks.cpp mpi_transport.cpp PROPERTIES

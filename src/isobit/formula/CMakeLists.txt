@@ -1,2 +1,2 @@
 isobit_module(formula isobit::compute)
-target_link_libraries(isobit_formula PRIVATE PkgConfig::muparser fmt::fmt)
+target_link_libraries(isobit_formula PRIVATE isobit::muparser fmt::fmt)

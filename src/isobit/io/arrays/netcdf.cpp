@@ -14,7 +14,10 @@ using Kind = ElementType::Kind;
 using Name = std::array<char, NC_MAX_NAME + 1>;
 
 void* library() {
-  static void* const loaded = dlopen(ISOBIT_NETCDF_LIBRARY, RTLD_LAZY | RTLD_LOCAL);
+  static void* const loaded = [] {
+    void* const same_version = dlopen(ISOBIT_NETCDF_LIBRARY, RTLD_LAZY | RTLD_LOCAL);
+    return same_version != nullptr ? same_version : dlopen("libnetcdf.so", RTLD_LAZY | RTLD_LOCAL);
+  }();
   return loaded;
 }
 
@@ -84,7 +87,9 @@ int read_elements(nc_type type, const Read& read, Elements& elements) {
 class NetcdfFile : public ArrayFile {
  public:
   explicit NetcdfFile(const std::filesystem::path& path) : ArrayFile(path) {
-    if (library() == nullptr) fail("needs " ISOBIT_NETCDF_LIBRARY ", which cannot be loaded; install NetCDF");
+    if (library() == nullptr)
+      fail("needs " ISOBIT_NETCDF_LIBRARY
+           ", which cannot be loaded; install NetCDF (on Debian or Ubuntu, libnetcdf-dev)");
     // The library would take a relative name such as "http://..." for an address.
     check(NETCDF(nc_open)(std::filesystem::absolute(path).c_str(), NC_NOWRITE, &file_.id));
     add_group(file_.id, "");

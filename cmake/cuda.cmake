@@ -1,0 +1,45 @@
+# Enables CUDA where a toolkit is found, and says so in ISOBIT_HAS_CUDA.
+include(CheckLanguage)
+
+set(ISOBIT_HAS_CUDA OFF)
+if(NOT ISOBIT_CUDA)
+  return()
+endif()
+
+if(NOT CMAKE_CUDA_COMPILER)
+  # A toolkit may have been installed since the last look.
+  unset(CMAKE_CUDA_COMPILER CACHE)
+  if(NOT DEFINED ENV{CUDACXX})
+    find_program(nvcc nvcc PATHS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda /opt/cuda PATH_SUFFIXES bin NO_CACHE)
+    if(NOT nvcc)
+      message(STATUS "No CUDA toolkit was found, so isobit will run on CPUs only")
+      return()
+    endif()
+    set(ENV{CUDACXX} ${nvcc})
+  endif()
+  check_language(CUDA)
+endif()
+if(CMAKE_CUDA_COMPILER)
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE nvcc_version)
+endif()
+if(NOT CMAKE_CUDA_COMPILER OR (nvcc_version MATCHES "release ([0-9]+)" AND CMAKE_MATCH_1 LESS 12))
+  message(FATAL_ERROR "The CUDA compiler is older than 12.0, or does not work with this C++ compiler. Name another in "
+    "the environment variable CUDACXX, or build for CPUs only with -DISOBIT_CUDA=OFF (pip: -Ccmake.define.ISOBIT_CUDA=OFF).")
+endif()
+
+set(ISOBIT_HAS_CUDA ON)
+if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  execute_process(COMMAND nvidia-smi -L RESULT_VARIABLE no_gpu OUTPUT_QUIET ERROR_QUIET)
+  if(no_gpu)
+    set(CMAKE_CUDA_ARCHITECTURES 90)
+  else()
+    set(CMAKE_CUDA_ARCHITECTURES native)
+  endif()
+endif()
+set(CMAKE_CUDA_STANDARD 20)
+# The static runtime opens the driver on first use, so the program starts without one.
+set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+enable_language(CUDA)
+# CMake 3.25.1, which Debian 12 has, does not know this flag.
+set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
