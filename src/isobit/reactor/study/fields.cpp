@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 #include <limits>
+#include <numbers>
 #include <numeric>
 
 #include "isobit/compute/tasks.hpp"
@@ -69,6 +70,30 @@ class Sheet {
   bool hexagonal_;
 };
 
+// Along a hexagonal map's axes, the first hexagon has its centre at 0.
+std::vector<double> region_edges(const Geometry& geometry, int axis) {
+  std::vector<double> edges{geometry.hexagonal() ? -geometry.pitch / 2 : 0};
+  for (const double width : geometry.widths[axis]) edges.push_back(edges.back() + width);
+  return edges;
+}
+
+void record_corners(const Mesh& mesh, Recorder& recorder) {
+  const Geometry& geometry = mesh.model().geometry;
+  const int cuts = static_cast<int>(mesh.division().cuts);
+  std::vector<double> corners;
+  for (const Site& site : mesh.plane().sites) {
+    const auto [x, y] = triangle_centre(geometry, cuts, site);
+    const double step = (site.half == 0 ? geometry.pitch : -geometry.pitch) / (6 * cuts);
+    const double rise = std::numbers::sqrt3 * step;
+    corners.insert(corners.end(), {x - 2 * step, y, x + step, y - rise, x + step, y + rise});
+  }
+  recorder.array({"triangle_corners",
+                  {{"triangle", mesh.plane().size()}, {"corner", 3}, {"xy", 2}},
+                  "cm",
+                  "corners of each triangle, anticlockwise"},
+                 corners);
+}
+
 void record_coordinates(const Mesh& mesh, Recorder& recorder) {
   const Geometry& geometry = mesh.model().geometry;
   std::vector<std::int32_t> groups(mesh.model().groups);
@@ -91,6 +116,7 @@ void record_coordinates(const Mesh& mesh, Recorder& recorder) {
         {axis == 0 ? "x" : "y", {{"triangle", mesh.plane().size()}}, "cm", "centre of each triangle"},
         centres);
   }
+  if (geometry.hexagonal()) record_corners(mesh, recorder);
 }
 
 // Draws a value for each triangle, by sampling the box round them.
@@ -240,16 +266,15 @@ void record_map(const Mesh& mesh, const std::vector<double>& powers, Recorder& r
                   "1",
                   "over the whole height, from the lowest y; the mean over the fuel is 1"},
                  powers);
+  const std::array edges{region_edges(geometry, 0), region_edges(geometry, 1)};
+  recorder.coordinate("region_i_edge", edges[0], "cm");
+  recorder.coordinate("region_j_edge", edges[1], "cm");
   std::vector<double> shown = powers;
   std::ranges::replace(shown, 0.0, kBlank);
   if (geometry.hexagonal()) {
     std::vector<double> values(mesh.plane().size());
     for (int cell = 0; cell < mesh.plane().size(); ++cell) values[cell] = shown[mesh.region(cell, 0)];
     return draw_triangles(mesh, "region_power", values, recorder);
-  }
-  std::array<std::vector<double>, 2> edges{{{0}, {0}}};
-  for (int axis = 0; axis < 2; ++axis) {
-    for (const double width : geometry.widths[axis]) edges[axis].push_back(edges[axis].back() + width);
   }
   recorder.picture("region_power", {edges[0], edges[1], shown});
 }
