@@ -5,8 +5,8 @@
 #include "case_arguments.hpp"
 #include "command.hpp"
 #include "isobit/io/json.hpp"
+#include "isobit/run/modes.hpp"
 #include "isobit/run/progress.hpp"
-#include "isobit/surface/modes.hpp"
 
 namespace isobit::app {
 namespace {
@@ -56,30 +56,16 @@ void print_coverages(const Value& report, const std::string& species) {
 
 int modes(const ModesArguments& arguments) {
   surface::ModeStudy study = arguments.study;
-  if (!(study.tolerance > 0)) throw InputError("--tolerance must be greater than 0");
-  if (!(study.confidence > 0 && study.confidence < 1))
-    throw InputError("--confidence must lie between 0 and 1, as 0.99 does");
-  if (study.most_runs < 2) throw InputError("--most-runs must be 2 or more");
-  const Setting root = arguments.load();
-  if (!root["solver"].is_word("surface"))
-    root["solver"].fail(R"(only a surface has update modes; give a case with solver = "surface")");
-  const surface::SurfaceCase surface = surface::read_surface_case(root, true);
-  const DeviceRequest request = arguments.device_request();
-  Plan plan = surface::plan_of_study(surface, request.threads);
-  const Device device = choose_device(plan, request);
-
   ProgressLine progress;
   study.on_progress = [&progress](double share) { progress.show(share); };
-  Value report = surface::compare_modes(surface, device, study);
+  const Value report = study_modes(arguments.load(), arguments.device_request(), study);
   progress.clear();
-  report["device"] = device.is_gpu() ? "gpu" : "cpu";
-  report["device_name"] = device.name();
   if (arguments.json) {
     fmt::print("{}", to_json(report));
   } else {
     print_deviations(report);
-    for (std::size_t state = 1; state < surface.model.species.size(); ++state)
-      print_coverages(report, surface.model.species[state]);
+    const std::vector<std::string>& species = report.at("modes").items()[0].at("coverage").keys();
+    for (std::size_t state = 1; state < species.size(); ++state) print_coverages(report, species[state]);
   }
   for (const Value& mode : report.at("modes").items()) {
     if (!mode.at("converged").boolean())

@@ -2,6 +2,8 @@
 
 #include <nanobind/nanobind.h>
 
+#include <functional>
+
 #include "isobit/io/value.hpp"
 
 namespace isobit::python {
@@ -12,8 +14,13 @@ namespace nb = nanobind;
 Value to_value(nb::handle object);
 nb::object to_object(const Value& value);
 
+/// Calls Python between pieces, which also lets it raise KeyboardInterrupt. Waiting for the interpreter's
+/// lock can take longer than a piece, so it does not do so after each.
+std::function<void(double)> reporting_to(nb::handle on_progress);
+
 void bind_arithmetic(nb::module_& module);
 void bind_examples(nb::module_& module);
+void bind_modes(nb::module_& module);
 void bind_outcomes(nb::module_& module);
 void bind_runs(nb::module_& module);
 

@@ -15,4 +15,5 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   bind_examples(module);
   bind_outcomes(module);
   bind_runs(module);
+  bind_modes(module);
 }

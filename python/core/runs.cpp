@@ -32,18 +32,6 @@ Setting load(nb::handle source, const nb::dict& settings) {
   return Setting::root(std::move(tree), path.parent_path());
 }
 
-// Calls Python between pieces, which also lets it raise KeyboardInterrupt. Waiting for the interpreter's lock
-// can take longer than a piece, so it does not do so after each.
-Simulation::Progress reporting_to(nb::handle on_progress) {
-  return [on_progress, since = Stopwatch()](double share) mutable {
-    constexpr double kSecondsBetween = 0.05;
-    if (since.seconds() < kSecondsBetween) return;
-    const nb::gil_scoped_acquire locked;
-    on_progress(share);
-    since = {};
-  };
-}
-
 // An exception in `on_progress` stops the run as a signal does, with a checkpoint.
 void run_into_folder(const Setting& root, const DeviceRequest& device, const fs::path& folder, bool overwrite,
                      bool resume, nb::handle on_progress, nb::handle on_warning) {
@@ -115,6 +103,16 @@ void bind_simulation(nb::module_& module) {
 }
 
 }  // namespace
+
+Simulation::Progress reporting_to(nb::handle on_progress) {
+  return [on_progress, since = Stopwatch()](double share) mutable {
+    constexpr double kSecondsBetween = 0.05;
+    if (since.seconds() < kSecondsBetween) return;
+    const nb::gil_scoped_acquire locked;
+    on_progress(share);
+    since = {};
+  };
+}
 
 void bind_runs(nb::module_& module) {
   nb::class_<Setting>(module, "Case").def("tree", [](const Setting& root) {

@@ -35,6 +35,7 @@ from ._comparing import Comparison, compare
 from ._core import InputError, RunError
 from ._examples import example, examples
 from ._loading import load
+from ._modes import Modes, modes
 from ._result import Result
 from ._running import RunWarning, Simulation, check, read, run
 
@@ -42,6 +43,7 @@ __version__ = _core.version
 __all__ = [
     "Comparison",
     "InputError",
+    "Modes",
     "Result",
     "RunError",
     "RunWarning",
@@ -68,6 +70,7 @@ __all__ = [
     "log1p",
     "log2",
     "log10",
+    "modes",
     "pow",
     "read",
     "run",

@@ -48,6 +48,15 @@ def run_into_folder(
     on_warning: Callable[[str], object],
     /,
 ) -> None: ...
+def modes(
+    case: Case,
+    device: DeviceRequest,
+    tolerance: float,
+    confidence: float,
+    most_runs: int,
+    on_progress: Callable[[float], object],
+    /,
+) -> dict[str, Any]: ...
 def compare(
     left: Path,
     right: Path,

@@ -46,8 +46,12 @@ def load(folder: str | os.PathLike[str]) -> Result:
 
 
 def _variable(name: str, dataset: Any) -> Variable:
-    def read() -> NDArray[Any]:
-        return np.array(dataset.asstr()[()], dtype=str) if dataset.dtype.kind == "O" else np.asarray(dataset)
+    def read(index: tuple[int | slice, ...] = ()) -> NDArray[Any]:
+        return (
+            np.array(dataset.asstr()[index], dtype=str)
+            if dataset.dtype.kind == "O"
+            else np.asarray(dataset[index])
+        )
 
     dimensions = (name,) if dataset.is_scale else tuple(axis.keys()[0] for axis in dataset.dims)
     values = read if dataset.nbytes > _MOST_EAGER_BYTES else read()

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._cases import InputFolder
+from ._plotting import Plotting
 
 if TYPE_CHECKING:
     import pandas
@@ -23,15 +24,15 @@ Table = dict[str, NDArray[Any]]
 
 @dataclass
 class Variable:
-    """`values` may be a function that reads them, until they are asked for."""
+    """`values` may be a function that reads them or an index of them, until they are asked for."""
 
-    values: NDArray[Any] | Callable[[], NDArray[Any]]
+    values: NDArray[Any] | Callable[..., NDArray[Any]]
     dimensions: tuple[str, ...]
     units: str = ""
     description: str = ""
 
 
-class Result:
+class Result(Plotting):
     """The results of a run. `result["density"]` is an array of result.h5, as a read-only NumPy array.
 
     `summary` is the dict of summary.json, and `case` the case as it was run. `folder` is None for a result
@@ -95,12 +96,20 @@ class Result:
         variable.values.flags.writeable = False
         return variable.values
 
+    def part(self, name: str, index: tuple[int | slice, ...]) -> NDArray[Any]:
+        """`result[name][index]`, without reading the rest of a large array from its file."""
+        values = self._variable(name).values
+        return values(index) if callable(values) else self[name][index]
+
     def dimensions(self, name: str) -> tuple[str, ...]:
         """The names of an array's axes, each of which is an array of its coordinates."""
         return self._variable(name).dimensions
 
     def units(self, name: str) -> str:
         return self._variable(name).units
+
+    def description(self, name: str) -> str:
+        return self._variable(name).description
 
     def table(self, name: str | None = None) -> Table:
         """A table's columns. The name may be left out if there is one table, or for the rows of a scan."""
