@@ -60,7 +60,7 @@ nb::tuple compare(const std::filesystem::path& left, const std::filesystem::path
     const nb::gil_scoped_release unlocked;
     return diagnose::compare(left, right, options);
   }();
-  return nb::make_tuple(comparison.equal(), comparison.passes(), to_text(comparison),
+  return nb::make_tuple(comparison.equal(), comparison.passes(), to_object(to_text(comparison)),
                         to_object(diagnose::to_value(comparison)));
 }
 

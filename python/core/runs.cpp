@@ -51,7 +51,7 @@ void run_into_folder(const Setting& root, const DeviceRequest& device, const fs:
                            .on_warning =
                                [&](const std::string& warning) {
                                  const nb::gil_scoped_acquire locked;
-                                 on_warning(warning);
+                                 on_warning(to_object(warning));
                                },
                            .stop_signal = [&] { return interruption ? SIGINT : 0; }};
   try {
@@ -67,7 +67,7 @@ void run_into_folder(const Setting& root, const DeviceRequest& device, const fs:
 void bind_simulation(nb::module_& module) {
   nb::class_<Simulation>(module, "Simulation")
       .def(nb::init<Setting, const DeviceRequest&>(), Unlocked())
-      .def("take_warnings", &Simulation::take_warnings)
+      .def("take_warnings", [](Simulation& simulation) { return to_object(simulation.take_warnings()); })
       .def("finished", &Simulation::finished)
       .def("progress", &Simulation::progress)
       .def("time", &Simulation::time)

@@ -31,7 +31,9 @@ nb::object to_object(const Value& value) {
     case Value::Kind::kBoolean: return nb::bool_(value.boolean());
     case Value::Kind::kInteger: return nb::int_(value.integer());
     case Value::Kind::kReal: return nb::float_(value.number());
-    case Value::Kind::kText: return nb::cast(value.text());
+    case Value::Kind::kText:
+      return nb::steal(
+          PyUnicode_DecodeUTF8(value.text().data(), std::ssize(value.text()), "backslashreplace"));
     case Value::Kind::kArray: {
       nb::list list;
       for (const Value& item : value.items()) list.append(to_object(item));

@@ -1,10 +1,11 @@
 import math
 from fractions import Fraction
 
-import isobit
 import numpy as np
 import pytest
 import scipy.special
+
+import isobit
 
 NOISE = np.random.default_rng(5)
 UNARY = "exp exp2 expm1 log log2 log10 log1p cbrt sin cos tan asin acos atan sinh cosh tanh erf".split()  # noqa: SIM905

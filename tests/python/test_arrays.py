@@ -2,10 +2,11 @@
 
 import gc
 
-import isobit
 import numpy as np
 import pytest
 from harness import EXAMPLES
+
+import isobit
 
 NX, NY = 24, 16
 BOX = {

@@ -5,16 +5,18 @@ import shutil
 import subprocess
 import sys
 
-import isobit
 import pytest
 from harness import EXAMPLES
+
+import isobit
 
 SCRIPT = """
 import locale, sys, isobit
 locale.setlocale(locale.LC_ALL, "")
 assert locale.localeconv()["decimal_point"] == ","
 for number, case in enumerate(sys.argv[1:]):
-    print(isobit.run(case, output=str(number), threads=1).fingerprint)
+    settings = {"lattice.size": [6, 6], "run.events": 500} if "kmcos" in case else {}
+    print(isobit.run(case, settings, output=str(number), threads=1).fingerprint)
 """
 
 
@@ -22,12 +24,22 @@ def test_a_decimal_comma_changes_nothing(tmp_path):
     command = ["localedef", "-i", "de_DE", "-f", "ISO-8859-1", tmp_path / "comma"]
     if not shutil.which("localedef") or subprocess.run(command, capture_output=True, check=False).returncode:
         pytest.skip("needs the sources of locales")
-    names = ["surface/zacros", "surface/kmcos.xml", "surface/kmcos.ini", "reactor/komodo.inp", "reactor/citation.txt", "advection/compression.toml"]
+    names = [
+        "surface/zacros",
+        "surface/kmcos.xml",
+        "surface/kmcos.ini",
+        "reactor/komodo.inp",
+        "reactor/citation.txt",
+        "advection/compression.toml",
+    ]
     cases = [EXAMPLES / name for name in names]
     german = {"LOCPATH": str(tmp_path), "LC_ALL": "comma", "PYTHONPATH": os.pathsep.join(sys.path)}
-    printed = subprocess.check_output([sys.executable, "-c", SCRIPT, *cases], cwd=tmp_path, env=os.environ | german, text=True)
+    printed = subprocess.check_output(
+        [sys.executable, "-c", SCRIPT, *cases], cwd=tmp_path, env=os.environ | german, text=True
+    )
     for number, (case, fingerprint) in enumerate(zip(cases, printed.split(), strict=True)):
-        result = isobit.run(case, threads=1)
+        settings = {"lattice.size": [6, 6], "run.events": 500} if "kmcos" in case.name else {}
+        result = isobit.run(case, settings, threads=1)
         assert result.fingerprint == fingerprint
         assert isobit.compare(result, tmp_path / str(number)).equal
 

@@ -10,12 +10,13 @@ import tomllib
 from concurrent.futures import ThreadPoolExecutor
 
 import harness
-import isobit
 import numpy as np
 import pandas
 import pytest
 import xarray
 from harness import EXAMPLES
+
+import isobit
 
 SWIRL = EXAMPLES / "advection/swirl.toml"
 ZGB = EXAMPLES / "surface/zgb.toml"

@@ -1,9 +1,10 @@
 """A simulation that is advanced a piece at a time. The solvers' own cases are in test_steering_*.py."""
 
-import isobit
 import numpy as np
 import pytest
 from harness import EXAMPLES
+
+import isobit
 
 SWIRL = (EXAMPLES / "advection/swirl.toml", {"grid.size": [37, 29]})
 

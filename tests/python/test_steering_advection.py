@@ -1,7 +1,8 @@
-import isobit
 import numpy as np
 import pytest
 from harness import EXAMPLES
+
+import isobit
 
 WAVE = {
     "solver": "advection",
