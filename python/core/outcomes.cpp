@@ -28,6 +28,7 @@ nb::dict arrays_of(nb::handle_t<Outcome> owner) {
   const nb::dict arrays;
   for (const auto& [name, array] : nb::cast<const Outcome&>(owner).records.arrays()) {
     std::vector<std::string> dimensions;
+    dimensions.reserve(array.layout.dimensions.size());
     for (const Dimension& dimension : array.layout.dimensions) dimensions.push_back(dimension.name);
     arrays[nb::cast(name)] = nb::make_tuple(view_of(array.values, array.shape(), owner), array.shape(),
                                             dimensions, array.layout.units, array.layout.description);

@@ -41,7 +41,7 @@ nb::object to_object(const Value& value) {
     }
     case Value::Kind::kTable: break;
   }
-  const nb::dict table;
+  nb::dict table;
   for (std::size_t index = 0; index < value.keys().size(); ++index)
     table[nb::cast(value.keys()[index])] = to_object(value.items()[index]);
   return table;

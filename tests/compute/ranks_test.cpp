@@ -39,6 +39,19 @@ void expect_halos_from_any_slab(const Device& device) {
   }
 }
 
+std::pair<Extent, std::vector<double>> slab_of(const std::vector<double>& values, const Extent& whole,
+                                               bool along_j, const Ranks& ranks) {
+  const Slab slab = ranks.slab(along_j ? whole.y : whole.z);
+  const Extent part{whole.x, along_j ? slab.count : whole.y, along_j ? whole.z : slab.count};
+  std::vector<double> mine;
+  for (int row = 0; row < part.rows(); ++row) {
+    const auto start = values.begin() + whole.index(0, row % part.y + (along_j ? slab.first : 0),
+                                                    row / part.y + (along_j ? 0 : slab.first));
+    mine.insert(mine.end(), start, start + whole.x);
+  }
+  return {part, mine};
+}
+
 void expect_slabs_to_reduce_alike(const Device& device) {
   std::mt19937 random(1);
   for (const Extent whole : {Extent{70, 45, 37}, {1, 7, 1}, {9000, 3, 4}, {5, 1, 4200}, {3, 4200, 2}}) {
@@ -47,15 +60,7 @@ void expect_slabs_to_reduce_alike(const Device& device) {
     const Statistics expected = reduce(Device::cpu(), whole, Describe{values.data(), whole});
     for (const SlabAxis axis : {SlabAxis::kJ, SlabAxis::kK}) {
       on_ranks(5, [&](const Ranks& ranks) {
-        const bool along_j = axis == SlabAxis::kJ;
-        const Slab slab = ranks.slab(along_j ? whole.y : whole.z);
-        const Extent part{whole.x, along_j ? slab.count : whole.y, along_j ? whole.z : slab.count};
-        std::vector<double> mine;
-        for (int row = 0; row < part.rows(); ++row) {
-          const auto start = values.begin() + whole.index(0, row % part.y + (along_j ? slab.first : 0),
-                                                          row / part.y + (along_j ? 0 : slab.first));
-          mine.insert(mine.end(), start, start + whole.x);
-        }
+        const auto [part, mine] = slab_of(values, whole, axis == SlabAxis::kJ, ranks);
         const Buffer<double> held(device, mine);
         const Statistics total = reduce_slabs(device.among(ranks), part, axis, Describe{held.data(), part});
         EXPECT_EQ(total.sum, expected.sum);

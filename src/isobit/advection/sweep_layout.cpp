@@ -40,7 +40,7 @@ bool SweepLayout::prepare(const flow::Period& period) {
   const bool grows = crosses_slabs_ && wanted > depth_;
   if (grows) deepen(wanted);
   for (int n = 0; n < count; ++n)
-    *arrays[n] = is_stale || grows ? filled(speeds_[n], face_moves_.value()) : room_in(speeds_[n]);
+    *arrays[n] = is_stale || grows ? filled(speeds_[n], *face_moves_) : room_in(speeds_[n]);
   return true;
 }
 
@@ -56,8 +56,9 @@ void SweepLayout::deepen(int depth) {
   const Ranks& ranks = terrain_.device().ranks();
   const int first = slab.first - halos_[0];
   const int count = halos_[0] + slab.count + halos_[1];
-  cell_moves_.emplace(ranks, slab, first, count, periodic);
-  face_moves_.emplace(ranks, speeds_[0].slab(), first, count + (crosses_slabs_ ? 1 : 0), periodic);
+  cell_moves_ = std::make_unique<LayerMoves>(ranks, slab, first, count, periodic);
+  face_moves_ = std::make_unique<LayerMoves>(ranks, speeds_[0].slab(), first,
+                                             count + (crosses_slabs_ ? 1 : 0), periodic);
   cut_lines();
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 
 #include "isobit/advection/terrain.hpp"
 
@@ -62,8 +62,8 @@ class SweepLayout {
   int depth_ = 0;
   std::array<int, 2> halos_{};  ///< the layers before and after the slab
   bool holds_circle_ = false;   ///< of a periodic axis, which halos would go round
-  std::optional<LayerMoves> cell_moves_;
-  std::optional<LayerMoves> face_moves_;
+  std::unique_ptr<LayerMoves> cell_moves_;
+  std::unique_ptr<LayerMoves> face_moves_;
   /// The velocity's one or two arrays. They are not blended, as that would round otherwise at the ends.
   std::array<Field<double>, 2> speeds_;
   std::array<double, 2> peaks_{};

@@ -13,10 +13,13 @@
 namespace isobit {
 namespace {
 
+// No other thread has started yet.
+const char* variable(const char* name) { return std::getenv(name); }  // NOLINT(concurrency-mt-unsafe)
+
 // Starting MPI takes longer than a small case does, so the launcher's variables are asked first.
 bool several_were_launched() {
   const auto number = [](const char* name) {
-    const char* value = std::getenv(name);
+    const char* value = variable(name);
     return value == nullptr ? -1 : std::strtol(value, nullptr, 10);
   };
   // Open MPI's launcher, MPICH's, and srun. srun without an MPI plug-in starts tasks that are independent.
@@ -34,7 +37,7 @@ LaunchedRanks::LaunchedRanks() : threads_(default_threads()) {
   if (!several_were_launched()) return;
   mpi_ = std::make_unique<Mpi>();
   ranks_ = mpi_->ranks();
-  if (std::getenv("OMP_NUM_THREADS") == nullptr) threads_ = std::max(1, threads_ / mpi_->sharing_cores());
+  if (variable("OMP_NUM_THREADS") == nullptr) threads_ = std::max(1, threads_ / mpi_->sharing_cores());
   prefer_gpu(mpi_->index_on_node());
 }
 

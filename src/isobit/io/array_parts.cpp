@@ -51,7 +51,7 @@ void keep_layout(Archive archive, ArrayLayout& layout) {
 
 void ArrayParts::open() {
   open_name_ = part_name(parts_.size());
-  open_.emplace(folder_.path(open_name_));
+  open_ = std::make_unique<ResultFile>(folder_.path(open_name_));
   parts_.push_back({open_name_});
 }
 
@@ -59,7 +59,7 @@ void ArrayParts::append(const ArrayLayout& layout, const ArrayValues& values) {
   const auto [entry, is_new] = indices_.try_emplace(layout.name, arrays_.size());
   if (is_new) arrays_.push_back({layout, static_cast<std::uint8_t>(values.index())});
   if (!open_) open();
-  open_.value().append(layout, values);
+  open_->append(layout, values);
   std::vector<std::int64_t>& counts = parts_.back().counts;
   counts.resize(arrays_.size());
   counts[entry->second] += std::visit([](auto span) { return std::ssize(span); }, values);
@@ -101,7 +101,7 @@ void ArrayParts::join() {
 }
 
 void ArrayParts::close(const Value& attributes) {
-  open_.value().close(attributes);
+  open_->close(attributes);
   open_.reset();
   std::filesystem::rename(folder_.path(open_name_), folder_.path(kArrayFile));
 }

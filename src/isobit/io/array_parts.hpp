@@ -1,7 +1,7 @@
 #pragma once
 
 #include <map>
-#include <optional>
+#include <memory>
 
 #include "isobit/io/archive.hpp"
 #include "isobit/io/result_file.hpp"
@@ -53,7 +53,7 @@ class ArrayParts {
   std::map<std::string, std::size_t> indices_;
   std::vector<Part> parts_;
   /// The last part, while it is being written.
-  std::optional<ResultFile> open_;
+  std::unique_ptr<ResultFile> open_;
   std::string open_name_;
 };
 

@@ -47,7 +47,7 @@ void ResultFolder::picture(const std::string& name, const Map& map) {
 }
 
 Archive::Sink ResultFolder::checkpoint_sink() {
-  return [this](std::span<const std::byte> bytes) { checkpoint_.value().write(bytes); };
+  return [this](std::span<const std::byte> bytes) { checkpoint_->write(bytes); };
 }
 
 // Files only grow, so one that has kept its length has kept its stamp.
@@ -59,7 +59,7 @@ void ResultFolder::stamp(const std::string& name) {
 }
 
 Archive::Sink ResultFolder::start_checkpoint() {
-  checkpoint_.emplace(staging_.path(kCheckpointFile));
+  checkpoint_ = std::make_unique<CheckpointWriter>(staging_.path(kCheckpointFile));
   Archive archive(checkpoint_sink());
   arrays_.keep(archive.within("arrays"));
   fingerprint_.keep(archive.within("fingerprint"));
@@ -84,7 +84,7 @@ void ResultFolder::commit_checkpoint() {
     stamp(name);
     archive.keep("stamp." + name, stamps_[name]);
   }
-  checkpoint_.value().commit(durable_);
+  checkpoint_->commit(durable_);
   checkpoint_.reset();
 }
 

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 #include <map>
-#include <optional>
+#include <memory>
 #include <set>
 #include <string>
 
@@ -54,7 +54,7 @@ class ResultFolder : public Recorder {
   std::set<std::string> files_;
   /// The files of the last checkpoint, as they were then.
   std::map<std::string, FileStamp> stamps_;
-  std::optional<CheckpointWriter> checkpoint_;
+  std::unique_ptr<CheckpointWriter> checkpoint_;
   /// Whether a checkpoint has made this a long run, whose files are worth waiting for the disk.
   bool durable_ = false;
   double seconds_ = 0;

@@ -30,7 +30,7 @@ RunFolder::RunFolder(std::filesystem::path path, FolderUse use, const Ranks& ran
 
 void RunFolder::open(const Setting& root, const Plan& plan, const Ranks& ranks) {
   ranks_ = ranks;
-  case_.emplace(root, plan);
+  case_ = std::make_unique<CaseRecord>(root, plan);
   if (!ranks.is_first()) return;
   if (!results_) results_.emplace(path_, use_);
   if (earlier_case_) {
@@ -58,11 +58,11 @@ Recorder& RunFolder::recorder() {
 }
 
 void RunFolder::save_state(Solver& solver, Archive::Sink sink) {
-  if (unnoted_) case_.value().note_inputs(*unnoted_);
+  if (unnoted_) case_->note_inputs(*unnoted_);
   unnoted_.reset();
   const Archive whole(std::move(sink), ranks_);
-  case_.value().note_settled(solver.settled(), earlier_case_);
-  case_.value().keep(whole);
+  case_->note_settled(solver.settled(), earlier_case_);
+  case_->keep(whole);
   Archive state = whole.within("solver");
   solver.keep(state);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 
 #include "isobit/io/result_folder.hpp"
@@ -40,7 +41,7 @@ class RunFolder {
   std::optional<ResultFolder> results_;
   std::optional<CheckpointReader> checkpoint_;
   std::optional<CaseRecord> earlier_case_;
-  std::optional<CaseRecord> case_;
+  std::unique_ptr<CaseRecord> case_;
   /// The case, while its files are still to be noted. A run without checkpoints need not read them again.
   std::optional<Setting> unnoted_;
   double seconds_ = 0;

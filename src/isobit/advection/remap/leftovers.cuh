@@ -17,11 +17,11 @@ constexpr int kMargin = margin_of(Remap::kWindow);
 // The cells of a line that the first kernel tries.
 template <class Remap>
 __host__ __device__ int inner_begin(const Lines& lines) {
-  return max(kMargin<Remap>, lines.skipped[0]);
+  return std::max(margin_of(Remap::kWindow), lines.skipped[0]);
 }
 template <class Remap>
 __host__ __device__ int inner_end(const Lines& lines) {
-  return lines.count - max(kMargin<Remap>, lines.skipped[1]);
+  return lines.count - std::max(margin_of(Remap::kWindow), lines.skipped[1]);
 }
 
 // Cells left for the second kernel, in several lists so that their counters are not fought over.

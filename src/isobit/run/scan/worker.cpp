@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "isobit/compute/tasks.hpp"
 #include "isobit/run/finite.hpp"
@@ -28,15 +29,17 @@ void ScanWorker::attempt(Run& run, const std::function<void()>& action) {
 void ScanWorker::take(std::span<const std::int64_t> numbers) {
   runs_.resize(numbers.size());
   for_each_task(device_, std::ssize(numbers), [&](std::int64_t index, int /*worker*/) {
-    Run& run = runs_[numbers.size() - 1 - index];
+    Run& run = runs_[index];
     run.row.run = numbers[index];
     attempt(run, [&] {
       run.problem = source_.read(source_.points.case_of(run.row.run));
       run.plan = run.problem->plan();
     });
   });
-  std::ranges::stable_sort(runs_, {},
-                           [](const Run& run) -> const std::string& { return run.plan.batch_key; });
+  // Runs are taken from the back, the earliest first.
+  std::ranges::sort(runs_, [](const Run& a, const Run& b) {
+    return std::tie(a.plan.batch_key, b.row.run) < std::tie(b.plan.batch_key, a.row.run);
+  });
 }
 
 // The last runs that can share the GPU, as far as they fit.
