@@ -131,7 +131,7 @@ Outcome Simulation::inspect() {
 void Simulation::change(const std::vector<Override>& settings) {
   Steering& steered = steering();
   Value tree = root_.value();
-  tree.merge(plan_.defaults);
+  tree.merge(steered.lasting(plan_.defaults));
   apply_overrides(tree, settings);
   Setting root = root_.with_tree(std::move(tree));
   std::unique_ptr<Problem> problem = read_problem(root);
@@ -149,10 +149,12 @@ void Simulation::change(const std::vector<Override>& settings) {
     throw InputError(
         fmt::format("the case's end must be after {}, which the simulation has reached", present));
   steered.prepare_change(records_);
-  Archive saving([&](auto bytes) { saved.insert(saved.end(), bytes.begin(), bytes.end()); });
-  solver_->keep(saving);
-  Archive restoring(saved);
-  next->keep(restoring);
+  if (!next_steered->take_over(steered)) {
+    Archive saving([&](auto bytes) { saved.insert(saved.end(), bytes.begin(), bytes.end()); });
+    solver_->keep(saving);
+    Archive restoring(saved);
+    next->keep(restoring);
+  }
   next_steered->pause_at(present);
   for (const Override& setting : settings) note_change(setting.key + " = " + leaf_text(setting.value));
   for (const std::string& warning : plan.warnings) {

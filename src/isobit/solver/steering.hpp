@@ -38,6 +38,11 @@ class Steering {
   /// Comes before any change. Afterwards, what `keep` saves is the state at `time()`, from which a solver of
   /// another case with the same `framework` can go on.
   virtual void prepare_change(Recorder& /*recorder*/) {}
+  /// Those of Plan::defaults that a change of settings keeps. The others are decided anew.
+  virtual Value lasting(Value defaults) const { return defaults; }
+  /// Goes on from a solver of the same `framework`, which is prepared for the change and is left as it is.
+  /// Returns false to have that done through `keep`.
+  virtual bool take_over(Steering& /*earlier*/) { return false; }
   /// What no change of settings may alter, such as the grid, under names that mean something to the user.
   virtual Value framework() const = 0;
   /// Throws InputError for a name or shape that `inspect` does not record, or values that the field cannot
