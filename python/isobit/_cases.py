@@ -73,6 +73,8 @@ def _is_array(value: Any) -> bool:
 
 def _map_text(key: str, rows: Any) -> str:
     names = np.atleast_2d(rows)
+    if np.ma.is_masked(names) and names.dtype.kind in "UiuO":
+        names = np.ma.filled(names.astype(object), ".")
     if names.ndim != 2 or names.dtype.kind not in "UiuO":
         raise _core.InputError(f"{key}: a map must be rows of names, or of integers that are names")
     if any(len(str(name).split()) != 1 for name in set(names.flat)):
@@ -102,9 +104,20 @@ class _Flattener:
                     one: _map_text(key, rows) for one, rows in zip(layers, value, strict=True)
                 }
                 plain[prefix + "layers"] = layers
+            elif (name, owner) == ("lattice", "start") and np.ndim(value) > 0:
+                plain |= self._lattice(as_array(value), prefix, has_species=prefix + "species" in table)
             else:
                 plain[key] = self._entry(name, owner, value, has_units=prefix + "units" in table)
         return plain
+
+    def _lattice(self, sites: NDArray[Any], prefix: str, *, has_species: bool) -> dict[str, Any]:
+        if sites.dtype.kind not in "USO":
+            return {prefix + "lattice": {"file": self._inputs.add(sites)}}
+        if has_species:
+            raise _core.InputError("start.species: start.lattice holds names already; leave this out")
+        names, numbers = np.unique(sites.astype(str), return_inverse=True)
+        file = self._inputs.add(numbers.reshape(sites.shape))
+        return {prefix + "lattice": {"file": file}, prefix + "species": names.tolist()}
 
     def _entry(self, name: str, owner: str, value: Any, *, has_units: bool) -> Any:
         if (name == "map" or owner == "maps") and (_is_array(value) or isinstance(value, list | tuple)):
@@ -113,7 +126,7 @@ class _Flattener:
             return self._value(value, name)
         if name == "file":
             return self._inputs.add(as_array(value))
-        if name == "initial" or (name, owner) == ("lattice", "start"):
+        if name == "initial":
             return {"file": self._inputs.add(as_array(value))}
         if name in ("u", "v", "w") and owner in ("velocity", "flow"):
             return {"file": self._inputs.add(as_array(value))} | ({} if has_units else {"units": "1"})

@@ -1,2 +1,2 @@
-isobit_module(surface isobit::solver)
+isobit_module(surface isobit::solver isobit::flow)
 target_link_libraries(isobit_surface PRIVATE isobit::pugixml)

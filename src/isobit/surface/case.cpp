@@ -7,6 +7,7 @@
 #include "isobit/surface/planning.hpp"
 #include "isobit/surface/reading/output_reader.hpp"
 #include "isobit/surface/solver.hpp"
+#include "isobit/surface/steering.hpp"
 #include "isobit/surface/twins.hpp"
 
 namespace isobit::surface {
@@ -16,10 +17,13 @@ namespace {
 std::vector<bool> species_at_start(const SurfaceCase& surface) {
   const Model& model = surface.model;
   const std::optional<EarlierResult>& result = surface.start.result;
+  const std::optional<LatticeArray>& array = surface.start.array;
   std::vector<bool> present(model.census_size());
   for (int index = 0; index < model.census_size(); ++index) {
+    const int state = index % model.species_count();
     present[index] = surface.start.coverages[index] > 0 ||
-                     (result && std::ranges::count(result->states, index % model.species_count()) > 0);
+                     (result && std::ranges::count(result->states, state) > 0) ||
+                     (array && std::ranges::count(array->key.states, state) > 0);
   }
   return present;
 }
@@ -50,7 +54,7 @@ Value defaults_of(const SurfaceCase& surface) {
 
 class SurfaceProblem : public Problem {
  public:
-  explicit SurfaceProblem(SurfaceCase surface) : surface_(std::move(surface)) {}
+  explicit SurfaceProblem(const Setting& root) : root_(root), surface_(read_surface_case(root)) {}
 
   Plan plan() const override {
     Plan plan = plan_of(surface_);
@@ -77,7 +81,9 @@ class SurfaceProblem : public Problem {
       plan.description["instances_at_start"] = instances_at_start(surface_);
   }
 
-  std::unique_ptr<Solver> start(const Device& device) const override { return make_solver(surface_, device); }
+  std::unique_ptr<Solver> start(const Device& device) const override {
+    return make_steered_solver(root_, surface_, device);
+  }
 
   std::unique_ptr<Batch> start_batch(std::span<const Problem* const> problems,
                                      const Device& device) const override {
@@ -89,13 +95,12 @@ class SurfaceProblem : public Problem {
   }
 
  private:
+  Setting root_;
   SurfaceCase surface_;
 };
 
 }  // namespace
 
-std::unique_ptr<Problem> read_case(const Setting& root) {
-  return std::make_unique<SurfaceProblem>(read_surface_case(root));
-}
+std::unique_ptr<Problem> read_case(const Setting& root) { return std::make_unique<SurfaceProblem>(root); }
 
 }  // namespace isobit::surface

@@ -7,8 +7,15 @@
 
 namespace isobit::surface {
 
+/// A solver of a surface.
+class RunSolver : public Solver {
+ public:
+  /// The run of the case itself.
+  virtual Run& own_run() = 0;
+};
+
 /// A case's own run, which comes first, and its twins. How they advance is left open.
-class Family : public Solver {
+class Family : public RunSolver {
  public:
   Family(const SurfaceCase& surface, const Device& host);
 
@@ -20,6 +27,7 @@ class Family : public Solver {
   /// Only the first member's observations reach the recorder.
   void observe(int index, Recorder& recorder);
 
+  Run& own_run() override { return runs_[0]; }
   bool finished() const override;
   double progress() const override;
   Value report(Recorder& recorder) override;

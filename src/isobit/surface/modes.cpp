@@ -20,7 +20,7 @@ constexpr std::array kSharesOfTime{0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0};
 constexpr int kFewestRuns = 16;
 constexpr int kFarthestOffset = 3;
 
-struct Run {
+struct ModeRun {
   /// By time and species.
   std::vector<double> coverages;
   /// By offset: the share of sites that hold the same as the site so many cells away, at the end.
@@ -54,8 +54,8 @@ std::vector<double> shares_alike(const Model& model, const Portion& portion, con
   return shares;
 }
 
-Run run_once(const SurfaceCase& surface, const Dynamics& dynamics, const Device& device,
-             const Schedule& schedule) {
+ModeRun run_once(const SurfaceCase& surface, const Dynamics& dynamics, const Device& device,
+                 const Schedule& schedule) {
   const System system{surface.model, surface.program, dynamics};
   FirstState first = first_state(system, surface.start, device);
   Ledger ledger(system, std::move(first.census));
@@ -65,7 +65,7 @@ Run run_once(const SurfaceCase& surface, const Dynamics& dynamics, const Device&
                          [&](double share) { return dynamics.tick_at(share * surface.time); });
   const Stopwatch watch;
   const std::vector<Count> tallies = engine->advance(stops);
-  Run run{.seconds = watch.seconds(), .schedule = engine->figures().schedule};
+  ModeRun run{.seconds = watch.seconds(), .schedule = engine->figures().schedule};
   const std::size_t size = tallies.size() / stops.size();
   const auto site_count = static_cast<double>(surface.model.lattice.site_count());
   for (std::size_t stop = 0; stop < stops.size(); ++stop) {
@@ -77,14 +77,14 @@ Run run_once(const SurfaceCase& surface, const Dynamics& dynamics, const Device&
   return run;
 }
 
-std::vector<Mean> means_of(const std::vector<Run>& runs, std::vector<double> Run::* values) {
+std::vector<Mean> means_of(const std::vector<ModeRun>& runs, std::vector<double> ModeRun::* values) {
   const auto count = static_cast<double>(runs.size());
   std::vector<Mean> means((runs[0].*values).size());
   for (std::size_t index = 0; index < means.size(); ++index) {
     auto& [value, error] = means[index];
-    for (const Run& run : runs) value += (run.*values)[index];
+    for (const ModeRun& run : runs) value += (run.*values)[index];
     value /= count;
-    for (const Run& run : runs) error += ((run.*values)[index] - value) * ((run.*values)[index] - value);
+    for (const ModeRun& run : runs) error += ((run.*values)[index] - value) * ((run.*values)[index] - value);
     error = std::sqrt(error / count / (count - 1));
   }
   return means;
@@ -102,19 +102,19 @@ double errors_for(double confidence, double runs) {
   return z * (1 + (z * z + 1) / (4 * freedom) + ((5 * z * z + 16) * z * z + 3) / (96 * freedom * freedom));
 }
 
-double half_width(const std::vector<Run>& runs, int species, double confidence) {
-  const std::vector<Mean> coverages = means_of(runs, &Run::coverages);
-  std::vector<Mean> watched = means_of(runs, &Run::alike);
+double half_width(const std::vector<ModeRun>& runs, int species, double confidence) {
+  const std::vector<Mean> coverages = means_of(runs, &ModeRun::coverages);
+  std::vector<Mean> watched = means_of(runs, &ModeRun::alike);
   watched.insert(watched.end(), coverages.end() - species, coverages.end());
   return errors_for(confidence, static_cast<double>(runs.size())) *
          std::ranges::max(watched, {}, &Mean::error).error;
 }
 
-std::vector<Run> run_mode(const SurfaceCase& surface, Mode mode, int template_cells, const Device& device,
-                          const ModeStudy& study, const std::function<void(double)>& on_progress) {
+std::vector<ModeRun> run_mode(const SurfaceCase& surface, Mode mode, int template_cells, const Device& device,
+                              const ModeStudy& study, const std::function<void(double)>& on_progress) {
   const bool side_by_side = runs_side_by_side(surface, device);
   const Device crew = side_by_side ? device : Device::cpu();
-  std::vector<Run> runs;
+  std::vector<ModeRun> runs;
   // The first runs find a schedule for the rest.
   Schedule schedule;
   for (int wanted = std::min(kFewestRuns, study.most_runs); std::ssize(runs) < wanted;) {
@@ -143,33 +143,33 @@ double over_offsets(std::size_t offsets, const std::function<double(std::size_t)
   return offsets == 0 ? 0 : std::sqrt(sum / static_cast<double>(offsets));
 }
 
-double median_seconds(std::vector<Run> runs) {
-  std::ranges::sort(runs, {}, &Run::seconds);
+double median_seconds(std::vector<ModeRun> runs) {
+  std::ranges::sort(runs, {}, &ModeRun::seconds);
   return runs[runs.size() / 2].seconds;
 }
 
-void describe_runs(const SurfaceCase& surface, const std::vector<Run>& runs,
-                   const std::vector<Run>& exact_runs, const ModeStudy& study, Value& entry) {
+void describe_runs(const SurfaceCase& surface, const std::vector<ModeRun>& runs,
+                   const std::vector<ModeRun>& exact_runs, const ModeStudy& study, Value& entry) {
   const int species = surface.model.species_count();
   entry["runs"] = runs.size();
   const double width = half_width(runs, species, study.confidence);
   entry["half_width"] = width;
   entry["converged"] = width <= study.tolerance;
-  const std::vector<Mean> coverages = means_of(runs, &Run::coverages);
+  const std::vector<Mean> coverages = means_of(runs, &ModeRun::coverages);
   for (std::size_t index = 0; index < coverages.size(); ++index) {
     Value& series = entry["coverage"][surface.model.species[index % species]];
     series["value"].push_back(coverages[index].value);
     series["error"].push_back(coverages[index].error);
   }
-  const std::vector<Mean> own = means_of(runs, &Run::alike);
-  const std::vector<Mean> exact = means_of(exact_runs, &Run::alike);
+  const std::vector<Mean> own = means_of(runs, &ModeRun::alike);
+  const std::vector<Mean> exact = means_of(exact_runs, &ModeRun::alike);
   if (&runs != &exact_runs) {
     entry["bias"] = over_offsets(own.size(), [&](std::size_t at) { return own[at].value - exact[at].value; });
     entry["bias_noise"] = over_offsets(
         own.size(), [&](std::size_t at) { return isobit::hypot(own[at].error, exact[at].error); });
   }
   double one_run = 0;
-  for (const Run& run : runs)
+  for (const ModeRun& run : runs)
     one_run += over_offsets(own.size(), [&](std::size_t at) { return run.alike[at] - exact[at].value; });
   entry["one_run"] = one_run / static_cast<double>(runs.size());
   entry["trials_per_second"] = trials_of(surface) / median_seconds(runs);
@@ -202,7 +202,7 @@ Value compare_modes(const SurfaceCase& surface, const Device& device, const Mode
   for (const double share : kSharesOfTime) report["times"].push_back(share * surface.time);
   report["modes"] = Value::table();
   report["not_run"] = Value::table();
-  std::vector<Run> exact_runs;
+  std::vector<ModeRun> exact_runs;
   for (std::size_t index = 0; index < modes.size(); ++index) {
     const auto [mode, cells] = modes[index];
     const std::string name =
@@ -211,7 +211,7 @@ Value compare_modes(const SurfaceCase& surface, const Device& device, const Mode
       report["not_run"][name] = obstacle.substr(0, obstacle.rfind(';'));
       continue;
     }
-    const std::vector<Run> runs = run_mode(surface, mode, cells, device, study, [&](double share) {
+    const std::vector<ModeRun> runs = run_mode(surface, mode, cells, device, study, [&](double share) {
       study.on_progress((static_cast<double>(index) + share) / static_cast<double>(modes.size()));
     });
     if (index == 0) exact_runs = runs;

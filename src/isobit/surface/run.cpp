@@ -7,9 +7,22 @@
 #include "isobit/io/archive.hpp"
 #include "isobit/surface/observing/records.hpp"
 #include "isobit/surface/observing/spectra.hpp"
+#include "isobit/surface/observing/surveys.hpp"
 
 namespace isobit::surface {
 namespace {
+
+Reading reading_at_outset(const SurfaceCase& surface) {
+  const Outset& outset = surface.outset;
+  Reading reading{.time = outset.time,
+                  .events = outset.events,
+                  .trials = outset.trials,
+                  .census_integral = std::vector<double>(surface.model.census_size()),
+                  .reaction_events = outset.reaction_events,
+                  .last_event_time = outset.last_event_time};
+  reading.reaction_events.resize(surface.model.reactions.size());
+  return reading;
+}
 
 BinPlan bin_plan(const SurfaceCase& surface) {
   return {.origin = surface.average_from.value_or(-1),
@@ -18,7 +31,8 @@ BinPlan bin_plan(const SurfaceCase& surface) {
           .limit = {surface.time, surface.events},
           .may_end_early = surface.may_end_early(),
           .has_rule = surface.until.has_value(),
-          .sweep = surface.makes_trials() ? 1 / surface.program.trial_rate : 0};
+          .sweep = surface.makes_trials() ? 1 / surface.program.trial_rate : 0,
+          .start = Mark::of(reading_at_outset(surface))};
 }
 
 void keep_reading(Archive archive, Reading& reading) {
@@ -39,16 +53,18 @@ Run::Run(const SurfaceCase& surface, Trajectory& trajectory, const Device& host)
     : surface_(surface),
       trajectory_(trajectory),
       host_(host),
-      samples_(surface.output.samples),
-      snapshots_(surface.output.snapshots),
-      pair_samples_(surface.output.pair_samples, 1),
+      present_(reading_at_outset(surface)),
+      samples_(surface.output.samples, surface.outset.observed),
+      snapshots_(surface.output.snapshots, surface.outset.observed),
+      pair_samples_(surface.output.pair_samples, surface.outset.observed, 1),
+      snapshots_taken_(surface.outset.snapshots),
       bins_(bin_plan(surface)),
-      series_(surface.model, surface.output.specnum),
+      series_(surface.model, surface.outset, surface.output.specnum),
       pairs_(surface.model, surface.output.pair_shells) {
   if (surface.until) rule_.emplace(surface.model, *surface.until);
   if (surface.model.conditions.ramp == 0) return;
   BinPlan plan = bin_plan(surface);
-  plan.origin = 0;
+  plan.origin = surface.outset.time;
   plan.fewest = kFewestSpectrumBins;
   spectrum_bins_.emplace(plan);
 }
@@ -73,25 +89,35 @@ void Run::aim() {
   bins_.add_stops(itinerary, rule_.has_value());
   if (spectrum_bins_) spectrum_bins_->add_stops(itinerary);
   samples_.add_stops(itinerary);
-  if (now_.time < 0) itinerary.push(false, 0);
+  if (!has_begun()) itinerary.push(false, surface_.outset.time);
   itinerary.close();
-  trajectory_.aim(leg_);
+  const bool is_cut = std::erase_if(leg_.times, [&](double time) { return time > pause_; }) > 0;
+  ends_in_pause_ = is_cut && (leg_.times.empty() || leg_.times.back() < pause_);
+  if (ends_in_pause_) leg_.times.push_back(pause_);
+  surface_.outset.to_engine(leg_, engine_leg_);
+  trajectory_.aim(engine_leg_);
 }
 
 void Run::observe(Recorder& recorder) {
-  if (now_.time < 0) record_labels(surface_.model, recorder);
+  const Outset& outset = surface_.outset;
+  if (!has_begun() && outset.observed.time < 0) record_labels(surface_.model, recorder);
   std::size_t times_passed = 0;
   for (int index = 0; index < trajectory_.readings() && !finished(); ++index) {
     trajectory_.read(index, present_);
+    const double stop = leg_.times[times_passed];
+    outset.from_engine(stop, present_);
+    const bool is_timed = present_.cause == Reading::Cause::kTime;
+    const bool is_only_pause = is_timed && ++times_passed == leg_.times.size() && ends_in_pause_;
     if (ends_by_halt()) {
       // Whichever stop shows the halt, the run ends with its last event.
-      present_.time = present_.last_event_time;
+      present_.time = std::max(present_.last_event_time, outset.time);
       now_ = {present_.time, static_cast<double>(present_.events)};
-    } else if (present_.cause != Reading::Cause::kPause) {
-      if (present_.cause == Reading::Cause::kTime) now_.time = leg_.times[times_passed++];
+    } else if (present_.cause != Reading::Cause::kPause && !is_only_pause) {
+      if (is_timed) now_.time = stop;
       if (present_.cause == Reading::Cause::kCount) now_.events = static_cast<double>(present_.events);
       take_stop(recorder);
     }
+    time_ = std::max(time_, is_timed && !ends_by_halt() ? stop : std::min(present_.time, pause_));
   }
   series_.flush(recorder);
 }
@@ -143,10 +169,14 @@ void Run::keep(Archive archive) {
 }
 
 Averages Run::averages() {
-  // What has come to a halt for good has that state as its mean.
-  if (ends_by_halt()) return {surface_.model, {Mark::of(present_)}, present_};
   Reading last = present_;
-  trajectory_.conclude(last);
+  if (!ends_by_halt()) trajectory_.conclude(last);
+  return means_until(last);
+}
+
+Averages Run::means_until(const Reading& last) const {
+  // What has come to a halt for good has that state as its mean.
+  if (ends_by_halt()) return {surface_.model, {Mark::of(last)}, last};
   return {surface_.model, bins_.edges(std::max(now_.time, present_.time), last), last};
 }
 
@@ -175,13 +205,13 @@ void Run::record_end(Recorder& recorder) {
   draw_states(portion, "lattice", recorder);
 }
 
-void Run::report_state(bool halted, Value& summary) const {
+void Run::report_state(const Reading& reading, Value& summary) const {
   const Model& model = surface_.model;
-  const std::vector<std::int64_t> sites = sites_by_species(model, present_.census);
+  const std::vector<std::int64_t> sites = sites_by_species(model, reading.census);
   const std::int64_t site_count = model.lattice.site_count();
   const char* halt = sites[kEmpty] == 0 ? "poisoned" : (sites[kEmpty] == site_count ? "empty" : "jammed");
-  summary["state"] = halted ? halt : "active";
-  if (halted) summary["last_event_time"] = present_.last_event_time;
+  summary["state"] = reading.halted ? halt : "active";
+  if (reading.halted) summary["last_event_time"] = reading.last_event_time;
   for (int state = 0; state < model.species_count(); ++state) {
     const std::string& name = model.species[state];
     summary["coverage"][name] = static_cast<double>(sites[state]) / static_cast<double>(site_count);
@@ -191,7 +221,7 @@ void Run::report_state(bool halted, Value& summary) const {
   for (int index = 0; types.size() > 1 && index < model.census_size(); ++index) {
     const int type = index / model.species_count();
     summary["coverage_by_site_type"][types[type]][model.species[index % model.species_count()]] =
-        static_cast<double>(present_.census[index]) / static_cast<double>(model.lattice.site_count(type));
+        static_cast<double>(reading.census[index]) / static_cast<double>(model.lattice.site_count(type));
   }
 }
 
@@ -205,13 +235,64 @@ Value Run::report(const Averages& means, Recorder& recorder) {
   summary["events"] = present_.events;
   summary["trials"] = present_.trials;
   summary["ended_by"] = ending();
-  report_state(means.is_halted(), summary);
+  Reading last = present_;
+  last.halted = means.is_halted();
+  report_state(last, summary);
   means.report(surface_.output.selectivity, summary);
   if (spectrum_bins_)
-    report_spectra(surface_.model, spectrum_bins_->edges(std::max(now_.time, present_.time), present_),
-                   present_.halted, recorder, summary);
+    report_spectra(surface_.model, surface_.outset.ramp_time,
+                   spectrum_bins_->edges(std::max(now_.time, present_.time), present_), present_.halted,
+                   recorder, summary);
   trajectory_.report(summary);
   return summary;
+}
+
+Value Run::inspect(Recorder& recorder) {
+  const Model& model = surface_.model;
+  // An engine that has failed to start throws here.
+  trajectory_.readings();
+  const Portion portion = trajectory_.portion();
+  record_labels(model, recorder);
+  record_states(portion, "lattice", {}, recorder);
+  Reading reading = present_;
+  if (!has_begun()) reading.census = take_census(model, portion, host_);
+  Value figures;
+  figures["mode"] = surface_.mode_name();
+  figures["sites"] = model.lattice.site_count();
+  figures["events"] = reading.events;
+  figures["trials"] = reading.trials;
+  if (model.conditions.temperature > 0)
+    figures["temperature"] = model.conditions.temperature_at(surface_.outset.engine_time(time_));
+  report_state(reading, figures);
+  if (reading.time > surface_.outset.time) means_until(reading).report(surface_.output.selectivity, figures);
+  for (std::size_t index = 0; index < model.reactions.size(); ++index)
+    figures["reactions"][model.reactions[index].name]["events"] = reading.reaction_events[index];
+  return figures;
+}
+
+Outset Run::outset() const {
+  Outset next = surface_.outset;
+  ++next.changes;
+  if (!has_begun()) return next;
+  // Stages round the time. What is left over must not be lost, however many changes there are.
+  next.time = surface_.dynamics.mode == Mode::kAsynchronous || ends_by_halt() ? time_ : present_.time;
+  next.ramp_time = surface_.model.conditions.ramp != 0 ? surface_.outset.engine_time(next.time) : 0;
+  next.events = present_.events;
+  next.trials = present_.trials;
+  next.last_event_time = present_.last_event_time;
+  next.reaction_events = present_.reaction_events;
+  next.observed = {time_, static_cast<double>(present_.events)};
+  next.snapshots = snapshots_taken_;
+  next.series = series_.past();
+  return next;
+}
+
+CarriedLattice Run::lattice() const {
+  trajectory_.readings();
+  const Portion portion = trajectory_.portion();
+  CarriedLattice lattice{std::vector<State>(portion.site_count()), trajectory_.poses()};
+  portion.get(0, lattice.states);
+  return lattice;
 }
 
 }  // namespace isobit::surface

@@ -21,6 +21,17 @@ class Run {
   void observe(Recorder& recorder);
   void keep(Archive archive);
 
+  /// As in Steering. A mode with stages shows the stage nearest to the time.
+  double time() const { return time_; }
+  void pause_at(double time) { pause_ = time; }
+  bool is_paused() const { return time_ >= pause_ || finished(); }
+  Value inspect(Recorder& recorder);
+  /// For a run that is restored, or goes on from an outset: the time that it was paused at.
+  void set_time(double time) { time_ = time; }
+  /// What a changed run goes on from.
+  Outset outset() const;
+  CarriedLattice lattice() const;
+
   /// Of a finished run.
   Averages averages();
   /// How it fell short of what the case asks for, or nothing.
@@ -31,15 +42,22 @@ class Run {
   /// What has ended the run, as the summary says it, or null.
   const char* ending() const;
   bool ends_by_halt() const { return present_.halted && surface_.may_end_early(); }
+  Averages means_until(const Reading& last) const;
   void take_stop(Recorder& recorder);
   void take_snapshot(Recorder& recorder);
   void record_end(Recorder& recorder);
-  void report_state(bool halted, Value& summary) const;
+  void report_state(const Reading& reading, Value& summary) const;
+  bool has_begun() const { return now_.time >= 0; }
 
   const SurfaceCase& surface_;
   Trajectory& trajectory_;
   Device host_;
   Leg leg_;
+  Leg engine_leg_;
+  double time_ = 0;
+  double pause_ = kNever;
+  /// Whether the leg's last stop in time is there for the pause alone, so that nothing may be observed at it.
+  bool ends_in_pause_ = false;
   Reading present_;
   /// The last stop in time, as it was asked for, and the events at the last stop at a count. The time is
   /// negative before the first leg.
@@ -47,7 +65,7 @@ class Run {
   Timetable samples_;
   Timetable snapshots_;
   Timetable pair_samples_;
-  std::int64_t snapshots_taken_ = 0;
+  std::int64_t snapshots_taken_;
   Bins bins_;
   std::optional<Bins> spectrum_bins_;
   std::optional<StoppingRule> rule_;

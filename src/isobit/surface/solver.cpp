@@ -6,16 +6,17 @@
 
 #include "isobit/compute/tasks.hpp"
 #include "isobit/surface/events/rejection_free.hpp"
-#include "isobit/surface/family.hpp"
 #include "isobit/surface/observing/trial_trajectory.hpp"
 
 namespace isobit::surface {
 namespace {
 
 Departure departure_of(const SurfaceCase& surface, const Device& host) {
-  return {&surface.model, surface.mechanism, surface.dynamics.seed,
-          starting_states(surface.model, surface.start, surface.dynamics.random, host),
-          surface.output.specnum};
+  return {
+      &surface.model,          surface.mechanism,
+      surface.dynamics.seed,   starting_states(surface.model, surface.start, surface.dynamics.random, host),
+      surface.output.specnum,  surface.start.carried ? surface.start.carried->poses : std::vector<Pose>(),
+      surface.outset.ramp_time};
 }
 
 /// A family whose members advance each by itself.
@@ -38,7 +39,7 @@ class SurfaceSolver : public Family {
   void advance(Recorder& recorder) override {
     std::vector<int> due;
     for (int index = 0; index < size(); ++index) {
-      if (!run(index).finished()) due.push_back(index);
+      if (!run(index).is_paused()) due.push_back(index);
     }
     std::ranges::sort(due, {}, [&](int index) { return std::pair(run(index).progress(), index); });
     due.resize(std::min<std::size_t>(due.size(), crew_.threads()));
@@ -120,7 +121,7 @@ class SurfaceBatch : public Batch {
     std::vector<Seat> due;
     for (const Seat& seat : seats_) {
       Passengers& family = *families_[seat.family];
-      if (!family.run(seat.index).finished() && !family.finished()) due.push_back(seat);
+      if (!family.run(seat.index).is_paused() && !family.finished()) due.push_back(seat);
     }
     for_each_task(host_, std::ssize(due), [&](std::int64_t task, int /*worker*/) {
       families_[due[task].family]->run(due[task].index).aim();
@@ -144,10 +145,11 @@ class SurfaceBatch : public Batch {
 };
 
 /// One family as a batch.
-class ConvoySolver : public Solver {
+class ConvoySolver : public RunSolver {
  public:
   ConvoySolver(const SurfaceCase& surface, const Device& device) : batch_(std::array{&surface}, device) {}
 
+  Run& own_run() override { return family_.own_run(); }
   bool finished() const override { return family_.finished(); }
   void advance(Recorder& recorder) override {
     batch_.advance(std::array{&recorder});
@@ -171,8 +173,8 @@ bool runs_side_by_side(const SurfaceCase& surface, const Device& device) {
   return !surface.makes_trials() || surface.model.lattice.site_count() <= 1 << 22;
 }
 
-std::unique_ptr<Solver> make_solver(const SurfaceCase& surface, const Device& device,
-                                    const Schedule& schedule) {
+std::unique_ptr<RunSolver> make_solver(const SurfaceCase& surface, const Device& device,
+                                       const Schedule& schedule) {
   if (device.is_gpu() && !surface.makes_trials()) return std::make_unique<ConvoySolver>(surface, device);
   return std::make_unique<SurfaceSolver>(surface, device, schedule);
 }

@@ -3,14 +3,13 @@
 #include <memory>
 #include <span>
 
-#include "isobit/solver/solver.hpp"
-#include "isobit/surface/reading/surface_case.hpp"
+#include "isobit/surface/family.hpp"
 
 namespace isobit::surface {
 
 /// The case outlives the solver.
-std::unique_ptr<Solver> make_solver(const SurfaceCase& surface, const Device& device,
-                                    const Schedule& schedule = {});
+std::unique_ptr<RunSolver> make_solver(const SurfaceCase& surface, const Device& device,
+                                       const Schedule& schedule = {});
 
 /// Cases for the rejection-free engine, which advance as one convoy. They outlive the batch.
 std::unique_ptr<Batch> make_batch(std::span<const SurfaceCase* const> surfaces, const Device& device);

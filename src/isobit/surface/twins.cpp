@@ -95,7 +95,8 @@ SurfaceCase make_twin(const SurfaceCase& surface, int index) {
   } else if (model.stiffness) {
     model.stiffness->min_separation /= kCloser;
     model.stiffness->max_separation /= kCloser;
-    twin.events = std::ceil(surface.events / kCloser);
+    const auto done = static_cast<double>(surface.outset.events);
+    twin.events = done + std::ceil((surface.events - done) / kCloser);
   }
   // Far from the seeds of replicas, which count up by one.
   const std::uint64_t seed = surface.dynamics.seed + (index + std::uint64_t{1}) * 0x9E3779B97F4A7C15;

@@ -71,6 +71,8 @@ class Trajectory {
   virtual Sites sites() = 0;
   /// The same, for an engine that splits its lattice among ranks.
   virtual Portion portion() { return Portion(sites()); }
+  /// As in Layout; none if every molecule covers one site.
+  virtual std::vector<Pose> poses() const { return {}; }
   /// Saves or restores all its state between legs, as Solver::keep does.
   virtual void keep(Archive& archive) = 0;
   /// Called once at the end. An engine that does not always know of a halt finds out here.

@@ -68,6 +68,12 @@ void set_class_rates(const Mechanism& mechanism, const std::vector<Kinetics>& ki
 
 }  // namespace
 
+int window_at(const Conditions& conditions, double time) {
+  int window = 0;
+  while (conditions.ramp != 0 && start_of_window(conditions, window + 1) < time) ++window;
+  return window;
+}
+
 void set_constants(const Model& model, const Mechanism& mechanism, std::span<const double> scales, int window,
                    const Task& task) {
   const Tables& tables = task.tables();

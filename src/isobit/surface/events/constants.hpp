@@ -13,4 +13,7 @@ namespace isobit::surface::events {
 void set_constants(const Model& model, const Mechanism& mechanism, std::span<const double> scales, int window,
                    const Task& task);
 
+/// The window that a time lies in.
+int window_at(const Conditions& conditions, double time);
+
 }  // namespace isobit::surface::events

@@ -30,6 +30,10 @@ struct Departure {
   Buffer<State> states;
   /// Whether readings have the energy, for which each goes over the whole lattice.
   bool reads_energy = false;
+  /// Beside `states`; none if every molecule covers one site.
+  std::vector<Pose> poses;
+  /// What the clock starts from.
+  double time = 0;
 };
 
 /// A run on the calling thread. Its `readings` throws if it has failed, and nothing else does.

@@ -93,20 +93,22 @@ Run::Run(Departure departure, int most_stops)
            memory_.data(),
            records_.get(),
            Record::bytes(tables)};
-  Head& head = *new (memory_.data()) Head{.random = Random(departure.seed)};
-  attempt([&] { lay_start(std::move(departure.states)); });
+  Head& head =
+      *new (memory_.data()) Head{.clock = {.time = departure.time}, .random = Random(departure.seed)};
+  attempt([&] { lay_start(std::move(departure.states), std::move(departure.poses)); });
   head.reads_energy = departure.reads_energy;
 }
 
-void Run::lay_start(Buffer<State> states) {
+void Run::lay_start(Buffer<State> states, std::vector<Pose> poses) {
   Head& head = task_.head();
   const std::size_t size = Layout(model_.lattice).bytes();
-  std::vector<Pose> poses(model_.has_poses() ? size : 0);
+  poses.resize(model_.has_poses() ? size : 0);
   if (model_.has_seeds()) {
     states = Buffer<State>(Device::cpu(), size);
     sow(model_, head.random, Sites(model_.lattice, states.data()), poses);
   }
   set_lattice(states.data(), poses.empty() ? nullptr : poses.data());
+  window_ = window_at(model_.conditions, head.clock.time);
   set_rates();
 
   // A leg to the count 0 lets the instant reactions happen.
@@ -153,6 +155,14 @@ Sites Run::sites() {
   states_.resize(Layout(model_.lattice).bytes());
   get_lattice(states_.data(), nullptr);
   return {model_.lattice, states_.data()};
+}
+
+std::vector<Pose> Run::poses() const {
+  if (!model_.has_poses()) return {};
+  std::vector<State> states(Layout(model_.lattice).bytes());
+  std::vector<Pose> poses(states.size());
+  get_lattice(states.data(), poses.data());
+  return poses;
 }
 
 void Run::aim(const Leg& leg) {

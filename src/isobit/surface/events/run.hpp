@@ -37,6 +37,7 @@ class Run : public Trajectory {
   int readings() const override;
   void read(int index, Reading& reading) const override;
   Sites sites() override;
+  std::vector<Pose> poses() const override;
   void keep(Archive& archive) override;
   void report(Value& summary) const override { scaling_.report(events(), summary); }
 
@@ -59,7 +60,7 @@ class Run : public Trajectory {
   }
   template <class Work>
   void attempt(const Work& work);
-  void lay_start(Buffer<State> states);
+  void lay_start(Buffer<State> states, std::vector<Pose> poses);
   void obey(Status status);
   void set_rates();
   /// Both are as in Layout. There are no states for an empty lattice, and no poses unless the model has them.

@@ -31,14 +31,15 @@ Bins::Bins(const BinPlan& plan) : plan_(plan) {
     least_span_ = longest;
   } else if (plan.sweep > 0) {
     least_span_ = std::min(longest, 4 * plan.sweep);
-  } else if (plan.origin > 0) {
-    least_span_ = std::min(longest, plan.origin / 16);
+  } else if (plan.origin > plan.start.time) {
+    least_span_ = std::min(longest, (plan.origin - plan.start.time) / 16);
   } else {
     constexpr double kEventsBeforeRules = 256;
-    const double quarter = std::ceil(plan.limit.events / 4);
+    const double quarter = std::ceil((plan.limit.events - plan.start.events) / 4);
     opened_ = 0;
     opening_.events =
-        plan.origin == 0 ? 1 : (plan.has_rule ? std::min(quarter, kEventsBeforeRules) : quarter);
+        plan.start.events +
+        (plan.origin >= 0 ? 1 : (plan.has_rule ? std::min(quarter, kEventsBeforeRules) : quarter));
     if (longest < kNever) opening_.time = std::max(first_offset(longest), width(longest));
   }
 }
@@ -60,7 +61,7 @@ double Bins::first_offset(double span) const {
 
 void Bins::add_stops(Itinerary& itinerary, bool tests) const {
   if (opened_ == 0) {
-    itinerary.end_at(false, opening_.time);
+    itinerary.end_at(false, origin() + opening_.time);
     itinerary.end_at(true, opening_.events);
     return;
   }
@@ -77,14 +78,14 @@ bool Bins::take(const Moment& now, const Reading& reading) {
   if (!is_waiting()) {
     while (!is_waiting() && origin() + offset_after(passed_) <= now.time)
       offset = passed_ = offset_after(passed_);
-  } else if (now.time >= opening_.time) {
+  } else if (now.time >= origin() + opening_.time) {
     opened_ = 1;
     offset = passed_ = opening_.time;
   } else if (now.events >= opening_.events) {
     // Events that take no time give no scale.
-    if (reading.time == 0) opening_.events = now.events + 1;
-    opened_ = reading.time > 0 ? 1 : 0;
-    passed_ = reading.time;
+    passed_ = reading.time - origin();
+    if (passed_ == 0) opening_.events = now.events + 1;
+    opened_ = passed_ > 0 ? 1 : 0;
   }
   if (offset < 0) return false;
   marks_.push_back(Mark::of(reading));
@@ -113,7 +114,7 @@ std::vector<Mark> Bins::edges(double end, const Reading& last) const {
       (edges.size() > 1 ? span - edges.back().offset < step / 2 : edges[0].time == last.time))
     edges.pop_back();
   Mark end_mark = Mark::of(last);
-  if (edges.empty()) edges.push_back({.totals = std::vector<double>(end_mark.totals.size())});
+  if (edges.empty()) edges.push_back(plan_.start);
   edges.push_back(std::move(end_mark));
   return edges;
 }

@@ -30,6 +30,8 @@ struct BinPlan {
   /// The time in which an engine that makes trials tries each cell once, or 0. Such an engine cannot stop at
   /// counts, and bins much shorter would tell nothing new.
   double sweep = 0;
+  /// The run counts from here: its start, or its last change.
+  Mark start;
 };
 
 /// Cuts time into bins whose width is a power of two, and which merge in pairs as the run grows. Their edges
@@ -46,12 +48,12 @@ class Bins {
   /// The time since the origin at the last edge.
   double span() const { return passed_; }
   /// The edges for a run that ends with `last`, which is the last of them. If it never reached the origin,
-  /// they begin at time 0.
+  /// they begin at its start.
   std::vector<Mark> edges(double end, const Reading& last) const;
   void keep(Archive archive);
 
  private:
-  double origin() const { return plan_.origin < 0 ? 0 : plan_.origin; }
+  double origin() const { return plan_.origin < 0 ? plan_.start.time : plan_.origin; }
   double width(double span) const;
   double offset_after(double offset) const;
   double first_offset(double span) const;

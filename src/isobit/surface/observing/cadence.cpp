@@ -42,6 +42,14 @@ void Itinerary::close() {
   leg_.counts.resize(std::min(leg_.counts.size(), most - leg_.times.size()));
 }
 
+Timetable::Timetable(const Cadence& cadence, const Moment& done, std::int64_t first)
+    : cadence_(cadence), next_(first) {
+  const double place = cadence.by_events ? done.events : done.time;
+  for (std::int64_t stride = std::int64_t{1} << 52; place >= 0 && stride > 0; stride /= 2) {
+    if (cadence.point(next_ + stride - 1) <= place) next_ += stride;
+  }
+}
+
 void Timetable::add_stops(Itinerary& itinerary) const {
   std::int64_t number = next_;
   double last = 0;  // every run stops at its start

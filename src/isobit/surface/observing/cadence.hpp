@@ -64,8 +64,8 @@ class Itinerary {
 /// How far a run has come along a cadence.
 class Timetable {
  public:
-  /// Points before number `first` are left out.
-  explicit Timetable(const Cadence& cadence, std::int64_t first = 0) : cadence_(cadence), next_(first) {}
+  /// Points up to the moment `done`, and those before number `first`, are left out.
+  Timetable(const Cadence& cadence, const Moment& done, std::int64_t first = 0);
 
   void add_stops(Itinerary& itinerary) const;
   /// The first point is the start, which is a stop in time.

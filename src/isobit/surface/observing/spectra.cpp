@@ -90,11 +90,11 @@ class Spectrum {
   double width_;
 };
 
-Value describe_peak(const Model& model, const Spectrum& spectrum, bool halted) {
+Value describe_peak(const Model& model, double ramp_time, const Spectrum& spectrum, bool halted) {
   const std::optional<Estimate> time = spectrum.peak(halted);
   Value table;
   Value& temperature = table["peak_temperature"];
-  temperature["value"] = time ? Value(model.conditions.temperature_at(time->value)) : Value{};
+  temperature["value"] = time ? Value(model.conditions.temperature_at(ramp_time + time->value)) : Value{};
   temperature["error"] = time ? Value(std::fabs(model.conditions.ramp) * time->error) : Value{};
   table["peak_rate"] =
       time ? Value(spectrum.rate(time->value) / static_cast<double>(model.lattice.site_count())) : Value{};
@@ -103,17 +103,17 @@ Value describe_peak(const Model& model, const Spectrum& spectrum, bool halted) {
 
 }  // namespace
 
-void report_spectra(const Model& model, std::span<const Mark> edges, bool halted, Recorder& recorder,
-                    Value& summary) {
-  const double duration = edges.back().time;
+void report_spectra(const Model& model, double ramp_time, std::span<const Mark> edges, bool halted,
+                    Recorder& recorder, Value& summary) {
+  const double duration = edges.back().time - edges[0].time;
   if (model.gases.empty() || duration == 0) return;
   const auto sites = static_cast<double>(model.lattice.site_count());
   const std::size_t bins = edges.size() - 1;
   std::vector<double> times(bins);
   std::vector<double> temperatures(bins);
   for (std::size_t bin = 0; bin < bins; ++bin) {
-    times[bin] = (edges[bin].time + edges[bin + 1].time) / 2;
-    temperatures[bin] = model.conditions.temperature_at(times[bin]);
+    times[bin] = (edges[bin].time + edges[bin + 1].time) / 2 - edges[0].time;
+    temperatures[bin] = model.conditions.temperature_at(ramp_time + times[bin]);
   }
   recorder.coordinate("spectrum_temperature", temperatures, "K");
   const std::vector<Dimension> dimensions{{"gas", std::ssize(model.gases)},
@@ -124,7 +124,8 @@ void report_spectra(const Model& model, std::span<const Mark> edges, bool halted
     std::vector<double> counts = weighted_events(edges, weights);
     for (double& weight : weights) weight *= weight;
     const Spectrum spectrum(times, duration, counts, weighted_events(edges, weights));
-    Value& table = summary["desorption"][model.gases[gas]] = describe_peak(model, spectrum, halted);
+    Value& table = summary["desorption"][model.gases[gas]] =
+        describe_peak(model, ramp_time, spectrum, halted);
     table["amount"] = std::accumulate(counts.begin(), counts.end(), 0.0) / sites;
 
     std::vector<double> smooth = spectrum.rates();

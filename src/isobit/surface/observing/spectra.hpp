@@ -11,8 +11,9 @@ namespace isobit::surface {
 inline constexpr int kFewestSpectrumBins = 256;
 
 /// Records each gas's rate against temperature under a ramp, and adds its highest peak to the summary. After
-/// the last edge of a run that has `halted`, rates are known to be 0.
-void report_spectra(const Model& model, std::span<const Mark> edges, bool halted, Recorder& recorder,
-                    Value& summary);
+/// the last edge of a run that has `halted`, rates are known to be 0. The first edge is `ramp_time` into the
+/// ramp.
+void report_spectra(const Model& model, double ramp_time, std::span<const Mark> edges, bool halted,
+                    Recorder& recorder, Value& summary);
 
 }  // namespace isobit::surface

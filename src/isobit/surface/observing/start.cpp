@@ -92,11 +92,13 @@ bool may_settle(const System& system, const Census& census) {
 Buffer<State> starting_states(const Model& model, const Start& start, const Random& random,
                               const Device& device) {
   const bool has_coverage = std::ranges::max(start.coverages) > 0;
-  if (!has_coverage && !start.result) return {};
+  if (!has_coverage && !start.result && !start.array && !start.carried) return {};
   const Share share(model.lattice, device.ranks());
   Buffer<State> states(device.host(), share.layout().bytes());
   const Portion portion(share, states.data());
   if (start.result) load_earlier_result(*start.result, portion);
+  if (start.array) start.array->load(model, portion);
+  if (start.carried) portion.put(0, start.carried->states);
   for (int type = 0; has_coverage && type < std::ssize(model.lattice.site_types); ++type)
     scatter(model, start, type, random, portion, device.host());
   return states;

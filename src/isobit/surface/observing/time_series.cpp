@@ -63,6 +63,28 @@ std::vector<std::int64_t> sites_by_species(const Model& model, const Census& cen
   return sites;
 }
 
+TimeSeries::TimeSeries(const Model& model, const Outset& outset, bool specnum)
+    : model_(model),
+      outset_(outset),
+      specnum_(specnum),
+      samples_(outset.series.samples),
+      earlier_time_(outset.series.time),
+      earlier_events_(outset.series.events) {
+  earlier_events_.resize(model.reactions.size());
+}
+
+bool TimeSeries::has_temperatures() const {
+  const SeriesPast& past = outset_.series;
+  return model_.conditions.ramp != 0 || past.samples > past.unheated ||
+         (past.unheated > 0 && past.temperature != model_.conditions.temperature);
+}
+
+SeriesPast TimeSeries::past() const {
+  if (samples_ == outset_.series.samples) return outset_.series;
+  return {samples_, earlier_time_, earlier_events_, has_temperatures() ? 0 : samples_,
+          model_.conditions.temperature};
+}
+
 void TimeSeries::sample(const Reading& reading) {
   if (samples_ > 0 && reading.time <= earlier_time_ && reading.reaction_events == earlier_events_) return;
   ++samples_;
@@ -92,7 +114,7 @@ void TimeSeries::add_specnum_line(const Reading& reading, const std::vector<std:
     specnum_lines_ = specnum_line(names);
   }
   std::vector<std::string> cells{std::to_string(samples_), std::to_string(reading.events)};
-  for (const double real : {reading.time, model_.conditions.temperature_at(reading.time), reading.energy})
+  for (const double real : {reading.time, temperature_at(reading.time), reading.energy})
     cells.push_back(fmt::format("{:.16E}", real));
   for (std::size_t state = 1; state < sites.size(); ++state)
     cells.push_back(std::to_string(sites[state] / model_.feet[state]));
@@ -106,10 +128,11 @@ void TimeSeries::flush(Recorder& recorder) {
   const Dimension time{"time", Dimension::kGrowing};
   const Dimension species{"species", model_.species_count()};
   recorder.array({"time", {time}, "", "time, in the unit of the rates"}, times_);
-  if (model_.conditions.ramp != 0) {
-    std::vector<double> temperatures(times_.size());
-    std::ranges::transform(times_, temperatures.begin(),
-                           [&](double at) { return model_.conditions.temperature_at(at); });
+  if (has_temperatures()) {
+    const SeriesPast& past = outset_.series;
+    std::vector<double> temperatures(samples_ - std::ssize(times_) == past.samples ? past.unheated : 0,
+                                     past.temperature);
+    for (const double at : times_) temperatures.push_back(temperature_at(at));
     recorder.array({"temperature", {time}, "K", "temperature"}, temperatures);
   }
   record_rows(recorder, {"coverage", {time, species}, "1", "share of sites"}, times_, model_.species,

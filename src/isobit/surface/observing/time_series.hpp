@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "isobit/io/recorder.hpp"
-#include "isobit/surface/engines/trajectory.hpp"
+#include "isobit/surface/observing/outset.hpp"
 
 namespace isobit::surface {
 
@@ -14,8 +14,8 @@ std::vector<std::int64_t> sites_by_species(const Model& model, const Census& cen
 /// Coverages, event counts and turnover frequencies in time; with `specnum` also as Zacros writes them.
 class TimeSeries {
  public:
-  TimeSeries(const Model& model, bool specnum)
-      : model_(model), specnum_(specnum), earlier_events_(model.reactions.size()) {}
+  /// The model and the outset outlive it.
+  TimeSeries(const Model& model, const Outset& outset, bool specnum);
 
   /// Leaves out a reading that is of the same moment as the one before.
   void sample(const Reading& reading);
@@ -23,14 +23,20 @@ class TimeSeries {
   void flush(Recorder& recorder);
   /// After a flush.
   void keep(Archive archive);
+  SeriesPast past() const;
 
  private:
+  double temperature_at(double time) const {
+    return model_.conditions.temperature_at(outset_.engine_time(time));
+  }
+  bool has_temperatures() const;
   void add_specnum_line(const Reading& reading, const std::vector<std::int64_t>& sites);
 
   const Model& model_;
+  const Outset& outset_;
   bool specnum_;
-  std::int64_t samples_ = 0;
-  double earlier_time_ = 0;
+  std::int64_t samples_;
+  double earlier_time_;
   std::vector<std::int64_t> earlier_events_;
   std::vector<double> times_;
   std::vector<double> coverages_;

@@ -40,7 +40,7 @@ std::string reason_against_trials(const SurfaceCase& surface) {
   if (std::string reason = serial_reason(surface.system()); !reason.empty()) return reason;
   if (takes_too_many_slots(surface) || events::beats_trials(surface.model, surface.program.trial_rate))
     return "most trials would be wasted";
-  return "";
+  return surface.dynamics.tick_at(surface.time) == 0 ? "the run is too short for a trial" : "";
 }
 
 void require_trials_fit(const Setting& root, const Setting& name, int template_cells,
@@ -103,6 +103,7 @@ void choose_engine(const Setting& root, const std::string& counts_events, bool f
   std::uint64_t seed = run.get("seed", 1).integer(0);
   // A run must not meet again the random numbers that made its start.
   if (surface.start.result) seed ^= surface.start.result->stamp;
+  if (surface.start.array) seed ^= surface.start.array->stamp;
 
   if (must_try || name.is_word("exact")) {
     std::string reason = counts_events.empty() ? trial_obstacle(surface.model) : counts_events;

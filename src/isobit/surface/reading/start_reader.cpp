@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "isobit/flow/named_array.hpp"
 #include "isobit/surface/reading/pattern_reader.hpp"
 #include "isobit/surface/reading/species_reader.hpp"
 
@@ -96,14 +97,39 @@ void read_molecules(const Setting& list, Model& model) {
   }
 }
 
+LatticeArray read_lattice_array(const Setting& start, const Model& model) {
+  constexpr std::int64_t kSitesHashed = 1 << 16;
+  const Setting table = start["lattice"];
+  if (!table.is_table()) table.fail(R"(must be a table such as { file = "lattice.npy" })");
+  table.allow_only({"file", "variable"});
+  const auto [file, array] = flow::open_named_array(table, {"lattice"});
+  LatticeArray lattice{file->path(), array->name, SpeciesKey::usual(model, table.key(), table.location())};
+  if (const auto names = start.find("species")) {
+    if (names->items().empty()) names->fail("is empty; name the species of each number, from 0");
+    lattice.key.states.clear();
+    for (const Setting& name : names->items())
+      lattice.key.states.push_back(find_species(model, name.text(), name));
+  }
+  lattice.key.require_shape(model.lattice, array->shape);
+  const Elements first = file->read_range(*array, 0, std::min(kSitesHashed, array->size()));
+  for (const State state : lattice.key.decode(model, to_doubles(first)))
+    lattice.stamp = (lattice.stamp ^ state) * 0x100000001B3;
+  return lattice;
+}
+
 }  // namespace
 
 Start read_start(const Setting& table, Model& model) {
-  table.allow_only({"coverage", "molecules", "result"});
-  if (const std::vector<Setting> ways = table.entries(); ways.size() > 1)
+  table.allow_only({"coverage", "molecules", "result", "lattice", "species"});
+  if (table.has("species") && !table.has("lattice"))
+    table["species"].fail("names the numbers of start.lattice; add that, or leave this out");
+  std::vector<Setting> ways = table.entries();
+  std::erase_if(ways, [](const Setting& way) { return way.name() == "species"; });
+  if (ways.size() > 1)
     ways[1].fail(fmt::format("cannot stand beside `{}`; keep one of them", ways[0].name()));
   if (table.has("molecules")) read_molecules(table["molecules"], model);
   Start start;
+  if (table.has("lattice")) start.array = read_lattice_array(table, model);
   if (const auto result = table.find("result")) {
     if (model.has_poses())
       result->fail(

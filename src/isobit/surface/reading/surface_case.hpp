@@ -7,6 +7,7 @@
 
 #include "isobit/io/setting.hpp"
 #include "isobit/surface/engines/engine.hpp"
+#include "isobit/surface/observing/outset.hpp"
 #include "isobit/surface/observing/start.hpp"
 #include "isobit/surface/observing/stopping.hpp"
 
@@ -43,6 +44,7 @@ struct RateControl {
 struct SurfaceCase {
   Model model;
   Start start;
+  Outset outset;
   /// Without a program, this has only the seed.
   Dynamics dynamics;
   /// The mechanism as it is compiled for trials, or for the rejection-free engine.
