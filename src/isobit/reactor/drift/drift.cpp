@@ -87,6 +87,13 @@ void Drift::accept() {
   if (state_->loop) state_->loop->accept(state_->time, state_->throughput(), state_->outlets);
 }
 
+void Drift::rewind(double time) {
+  set_time(time);
+  if (state_->loop) state_->loop->rewind(time, state_->throughput());
+}
+
+void Drift::take_loop(const Drift& other) { state_->loop = other.state_->loop; }
+
 void Drift::keep(Archive& archive) {
   Archive loop = archive.within("loop");
   if (state_->loop) state_->loop->keep(loop);

@@ -45,6 +45,10 @@ class Drift {
   /// Sends what left the core in the last solve into the loop. The first call fills the loop with the steady
   /// state, so it must follow a solve with a rate of 0.
   void accept();
+  /// Goes back to a time in the last step.
+  void rewind(double time);
+  /// Takes the loop of another flow, with its volume and all that is in it.
+  void take_loop(const Drift& other);
   /// Saves or restores what is in the loop.
   void keep(Archive& archive);
   FlowFigures figures() const;

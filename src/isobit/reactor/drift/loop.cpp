@@ -48,11 +48,23 @@ void Loop::accept(double time, double throughput, std::span<const double> outlet
     append(time, 0, outlets);
   }
   last_throughput_ = throughput;
-  const auto spent =
-      std::upper_bound(passed_.begin() + 1, passed_.end(), passed_.back() - volume_) - passed_.begin() - 1;
+  // What has come back in this step stays, for `rewind`.
+  const auto spent = std::upper_bound(passed_.begin() + 1, passed_.end() - 1, passed_.end()[-2] - volume_) -
+                     passed_.begin() - 1;
   times_.erase(times_.begin(), times_.begin() + spent);
   passed_.erase(passed_.begin(), passed_.begin() + spent);
   outlets_.erase(outlets_.begin(), outlets_.begin() + spent * std::ssize(decay_));
+}
+
+void Loop::rewind(double time, double throughput) {
+  last_throughput_ = throughput;
+  if (time >= times_.back()) return;
+  const double undone = (times_.back() - time) / (times_.back() - times_.end()[-2]);
+  times_.back() = time;
+  passed_.back() =
+      std::max(passed_.end()[-2], passed_.back() - undone * (passed_.back() - passed_.end()[-2]));
+  for (std::size_t index = outlets_.size() - decay_.size(); index < outlets_.size(); ++index)
+    outlets_[index] += undone * (outlets_[index - decay_.size()] - outlets_[index]);
 }
 
 void Loop::keep(Archive& archive) {

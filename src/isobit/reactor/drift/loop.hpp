@@ -25,6 +25,8 @@ class Loop {
   Inlet inlet(int family, double time, double throughput) const;
   /// `outlets` are the concentrations that leave the core, by family.
   void accept(double time, double throughput, std::span<const double> outlets);
+  /// Forgets what came after a time in the last step, from which `throughput` leaves the core.
+  void rewind(double time, double throughput);
   void keep(Archive& archive);
 
  private:

@@ -60,6 +60,7 @@ Search read_search(const Setting& root) {
   const double given = follow(root, table["parameter"], path).number();
   const std::vector<Setting> range = table["range"].items(2);
   Search search{.parameter = table["parameter"].text(),
+                .given = given,
                 .lowest = range[0].number(),
                 .highest = range[1].number(),
                 .k_eff = table.get("k_eff", 1).positive(),

@@ -43,8 +43,9 @@ void fill_families(const Material& material, const std::vector<double>& decay, d
 
 }  // namespace
 
-ChangingCore::ChangingCore(const Mesh& initial)
-    : initial_(initial.model()),
+ChangingCore::ChangingCore(const Mesh& steady, const Mesh& initial)
+    : steady_banks_(steady.model().banks),
+      initial_(initial.model()),
       timeline_(*initial_.timeline),
       mesh_(initial),
       materials_{initial_.materials, initial_.rodded},
@@ -120,7 +121,7 @@ void ChangingCore::add_rods_and_warmth(int index, const Properties& table) const
   add_difference(materials_.rodded[own], materials_.plain[own], 1, table.rod());
   table.rodded() = mixture.share;
   // The initial state mixes by volume the sliver that a tip may leave, and must stay critical.
-  const double travelled = std::fabs(positions_[mixture.bank] - initial_.banks[mixture.bank].position);
+  const double travelled = std::fabs(positions_[mixture.bank] - steady_banks_[mixture.bank].position);
   table.trust() = std::min(1.0, travelled / kThinnestCell);
 }
 

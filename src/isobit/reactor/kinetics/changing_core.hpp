@@ -10,8 +10,9 @@ namespace isobit::reactor {
 /// A mesh whose materials and rods follow its model's timeline, and the tables that kernels read of it.
 class ChangingCore {
  public:
-  /// `initial` must outlive it.
-  explicit ChangingCore(const Mesh& initial);
+  /// `steady` is the mesh of the state that the transient leaves, and `initial` is the same unless the case
+  /// has been changed. Both must outlive it.
+  ChangingCore(const Mesh& steady, const Mesh& initial);
 
   enum class Change : std::uint8_t { kNothing, kMaterials, kKinds };
 
@@ -31,6 +32,7 @@ class ChangingCore {
   bool is_cut(const Mixture& mixture) const;
   void add_rods_and_warmth(int index, const Properties& table) const;
 
+  const std::vector<Bank>& steady_banks_;
   const Model& initial_;
   const Timeline& timeline_;
   Mesh mesh_;

@@ -7,23 +7,10 @@ namespace {
 
 constexpr double kPcm = 1e5;
 
-// The first moment at or after a time, which must not be past the last.
+// The first moment at or after a time, which must not be past the last. Of several at that time, the last.
 const Moment& moment_covering(const std::vector<Moment>& history, double time) {
-  return *std::ranges::lower_bound(history, time, {}, &Moment::time);
-}
-
-Moment interpolated(const std::vector<Moment>& history, double time) {
-  const Moment* newest = &moment_covering(history, time);
-  const int count = static_cast<int>(newest->smooth);
-  const Weights weights = polynomial_weights(newest, count, time);
-  Moment moment = *newest;
-  moment.time = time;
-  for (const auto member :
-       {&Moment::watts, &Moment::reactivity, &Moment::drift, &Moment::mean_kelvin, &Moment::hottest_kelvin}) {
-    for (int age = 1; age < count; ++age)
-      moment.*member += weights[age] * (newest[-age].*member - newest->*member);
-  }
-  return moment;
+  const auto [first, beyond] = std::ranges::equal_range(history, time, {}, &Moment::time);
+  return first == beyond ? *first : beyond[-1];
 }
 
 // The largest power is at the end of a step, or at the vertex of a step's parabola.
@@ -36,6 +23,7 @@ Moment peak_of(const std::vector<Moment>& history, double end) {
   for (std::size_t index = 1; index < history.size(); ++index) {
     const Moment* last = &history[index];
     consider(last->time);
+    if (last->time <= end && last->watts > peak.watts) peak = *last;
     if (last->smooth < kPast) continue;
     const auto slope = [&](int age) {
       return (last[-age].watts - last[-age - 1].watts) / (last[-age].time - last[-age - 1].time);
@@ -82,10 +70,22 @@ Weights polynomial_weights(const Moment* newest, int count, double time) {
   return weights;
 }
 
-Value report_history(const std::vector<Moment>& history, const Schedule& schedule, const Model& model,
+Moment interpolated(const std::vector<Moment>& history, double time) {
+  const Moment* newest = &moment_covering(history, time);
+  const int count = static_cast<int>(newest->smooth);
+  const Weights weights = polynomial_weights(newest, count, time);
+  Moment moment = *newest;
+  moment.time = time;
+  for (const auto member :
+       {&Moment::watts, &Moment::reactivity, &Moment::drift, &Moment::mean_kelvin, &Moment::hottest_kelvin}) {
+    for (int age = 1; age < count; ++age)
+      moment.*member += weights[age] * (newest[-age].*member - newest->*member);
+  }
+  return moment;
+}
+
+Value report_history(const std::vector<Moment>& history, double end, double sample, const Model& model,
                      Recorder& recorder) {
-  const double end = schedule.end;
-  const double sample = schedule.sample;
   const Moment last = interpolated(history, end);
   std::vector<Moment> samples;
   for (std::int64_t count = 0; multiple(count, sample) < end; ++count)

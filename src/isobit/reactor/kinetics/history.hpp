@@ -33,8 +33,11 @@ struct Moment {
 /// The weights of the polynomial through `count` moments from `newest` back.
 Weights polynomial_weights(const Moment* newest, int count, double time);
 
-/// Records the history up to the end, at each sample and at each step, and returns its part of the summary.
-Value report_history(const std::vector<Moment>& history, const Schedule& schedule, const Model& model,
+/// The core at a time that is not past the last moment. At a jump, it is the state after it.
+Moment interpolated(const std::vector<Moment>& history, double time);
+
+/// Records the history up to `end`, at each sample and at each step, and returns its part of the summary.
+Value report_history(const std::vector<Moment>& history, double end, double sample, const Model& model,
                      Recorder& recorder);
 
 }  // namespace isobit::reactor

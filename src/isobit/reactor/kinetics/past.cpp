@@ -24,6 +24,10 @@ void Past::push(const Field<double>& field) {
   states_[0].copy_from(field);
 }
 
+void Past::copy_from(const Past& other) {
+  for (int age = 0; age < kPast; ++age) states_[age].copy_from(other.states_[age]);
+}
+
 void Past::keep(Archive archive) {
   for (int age = 0; age < kPast; ++age) archive.keep(std::to_string(age), states_[age]);
 }

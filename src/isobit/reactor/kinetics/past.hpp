@@ -13,12 +13,17 @@ namespace isobit::reactor {
 /// The last states of a field.
 class Past {
  public:
+  /// A `least` that bounds nothing.
+  static constexpr double kUnbounded = -1;
+
   Past(const Level& level, int per_cell);
 
   Blend blend(const Weights& weights) const;
   /// As StoreBlend does. The halos are left alone.
   void store(const Weights& weights, double least, Field<double>& field) const;
   void push(const Field<double>& field);
+  Field<double>& newest() { return states_[0]; }
+  void copy_from(const Past& other);
   void keep(Archive archive);
 
  private:

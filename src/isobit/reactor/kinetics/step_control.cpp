@@ -117,6 +117,14 @@ bool StepControl::judge(const std::vector<Moment>& history, const StepRule& rule
   return true;
 }
 
+void StepControl::restart(double time, const StepControl& earlier) {
+  breaks_.insert(std::ranges::upper_bound(breaks_, time), time);
+  if (!schedule_.fixed_step)
+    length_ = std::max(0.1 * std::min(earlier.length_, schedule_.longest_step), shortest_step(time));
+  rejected_ = earlier.rejected_;
+  failures_ = earlier.failures_;
+}
+
 void StepControl::keep(Archive& archive) {
   archive.keep("next_step", length_);
   archive.keep("rejected", rejected_);

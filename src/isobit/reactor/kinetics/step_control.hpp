@@ -24,6 +24,9 @@ class StepControl {
   /// The states that the step after a history may use.
   int usable(const std::vector<Moment>& history) const;
 
+  /// Starts afresh at a time, at which a run that `earlier` has controlled was changed.
+  void restart(double time, const StepControl& earlier);
+
   std::int64_t rejected() const { return rejected_; }
   void keep(Archive& archive);
 

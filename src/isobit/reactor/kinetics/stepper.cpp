@@ -6,12 +6,9 @@
 #include "isobit/compute/launch.hpp"
 #include "isobit/reactor/kinetics/step_kernels.hpp"
 #include "isobit/reactor/solve/finite_differences.hpp"
-#include "isobit/reactor/study/fields.hpp"
 
 namespace isobit::reactor {
 namespace {
-
-constexpr double kUnbounded = -1;
 
 Level level_for(const Device& device, const ChangingCore& core) {
   const Mesh& mesh = core.mesh();
@@ -20,14 +17,14 @@ Level level_for(const Device& device, const ChangingCore& core) {
   return {device, std::move(grid), std::move(rows)};
 }
 
-const Model& model_of(const Origin& origin) { return origin.flux.mesh->model(); }
+const Model& model_of(const Origin& origin) { return origin.mesh.model(); }
 int families_of(const Origin& origin) { return static_cast<int>(model_of(origin).decay.size()); }
 
 }  // namespace
 
 Stepper::Stepper(const Device& device, const Origin& origin)
     : origin_(origin),
-      core_(*origin.flux.mesh),
+      core_(*origin.flux.mesh, origin.mesh),
       level_(level_for(device, core_)),
       multilevel_(level_),
       fluxes_(level_, level_.shape().groups),
@@ -50,7 +47,7 @@ Stepper::Stepper(const Device& device, const Origin& origin)
   }
   anderson_ = std::make_unique<Anderson>(level_, iterated);
   if (const auto& flow = model_of(origin).flow)
-    drift_ = std::make_unique<Drift>(device, *flow, *origin.flux.mesh, model_of(origin).decay);
+    drift_ = std::make_unique<Drift>(device, *flow, origin.mesh, model_of(origin).decay);
   follow_core(ChangingCore::Change::kKinds);
 }
 
@@ -140,7 +137,7 @@ std::optional<StepSums> Stepper::solve(const StepRule& rule, double tolerance) {
   fluxes_.store(rule.guess, 0.1, level_.flux());
   level_.exchange_halos(level_.flux());
   rises_.states.store(rule.foretold, 1, rises_.now);
-  if (nodal_) leakages_.store(rule.foretold, kUnbounded, nodal_->leakages());
+  if (nodal_) leakages_.store(rule.foretold, Past::kUnbounded, nodal_->leakages());
   if (drift_) {
     precursors_.states.store(rule.foretold, 0, precursors_.now);
     drift_->set_time(rule.time);
@@ -174,26 +171,6 @@ void Stepper::accept() {
   for (Evolving* field : {&precursors_, &rises_}) field->states.push(field->now);
   if (nodal_) leakages_.push(nodal_->leakages());
   if (drift_) drift_->accept();
-}
-
-void Stepper::record(const Weights& weights, Recorder& recorder) {
-  const Mesh& mesh = *origin_.flux.mesh;
-  const std::vector<Dimension> time{{"time", Dimension::kGrowing}};
-  // The fields that hold a step's past are free between steps.
-  fluxes_.store(weights, 0, past_flux_);
-  record_cells(mesh, {"flux_snapshots", time, "cm-2 s-1", "mean over each cell"}, past_flux_,
-               Dimension{"group", level_.shape().groups}, recorder, {.factor = origin_.unit});
-  densities_.store(weights, 0, density_);
-  record_cells(mesh, {"power_snapshots", time, "W cm-3", "mean over each cell"}, density_, std::nullopt,
-               recorder, {.factor = origin_.unit});
-  precursors_.states.store(weights, 0, precursors_.past);
-  record_cells(mesh, {"precursor_snapshots", time, "cm-3", "mean over each cell"}, precursors_.past,
-               Dimension{"family", families_of(origin_)}, recorder,
-               {.factor = origin_.unit, .per_volume = true});
-  if (!model_of(origin_).timeline->heating) return;
-  rises_.states.store(weights, 0, rises_.past);
-  record_cells(mesh, {"heating_snapshots", time, "K", "rise in temperature since the start"}, rises_.past,
-               std::nullopt, recorder);
 }
 
 void Stepper::keep(Archive& archive) {

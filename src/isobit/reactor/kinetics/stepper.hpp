@@ -11,6 +11,9 @@
 #include "isobit/reactor/solve/anderson.hpp"
 #include "isobit/reactor/solve/flux.hpp"
 #include "isobit/reactor/solve/multilevel.hpp"
+#include "isobit/reactor/study/fields.hpp"
+#include "isobit/reactor/study/tally.hpp"
+#include "isobit/solver/steering.hpp"
 
 namespace isobit::reactor {
 
@@ -20,6 +23,8 @@ struct Origin {
   const Flux& adjoint;
   /// From the solver's flux to neutrons per cm^2 and s.
   double unit;
+  /// The flux's mesh, with the model whose timeline is followed.
+  const Mesh& mesh;
 };
 
 /// A step in time, as weights of the last states.
@@ -51,7 +56,30 @@ class Stepper {
   void record(const Weights& weights, Recorder& recorder);
   void keep(Archive& archive);
 
+  /// Records the fields at a time among the last states, as those of a steady state are.
+  Tally inspect(const Weights& weights, double time, Recorder& recorder);
+  /// Takes the last states of a transient from the same steady state.
+  void take_over(const Stepper& other);
+  /// Makes a time among the last states that of the newest. The next step must use no older one.
+  void rewind(const Weights& weights, double time);
+  /// As in Steering.
+  void check(const Replacement& field);
+  /// Changes the newest state, which is at `time`. Of the sums, only those of power and heat mean anything.
+  StepSums replace(const Replacement& field, double time);
+
  private:
+  /// A field that users see.
+  struct Shown {
+    ArrayLayout layout;
+    std::string snapshots;
+    Past* states;
+    /// Free between steps.
+    Field<double>* scratch;
+    std::optional<Dimension> last;
+    CellScale scale;
+  };
+  std::vector<Shown> shown();
+  Shown replaceable(const std::string& name);
   CoreView view();
   void follow_core(ChangingCore::Change change);
   void prepare(const StepRule& rule);

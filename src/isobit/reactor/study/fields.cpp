@@ -188,6 +188,10 @@ class PowerPicture {
   std::vector<double> height_;
 };
 
+double factor_of(const CellScale& scale, const Mesh& mesh, int cell, int layer) {
+  return scale.factor / (scale.per_volume ? mesh.area(cell) * mesh.layers().widths[layer] : 1);
+}
+
 double shown_flux(double value, double unit) { return value > 1e10 * kLeastFlux ? unit * value : 0; }
 
 // With the fastest group first.
@@ -230,6 +234,8 @@ double record_fields(const Flux& flux, double unit, Recorder& recorder) {
   return ranks.agreed(densest);
 }
 
+void record_grid(const Mesh& mesh, Recorder& recorder) { record_coordinates(mesh, recorder); }
+
 void record_adjoint(const Flux& flux, Recorder& recorder) {
   record_flux(flux, {"adjoint_flux", {}, "1", "importance; 1 for a fission neutron on average"}, 1, recorder);
 }
@@ -252,11 +258,31 @@ void record_cells(const Mesh& mesh, ArrayLayout layout, const Field<double>& val
   std::ranges::move(sheet.dimensions(last), std::back_inserter(layout.dimensions));
   const std::int64_t width = last ? last->size : 1;
   const auto fill = [&](int cell, int layer, const double* stored, double* shown) {
-    const double factor =
-        scale.factor / (scale.per_volume ? mesh.area(cell) * mesh.layers().widths[layer] : 1);
+    const double factor = factor_of(scale, mesh, cell, layer);
     for (int index = 0; index < width; ++index) shown[index] = factor * stored[index];
   };
   sheet.stream(values, width, fill, [&](std::span<const double> layer) { recorder.array(layout, layer); });
+}
+
+std::vector<std::int64_t> shape_of_cells(const Mesh& mesh, const std::optional<Dimension>& last) {
+  const std::vector<Dimension> dimensions = Sheet(mesh).dimensions(last);
+  std::vector<std::int64_t> shape(dimensions.size());
+  std::ranges::transform(dimensions, shape.begin(), &Dimension::size);
+  return shape;
+}
+
+std::vector<double> stored_cells(const Mesh& mesh, std::span<const double> shown, const CellScale& scale) {
+  const Sheet sheet(mesh);
+  const std::size_t width = shown.size() / sheet.size() / mesh.layers().size();
+  std::vector<double> stored;
+  for (int layer = 0; layer < mesh.layers().size(); ++layer) {
+    for (int cell = 0; cell < mesh.plane().size(); ++cell) {
+      for (const double value : shown.subspan((layer * sheet.size() + sheet.place(cell)) * width, width))
+        stored.push_back(mesh.material(cell, layer) == kNone ? 0
+                                                             : value / factor_of(scale, mesh, cell, layer));
+    }
+  }
+  return stored;
 }
 
 void record_map(const Mesh& mesh, const std::vector<double>& powers, Recorder& recorder) {

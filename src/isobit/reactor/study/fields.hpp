@@ -12,6 +12,9 @@ namespace isobit::reactor {
 /// Returns the largest power density.
 double record_fields(const Flux& flux, double unit, Recorder& recorder);
 
+/// Records the coordinates alone.
+void record_grid(const Mesh& mesh, Recorder& recorder);
+
 void record_adjoint(const Flux& flux, Recorder& recorder);
 
 /// Numbers the families from 1.
@@ -29,6 +32,12 @@ struct CellScale {
 /// `layout`, and then `last`, if a cell has several values.
 void record_cells(const Mesh& mesh, ArrayLayout layout, const Field<double>& values,
                   const std::optional<Dimension>& last, Recorder& recorder, const CellScale& scale = {});
+
+/// The shape that `record_cells` gives a field.
+std::vector<std::int64_t> shape_of_cells(const Mesh& mesh, const std::optional<Dimension>& last);
+
+/// Undoes `record_cells`, for a field that one rank holds.
+std::vector<double> stored_cells(const Mesh& mesh, std::span<const double> shown, const CellScale& scale);
 
 /// Records and draws the relative power of each region of the map.
 void record_map(const Mesh& mesh, const std::vector<double>& powers, Recorder& recorder);

@@ -138,10 +138,19 @@ double flux_unit(const Task& task, const Findings& findings) {
   return (task.watts > 0 ? task.watts : core.fuel_volume) / core.heat;
 }
 
+Value report_power_shape(const Mesh& mesh, const Tally& tally, Recorder& recorder, Value& summary) {
+  const Geometry& geometry = mesh.model().geometry;
+  const std::vector<double> powers = tally.relative_power();
+  record_map(mesh, powers, recorder);
+  summary["peaking"] = std::ranges::max(powers);
+  if (tally.core.heat > 0 && geometry.vertical_axis() != kNone)
+    summary["axial_peaking"] = record_axial_profile(mesh, tally, recorder);
+  return like_a_map(geometry, powers);
+}
+
 Value report(const Task& task, const Findings& findings, Recorder& recorder) {
   const Flux& flux = findings.shown();
   const Mesh& mesh = *flux.mesh;
-  const Geometry& geometry = mesh.model().geometry;
   const Tally& tally = findings.tally;
   const double unit = flux_unit(task, findings);
   const bool has_power = tally.core.heat > 0;
@@ -161,17 +170,13 @@ Value report(const Task& task, const Findings& findings, Recorder& recorder) {
   summary["power_watts"] = unit * tally.core.heat;
   summary["balance"] = balance(findings, unit);
 
-  const std::vector<double> powers = tally.relative_power();
   const double densest = record_fields(flux, unit, recorder);
   if (task.adjoint) record_adjoint(findings.adjoint, recorder);
   if (task.model.flow) record_precursors(flux, unit, recorder);
   record_regions(mesh.model(), tally, unit, recorder);
-  record_map(mesh, powers, recorder);
-  summary["peaking"] = std::ranges::max(powers);
-  if (has_power && geometry.vertical_axis() != kNone)
-    summary["axial_peaking"] = record_axial_profile(mesh, tally, recorder);
+  const Value map = report_power_shape(mesh, tally, recorder, summary);
   if (has_power) summary["cell_peaking"] = densest / (unit * tally.core.power_density());
-  summary["region_power"] = like_a_map(geometry, powers);
+  summary["region_power"] = map;
   return summary;
 }
 

@@ -22,6 +22,8 @@ struct Method {
 
 struct Search {
   std::string parameter;
+  /// The value that the case has, and the nearest in the range.
+  double given = 0;
   double start = 0;
   double lowest = 0;
   double highest = 0;
