@@ -34,6 +34,14 @@ std::filesystem::path default_folder(const RunArguments& arguments) {
   return numbered(arguments.use.overwrite ? 1 : taken + 1);
 }
 
+// Such a run has written its results, and a warning has said what they lack.
+bool falls_short(const Value& summary) {
+  const Value* failed_runs = summary.find("failed_runs");
+  const Value* converged = summary.find("converged");
+  return (failed_runs != nullptr && failed_runs->integer() > 0) ||
+         (converged != nullptr && !converged->boolean());
+}
+
 int run(const RunArguments& arguments) {
   const bool is_first = arguments.ranks.is_first();
   ProgressLine progress;
@@ -54,8 +62,7 @@ int run(const RunArguments& arguments) {
   Value summary = run_case(root, options);
   if (!is_first) return 0;
   progress.clear();
-  const Value* failed_runs = summary.find("failed_runs");
-  const int status = failed_runs != nullptr && failed_runs->integer() > 0 ? 1 : 0;
+  const int status = falls_short(summary) ? 1 : 0;
   if (!arguments.json) {
     for (const char* key : {"schedule", "warnings", "isobit_version", "format_version", "files", "maps"})
       summary.erase(key);

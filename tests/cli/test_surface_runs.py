@@ -82,8 +82,12 @@ def test_a_run_goes_on_to_a_smaller_error(tmp_path):
     assert finer["fingerprint"] == run(BRANCHES, step, "run.until.error=0.005")["fingerprint"]
 
 
-def test_a_rule_that_is_not_met_draws_a_warning():
-    summary = run(BRANCHES, "run.time=300", "rate_control.steps=['to B']")
+def test_a_rule_that_is_not_met_fails_with_its_results(tmp_path):
+    done = call(
+        "run", BRANCHES, "--set", "run.time=300", "--set", "rate_control.steps=['to B']", "-o", tmp_path
+    )
+    assert done.returncode == 1
+    summary = json.loads((tmp_path / "summary.json").read_text())
     assert (summary["converged"], summary["ended_by"]) == (False, "time")
     assert "run.time came before run.until was met" in summary["warnings"][0]
 

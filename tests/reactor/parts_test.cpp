@@ -4,7 +4,7 @@
 #include <cmath>
 #include <functional>
 
-#include "isobit/reactor/input/words.hpp"
+#include "isobit/io/words.hpp"
 #include "isobit/reactor/mesh/grid.hpp"
 #include "isobit/reactor/study/root_finder.hpp"
 

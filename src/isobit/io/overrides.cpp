@@ -9,14 +9,10 @@
 #include "isobit/io/leaves.hpp"
 #include "isobit/io/parameters.hpp"
 #include "isobit/io/toml.hpp"
+#include "isobit/io/words.hpp"
 
 namespace isobit {
 namespace {
-
-std::string_view trimmed(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(" \t");
-  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(" \t") + 1 - first);
-}
 
 Location origin_of(std::string_view assignment) {
   // Each item of a long list holds a copy.

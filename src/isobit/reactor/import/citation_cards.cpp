@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "isobit/reactor/input/words.hpp"
+#include "isobit/io/words.hpp"
 
 namespace isobit::reactor {
 

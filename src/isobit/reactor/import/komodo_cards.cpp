@@ -7,7 +7,7 @@
 #include <filesystem>
 
 #include "isobit/io/text_file.hpp"
-#include "isobit/reactor/input/words.hpp"
+#include "isobit/io/words.hpp"
 
 namespace isobit::reactor {
 namespace {

@@ -8,8 +8,8 @@
 #include <numeric>
 
 #include "isobit/io/arrays/array_file.hpp"
+#include "isobit/io/words.hpp"
 #include "isobit/reactor/input/families.hpp"
-#include "isobit/reactor/input/words.hpp"
 
 namespace isobit::reactor {
 namespace {

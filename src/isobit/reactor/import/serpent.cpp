@@ -5,8 +5,8 @@
 #include <map>
 
 #include "isobit/io/text_file.hpp"
+#include "isobit/io/words.hpp"
 #include "isobit/reactor/import/libraries.hpp"
-#include "isobit/reactor/input/words.hpp"
 
 namespace isobit::reactor {
 namespace {

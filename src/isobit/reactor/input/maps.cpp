@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "isobit/formula/suggestion.hpp"
-#include "isobit/reactor/input/words.hpp"
+#include "isobit/io/words.hpp"
 #include "isobit/reactor/model/model.hpp"
 
 namespace isobit::reactor {

@@ -6,8 +6,8 @@
 #include <charconv>
 
 #include "isobit/formula/suggestion.hpp"
+#include "isobit/io/words.hpp"
 #include "isobit/reactor/input/model.hpp"
-#include "isobit/reactor/input/words.hpp"
 
 namespace isobit::reactor {
 namespace {
