@@ -1,11 +1,13 @@
 """The reactor solver against closed forms, symmetries and an independent solver."""
 
+import json
 import math
 
 import numpy as np
 import pytest
 import reactor_scipy
-from cli.reactor_support import FUEL, METHODS, ONE_GROUP, WATER, case, solve, solve_with_arrays
+from cli.reactor_support import FUEL, METHODS, ONE_GROUP, WATER, case, solve, solve_with_arrays, write
+from harness import call
 from scipy.optimize import brentq
 from scipy.special import jn_zeros
 
@@ -15,6 +17,14 @@ K_INFINITY = (0.002 + 0.135 * 0.02 / 0.085) / 0.03
 
 def bare_k(buckling):
     return (0.002 + 0.135 * 0.02 / (0.085 + 0.4 * buckling)) / (0.03 + 1.5 * buckling)
+
+
+def test_check_gives_the_k_infinity_of_each_fuel_that_has_one(tmp_path):
+    endless = FUEL | {"absorption": [0.01, 0]}
+    materials = {"W": WATER, "F": FUEL, "half": {"like": "F", "nu_fission": [0.001, 0.0675]}, "E": endless}
+    tables = case({"kind": "slab", "x": [50, 20], "map": "F W", "buckling": 1e-3}, materials=materials)
+    report = json.loads(call("check", write(tmp_path, tables), "--json").stdout)
+    assert report["k_infinity"] == pytest.approx({"F": K_INFINITY, "half": K_INFINITY / 2}, rel=1e-14)
 
 
 @pytest.mark.parametrize(

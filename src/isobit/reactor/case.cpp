@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 #include "isobit/reactor/drift/fuel_flow.hpp"
 #include "isobit/reactor/input/geometry.hpp"
@@ -66,6 +68,21 @@ void check_seams(const Model& model, const Division& division, const Setting& ge
   }
 }
 
+// By these a user can tell that the constants, perhaps from another program's file, are the ones meant.
+Value k_infinity_of_fuels(const Setting& table, const std::vector<Material>& materials) {
+  Value by_name;
+  for (std::size_t index = 0; const std::string& name : table.value().keys()) {
+    Material medium = materials[index++];
+    if (!medium.fissions()) continue;
+    std::ranges::fill(medium.buckling, 0);
+    std::vector<double> flux = medium.chi;
+    medium.losses(0).solve(flux);
+    const double k = std::inner_product(flux.begin(), flux.end(), medium.nu_fission.begin(), 0.0);
+    if (std::isfinite(k)) by_name[name] = k;
+  }
+  return by_name;
+}
+
 class ReactorProblem : public Problem {
  public:
   explicit ReactorProblem(const Setting& root) {
@@ -83,10 +100,12 @@ class ReactorProblem : public Problem {
     read_mesh_of(root);
     check_sources(root);
     check_factors(root);
+    k_infinity_ = k_infinity_of_fuels(root["material"], task_.model.materials);
   }
 
   Plan plan() const override {
     Plan plan = plan_of(task_);
+    if (!k_infinity_.keys().empty()) plan.description["k_infinity"] = k_infinity_;
     plan.warnings = warnings_;
     plan.size_location = size_location_;
     plan.size_advice = "use a wider geometry.mesh";
@@ -167,6 +186,7 @@ class ReactorProblem : public Problem {
   std::optional<Schedule> schedule_;
   std::vector<std::string> warnings_;
   Location size_location_;
+  Value k_infinity_;
 };
 
 }  // namespace
