@@ -77,7 +77,7 @@ def _map_text(key: str, rows: Any) -> str:
         names = np.ma.filled(names.astype(object), ".")
     if names.ndim != 2 or names.dtype.kind not in "UiuO":
         raise _core.InputError(f"{key}: a map must be rows of names, or of integers that are names")
-    if any(len(str(name).split()) != 1 for name in set(names.flat)):
+    if any(len(name.split()) != 1 for name in set(map(str, names.flat))):
         raise _core.InputError(f'{key}: each name in a map must be one word; "." stands for nothing')
     return "\n".join(" ".join(map(str, row)) for row in names)
 
