@@ -71,7 +71,7 @@ def test_the_swirl_has_one_fingerprint_on_cpu_and_gpu():
 
 
 def test_the_manual_s_case_runs(tmp_path):
-    manual = (ROOT / "docs/advection.md").read_text()
+    manual = (ROOT / "docs/advection-tutorial.md").read_text()
     (tmp_path / "case.toml").write_text(manual.split("```toml\n")[1].split("```")[0])
     smoke = run(tmp_path / "case.toml", "grid.size=[40, 20]")["tracers"]["smoke"]
     assert smoke["budget"]["inflow"] == pytest.approx(0.6, rel=1e-3)
