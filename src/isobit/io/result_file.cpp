@@ -3,12 +3,10 @@
 #include <hdf5_hl.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <map>
-#include <system_error>
 
 #include "isobit/io/arrays/array_file.hpp"
-#include "isobit/io/hdf5_handle.hpp"
+#include "isobit/io/hdf5_output.hpp"
 
 namespace isobit {
 namespace {
@@ -42,15 +40,9 @@ std::vector<hsize_t> chunk_shape(const std::vector<hsize_t>& shape) {
 
 }  // namespace
 
-class ResultFile::Writer {
+class ResultFile::Writer : Hdf5Output {
  public:
-  explicit Writer(const std::filesystem::path& path) : path_(path) {
-    prepare_hdf5();
-    const Hdf5Handle creation = untimed(H5P_FILE_CREATE);
-    // The result folder has its own lock, and many cluster file systems refuse HDF5's.
-    const Hdf5Handle access = own(H5Pcreate(H5P_FILE_ACCESS));
-    check(H5Pset_file_locking(access, false, true));
-    file_ = own(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, creation, access));
+  explicit Writer(const std::filesystem::path& path) : Hdf5Output(path) {
     text_type_ = own(H5Tcopy(H5T_C_S1));
     check(H5Tset_size(text_type_, H5T_VARIABLE));
     check(H5Tset_cset(text_type_, H5T_CSET_UTF8));
@@ -86,24 +78,6 @@ class ResultFile::Writer {
   }
 
  private:
-  void check(hid_t status) const {
-    if (status < 0)
-      throw RunError("cannot write " + path_.string() + ": " + std::generic_category().message(errno));
-  }
-  Hdf5Handle own(hid_t id) const {
-    check(id);
-    return Hdf5Handle(id);
-  }
-  // Without times, equal results are equal files.
-  Hdf5Handle untimed(hid_t property_class) const {
-    Hdf5Handle properties = own(H5Pcreate(property_class));
-    check(H5Pset_obj_track_times(properties, false));
-    return properties;
-  }
-  Hdf5Handle space(const std::vector<hsize_t>& shape, const hsize_t* limits = nullptr) const {
-    return own(H5Screate_simple(static_cast<int>(shape.size()), shape.data(), limits));
-  }
-
   void set_attribute(hid_t object, const std::string& name, const Value& value) const {
     const bool is_text = value.kind() == Value::Kind::kText;
     const hid_t type = is_text ? hid_t{text_type_} : H5T_NATIVE_INT64;
@@ -196,8 +170,6 @@ class ResultFile::Writer {
     }
   }
 
-  std::filesystem::path path_;
-  Hdf5Handle file_;
   Hdf5Handle text_type_;
   std::map<std::string, Dataset> datasets_;
 };

@@ -5,6 +5,7 @@
 
 #include "isobit/io/csv.hpp"
 #include "isobit/io/json.hpp"
+#include "isobit/io/paraview/xdmf.hpp"
 #include "isobit/io/picture.hpp"
 #include "isobit/io/stopwatch.hpp"
 #include "isobit/io/text_file.hpp"
@@ -152,6 +153,7 @@ std::string ResultFolder::close(const Value& resolved_case, const Value& report)
   attributes["results"] = to_json(report);
   arrays_.close(attributes);
   files_.insert(kArrayFile);
+  for (const std::string& name : paraview::write_xdmf(staging_)) files_.insert(name);
   if (checkpoint_) {
     commit_checkpoint();
     files_.insert(kCheckpointFile);

@@ -17,8 +17,9 @@ namespace {
 constexpr const char* kStaging = "isobit-unfinished";
 
 bool could_be_result(const fs::path& name) {
-  return name == kSummaryFile || name == kArrayFile || name == kCheckpointFile ||
-         name == "specnum_output.txt" || name.extension() == ".csv" || name.extension() == ".png";
+  return name == kSummaryFile || name == kArrayFile || name == kCheckpointFile || name == kFieldsFile ||
+         name == kSnapshotsFile || name == kViewFile || name == "specnum_output.txt" ||
+         name.extension() == ".csv" || name.extension() == ".png";
 }
 
 // The files that a summary lists. Somebody else's summary.json lists none.

@@ -10,6 +10,10 @@ namespace isobit {
 inline constexpr const char* kSummaryFile = "summary.json";
 inline constexpr const char* kArrayFile = "result.h5";
 inline constexpr const char* kCheckpointFile = "checkpoint.bin";
+// For ParaView.
+inline constexpr const char* kFieldsFile = "result.xdmf";
+inline constexpr const char* kSnapshotsFile = "snapshots.xdmf";
+inline constexpr const char* kViewFile = "paraview.h5";
 
 /// What a run may do with what its folder holds.
 struct FolderUse {

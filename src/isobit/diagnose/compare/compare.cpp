@@ -92,11 +92,13 @@ bool holds_run(const fs::path& folder) {
          is_run(*open_array_file(folder / "result.h5"));
 }
 
-// Pictures only show what a run's arrays hold, and checkpoints and inputs are no results.
+// Pictures and ParaView's files only show what a run's arrays hold, and checkpoints and inputs are no
+// results.
 bool is_by_product_of_runs(const FilePair& folders, const fs::path& name) {
   const fs::path parent = name.parent_path().filename();
   const bool is_in_side_folder = parent == "inputs" || parent == "isobit-unfinished";
-  if (!is_in_side_folder && name.extension() != ".png" && name.filename() != "summary.json" &&
+  if (!is_in_side_folder && name.extension() != ".png" && name.extension() != ".xdmf" &&
+      name.filename() != "paraview.h5" && name.filename() != "summary.json" &&
       name.filename() != "checkpoint.bin") {
     return false;
   }
