@@ -103,7 +103,8 @@ def test_every_key_has_a_unit_a_default_and_a_meaning():
     ("example", "settings"),
     [
         ("surface/lateral_interactions.toml", {"run.time": 1e-4}),
-        ("surface/stiff.toml", {"run": {"events": 400_000}, "stiffness": {}}),
+        ("surface/stiff.toml", {"run": {"events": 250_000}, "stiffness": {}}),
+        ("surface/stiff.toml", {"run": {"events": 100_000}, "stiffness": {"check_every": 1000}}),
         ("surface/rate_control.toml", {"run": {"time": 20}}),
         ("reactor/design.toml", {"geometry.mesh": 20}),
         ("reactor/twigl.toml", {}),
