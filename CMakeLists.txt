@@ -13,6 +13,7 @@ include(cmake/dependencies.cmake)
 if(ISOBIT_MISSING)
   message(FATAL_ERROR "${ISOBIT_MISSING}")
 endif()
+include(cmake/precompiled.cmake)
 include(cmake/modules.cmake)
 
 # A module depends only on those before it.

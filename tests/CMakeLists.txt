@@ -1,3 +1,10 @@
+# Tests compile several times faster at this level; the code under test keeps its own.
+set(test_flags $<$<COMPILE_LANGUAGE:CXX>:-O1>)
+isobit_precompiled(test_headers <gmock/gmock.h> <gtest/gtest.h>)
+target_link_libraries(test_headers PRIVATE GTest::gmock)
+# As CMake compiles a program's files.
+target_compile_options(test_headers PRIVATE ${test_flags} -fPIE)
+
 # Makes tests/NAME_tests from the current folder. Further arguments are the libraries under test.
 function(isobit_tests name)
   isobit_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
@@ -5,8 +12,8 @@ function(isobit_tests name)
   add_executable(${name}_tests ${sources})
   target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${name}_tests PRIVATE isobit_flags GTest::gtest_main GTest::gmock ${ARGN})
-  # Tests compile several times faster at this level; the code under test keeps its own.
-  target_compile_options(${name}_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
+  target_compile_options(${name}_tests PRIVATE ${test_flags})
+  target_precompile_headers(${name}_tests REUSE_FROM test_headers)
   set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()

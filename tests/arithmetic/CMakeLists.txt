@@ -1,6 +1,7 @@
 isobit_tests(arithmetic isobit::compute ${MPFR_LIBRARY})
 # At the level of the other tests, the array forms would not be vectorised.
-set_source_files_properties(elementary_test.cpp float_sweep_test.cpp PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(elementary_test.cpp float_sweep_test.cpp PROPERTIES
+  COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 
 if(ISOBIT_HAS_CUDA)
   # Built as a user might: with none of the project's flags.
