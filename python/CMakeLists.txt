@@ -10,6 +10,7 @@ target_link_libraries(_core PRIVATE isobit::run isobit::diagnose isobit::example
 add_library(processor MODULE ${PROJECT_SOURCE_DIR}/src/isobit/processor/check.cpp)
 target_include_directories(processor PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(processor PRIVATE $<TARGET_PROPERTY:isobit_processor,COMPILE_DEFINITIONS>)
+set_target_properties(processor PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 add_dependencies(_core processor)
 set(packages ${PROJECT_SOURCE_DIR}/cmake/packages.txt)
 

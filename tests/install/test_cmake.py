@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 from harness import BUILD, EXAMPLES, ROOT
-
 from install.support import CASE, FINGERPRINT, attempt, check_program, configured, output, without_avx2
 
 OUTSIDE = Path(__file__).with_name("outside")

@@ -1,4 +1,4 @@
-"""Wheels and `pip install`. But for the slow test, the wheel is made from the sdist and the files of build/."""
+"""`pip install`. Only the slow test compiles; the others fill a wheel from the sdist and from build/."""
 
 import importlib.metadata
 import os
@@ -11,7 +11,6 @@ from pathlib import Path
 
 import pytest
 from harness import BUILD, ROOT
-
 from install.support import CASE, FINGERPRINT, attempt, check_program, output, without_avx2
 
 PIP = [sys.executable, "-m", "pip"]
@@ -32,10 +31,11 @@ def install(environment, *arguments, **variables):
 
 def check_module(environment, folder):
     script = f"""
-import importlib.metadata, isobit, xarray
+import isobit, xarray
+from importlib.metadata import version
 result = isobit.run(isobit.example("{CASE}"), output="from_python")
 result.to_xarray(), xarray.open_dataset("from_python/result.h5")
-print(isobit.__file__, result.summary["fingerprint"], isobit.__version__, importlib.metadata.version("isobit"))
+print(isobit.__file__, result.summary["fingerprint"], isobit.__version__, version("isobit"))
 """
     file, fingerprint, *versions = output(environment / "bin/python", "-c", script, cwd=folder).split()
     assert Path(file).is_relative_to(environment)
