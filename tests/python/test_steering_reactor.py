@@ -1,10 +1,11 @@
 """A transient that is paused and changed, against point kinetics and cases that plan the same change."""
 
-import isobit
 import numpy as np
 import pytest
 from harness import EXAMPLES
 from scipy.linalg import expm
+
+import isobit
 
 DEVICES = ["cpu", pytest.param("gpu", marks=pytest.mark.gpu)]
 BETA, DECAY, GENERATION = 0.0065, 0.2, 1e-4

@@ -1,10 +1,11 @@
 """A surface that is paused, changed and given lattices, against Langmuir's kinetics."""
 
-import isobit
 import numpy as np
 import pytest
 from harness import EXAMPLES
 from scipy.integrate import quad
+
+import isobit
 
 DEVICES = ["cpu", pytest.param("gpu", marks=pytest.mark.gpu)]
 ENGINES = ["asynchronous", "rejection-free"]
@@ -267,9 +268,19 @@ def test_what_is_refused_leaves_the_run_intact(mode):
         with pytest.raises(isobit.InputError, match=message):
             simulation.replace(**fields)
     simulation.advance(4)
-    with pytest.raises(isobit.InputError, match="later run.time"):
+    with pytest.raises(isobit.InputError, match=r"later run\.time"):
         simulation.replace(lattice=np.zeros((12, 12)))
     assert simulation.finish().fingerprint == isobit.run(case).fingerprint
+
+
+def test_a_lattice_on_which_instant_steps_never_end_is_refused():
+    case = langmuir("rejection-free", 4)
+    case["reaction"].append({"equation": "B* + * -> * + B*", "rate": "instant"})
+    with pytest.warns(isobit.RunWarning):
+        simulation = isobit.Simulation(case)
+    with pytest.raises(isobit.InputError, match="without end"):
+        simulation.replace(lattice=2 * np.eye(4))
+    assert simulation.finish().summary["coverage"]["B"] == 0
 
 
 @pytest.mark.parametrize("mode", ENGINES)

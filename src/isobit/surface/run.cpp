@@ -249,8 +249,7 @@ Value Run::report(const Averages& means, Recorder& recorder) {
 
 Value Run::inspect(Recorder& recorder) {
   const Model& model = surface_.model;
-  // An engine that has failed to start throws here.
-  trajectory_.readings();
+  require_sound();
   const Portion portion = trajectory_.portion();
   record_labels(model, recorder);
   record_states(portion, "lattice", {}, recorder);
@@ -288,7 +287,7 @@ Outset Run::outset() const {
 }
 
 CarriedLattice Run::lattice() const {
-  trajectory_.readings();
+  require_sound();
   const Portion portion = trajectory_.portion();
   CarriedLattice lattice{std::vector<State>(portion.site_count()), trajectory_.poses()};
   portion.get(0, lattice.states);

@@ -28,6 +28,8 @@ class Run {
   Value inspect(Recorder& recorder);
   /// For a run that is restored, or goes on from an outset: the time that it was paused at.
   void set_time(double time) { time_ = time; }
+  /// Throws what has kept its engine from starting.
+  void require_sound() const { trajectory_.readings(); }
   /// What a changed run goes on from.
   Outset outset() const;
   CarriedLattice lattice() const;

@@ -133,7 +133,9 @@ class SteeredSolver : public Solver, public Steering {
   }
 
   void start(std::unique_ptr<SurfaceCase> surface, double time) {
-    solver_ = make_solver(*surface, device_);
+    std::unique_ptr<RunSolver> solver = make_solver(*surface, device_);
+    solver->own_run().require_sound();
+    solver_ = std::move(solver);
     changed_ = std::move(surface);
     run().set_time(time);
     run().pause_at(time);
