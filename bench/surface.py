@@ -105,7 +105,8 @@ def on_ranks() -> None:
                 f"{title}, {' x '.join(map(str, size))}, t = {time}, {cores} ranks",
                 f"{ranks['trials'] / seconds:.3g} trials/s",
                 f"{threads['seconds']['solve'] / seconds:.0%} of as many threads;",
-                f"halo {schedule['halo']}, {schedule['halo_bytes_per_window']} bytes a window,",
+                f"halo {schedule['halo']}, pools of {schedule.get('pool', 1)},",
+                f"{schedule['halo_bytes_per_window']} bytes a window,",
                 f"{(schedule['windows'] + schedule['windows_redone']) / time:.1f} windows in a unit of time",
             ]
         )

@@ -112,6 +112,20 @@ def test_ranks_write_the_same_files_and_hand_over_to_others(tmp_path, mode):
     assert run(ZGB, *again, ranks=2)["fingerprint"] == run(ZGB, *again)["fingerprint"]
 
 
+@pytest.mark.mpi
+def test_ranks_read_their_slabs_of_a_start_and_pool_those_that_are_thin(tmp_path):
+    sites = np.random.default_rng(1).integers(0, 2, (67, 301))
+    with h5py.File(tmp_path / "start.h5", "w") as file:
+        file["lattice"], file["other"] = sites, [1]
+    start = f"start={{lattice={{file='{tmp_path / 'start.h5'}'}}, species=['*', 'O']}}"
+    settings = ("lattice.size=[301,67]", "run={time=3}", "output.snapshot_interval=3", start)
+    split = run(ZGB, *settings, output=tmp_path / "split", ranks=4)
+    assert split["schedule"]["pool"] > 1
+    assert split["fingerprint"] == run(ZGB, *settings)["fingerprint"]
+    with h5py.File(tmp_path / "split/result.h5") as result:
+        assert (result["species"].asstr()[()][result["snapshots"][0]] == np.where(sites, "O", "empty")).all()
+
+
 @pytest.mark.parametrize("mode", ["asynchronous", "rejection-free"])
 def test_the_table_of_zacros_counts_molecules_and_energy(tmp_path, mode):
     settings = (

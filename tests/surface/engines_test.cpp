@@ -74,6 +74,7 @@ struct Variety {
   std::int64_t windows_redone = 0;
   std::int64_t rescues = 0;
   std::int64_t split_rescues = 0;
+  int pooled = 0;
 
   void add(const Program& program, const Trace& trace) {
     const auto any = [&](auto has) { return std::ranges::any_of(program.processes, has) ? 1 : 0; };
@@ -98,16 +99,18 @@ void compare_with_oracle(const SurfaceCase& surface, Chooser& random, bool on_gp
     const Device device = on_gpu
                               ? Device::gpu(4)
                               : Device::cpu(std::array{1, 2, 1, 2, 3, 1, 16}[(variant + variety.cases) % 7]);
-    const Schedule schedule =
+    Schedule schedule =
         variant == 0 ? Schedule{} : random_schedule(random, surface.model.lattice.axes, variant == 2);
     if ((on_gpu || schedule.team > 0) && !plan_for_gpu(surface.system(), {1, 99 << 10, 1024}, schedule))
       continue;
     const int ranks = variant == 3 ? std::min(random.between(2, 4), plan_of(surface).most_ranks) : 1;
+    schedule.pool = variety.cases % 4;
     test::on_ranks(ranks, [&](const Ranks& team) {
       const Device own = ranks > 1 && !on_gpu ? Device::cpu() : device;
       const std::unique_ptr<Engine> engine = start(surface, own.among(team), schedule);
       ASSERT_TRUE(trace_of(surface, *engine, stops) == expected) << "variant " << variant;
       if (!team.is_first()) return;
+      variety.pooled += engine->figures().schedule.pool > 1 ? 1 : 0;
       variety.windows_redone += engine->figures().windows_redone;
       (ranks > 1 ? variety.split_rescues : variety.rescues) += engine->figures().rescues;
     });
@@ -127,6 +130,7 @@ Variety compare_random_cases(Mode mode, int count, bool on_gpu) {
   }
   EXPECT_GT(variety.events, 200 * count);
   EXPECT_GT(variety.with_influences, 0);
+  EXPECT_EQ(variety.pooled > 0, !on_gpu);
   EXPECT_GT(variety.windows_redone, 0) << kModeNames[static_cast<int>(mode)];
   return variety;
 }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "isobit/surface/engines/planner.hpp"
+#include "isobit/surface/engines/pool.hpp"
 #include "isobit/surface/events/costs.hpp"
 #include "isobit/surface/observing/settling.hpp"
 #include "isobit/surface/observing/spectra.hpp"
@@ -60,7 +60,8 @@ Plan plan_of_trials(const SurfaceCase& surface, const Dynamics& dynamics) {
           .cpu_only_reason = cpu_only_reason(system),
           // Molecules that the start places are sown on a whole lattice.
           .most_ranks = is_serial || surface.model.has_seeds() ? 1 : Share::most_ranks(lattice),
-          .rank_bytes = 4 * usual_halo(system)[lattice.axes - 1] * layer_bytes};
+          .rank_bytes =
+              4 * usual_halo(system)[lattice.axes - 1] * layer_bytes + 2 * std::min(bytes, kMostPoolBytes)};
 }
 
 Plan plan_of(const SurfaceCase& surface) {

@@ -31,6 +31,8 @@ struct Schedule {
   /// The threads of a GPU's block, a multiple of 32. On the CPU, it makes each thread play such a block.
   int team = 0;
   int slots_per_round = 0;
+  /// How many ranks on CPUs share the tiles of their slabs.
+  int pool = 0;
 };
 
 struct EngineFigures {

@@ -50,7 +50,7 @@ std::vector<int> core_sizes(const System& system, const Share& share, const Sche
                             int most) {
   const int unit = axis == 0 ? kWordBytes : 1;
   if (schedule.core[axis] > 0) return {rounded_up(schedule.core[axis], unit)};
-  const int size = share.size()[axis];
+  const int size = uncut(share).own[axis];
   const int grain = std::max(1 << system.dynamics.patch_bits[axis], kWordBytes);
   std::vector<int> sizes;
   for (int core = grain; core < std::min(size, most); core += rounded_up(core / 40 + 1, grain))
@@ -61,11 +61,12 @@ std::vector<int> core_sizes(const System& system, const Share& share, const Sche
 
 // Tries cores of up to `most_bytes` with their halo. `price` completes an option, or turns it down.
 std::optional<Option> cheapest(const System& system, const Schedule& schedule, const Cell& halo,
-                               double most_bytes, const std::function<bool(Option&)>& price) {
+                               const Slab& pooled, double most_bytes,
+                               const std::function<bool(Option&)>& price) {
   const Lattice& lattice = system.model.lattice;
-  const Share share(lattice, system.ranks, halo);
+  const Share share(lattice, system.ranks, halo, pooled);
   const int longest =
-      lattice.axes == 3 ? 256 : (share.size()[1] < 64 || lattice.size[0] < 64 ? 1 << 18 : 2048);
+      lattice.axes == 3 ? 256 : (uncut(share).own[1] < 64 || lattice.size[0] < 64 ? 1 << 18 : 2048);
   std::optional<Option> best;
   const std::vector<int> widths = core_sizes(system, share, schedule, 0, longest);
   const std::vector<int> heights = core_sizes(system, share, schedule, 1, longest);
@@ -206,7 +207,7 @@ bool has_room_for_tiles(const System& system) {
   return roomy_tile_bytes(system, halo_for(system, {}, 16)) < kLargestTile;
 }
 
-TilePlan plan_for_threads(const System& system, int threads, const Schedule& schedule) {
+TilePlan plan_for_threads(const System& system, int threads, const Schedule& schedule, const Slab& pooled) {
   constexpr double kCacheBytes = 512 << 10;
   const int team = std::max(schedule.team, 1);
   const int table_bytes = team > 1 ? compact_table_bytes(system) : 0;
@@ -215,8 +216,8 @@ TilePlan plan_for_threads(const System& system, int threads, const Schedule& sch
   const auto best =
       roomy_tile_bytes(system, halo) > kLargestTile
           ? std::nullopt
-          : cheapest(system, schedule, halo, std::max(8 * kCacheBytes, roomy_tile_bytes(system, halo)),
-                     [&](Option& option) {
+          : cheapest(system, schedule, halo, pooled,
+                     std::max(8 * kCacheBytes, roomy_tile_bytes(system, halo)), [&](Option& option) {
                        const auto room =
                            lay_out_room(system, option.tiling, team, std::max(schedule.slots_per_round, 1),
                                         claim_bits, table_bytes);
@@ -234,7 +235,7 @@ TilePlan plan_for_threads(const System& system, int threads, const Schedule& sch
 
 std::optional<TilePlan> plan_for_gpu(const System& system, const GpuShape& gpu, const Schedule& schedule) {
   const Cell halo = halo_for(system, schedule, usual_reaches(system));
-  const auto best = cheapest(system, schedule, halo, gpu.shared_bytes, GpuPricer(system, gpu, schedule));
+  const auto best = cheapest(system, schedule, halo, {}, gpu.shared_bytes, GpuPricer(system, gpu, schedule));
   if (!best) return {};
   return plan_of(system, *best, schedule);
 }

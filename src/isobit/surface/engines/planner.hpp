@@ -41,7 +41,9 @@ struct TilePlan {
 Cell usual_halo(const System& system);
 /// False if the mechanism's steps reach so far that a tile would not fit in memory.
 bool has_room_for_tiles(const System& system);
-TilePlan plan_for_threads(const System& system, int threads, const Schedule& schedule);
+/// For the rank's own slab, or for that of its pool and all the threads there.
+TilePlan plan_for_threads(const System& system, int threads, const Schedule& schedule,
+                          const Slab& pooled = {});
 /// None if no tile fits.
 std::optional<TilePlan> plan_for_gpu(const System& system, const GpuShape& gpu, const Schedule& schedule);
 

@@ -2,7 +2,8 @@
 
 namespace isobit::surface {
 
-Margin::Margin(const System& system, const Cell& halo) : share_(system.model.lattice, system.ranks, halo) {
+Margin::Margin(const System& system, const Cell& halo, const Slab& pooled)
+    : share_(system.model.lattice, system.ranks, halo, pooled) {
   if (share_.is_split()) moves_ = share_.moves();
 }
 

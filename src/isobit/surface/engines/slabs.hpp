@@ -13,7 +13,7 @@ namespace isobit::surface {
 /// Keeps a share's margin up to date.
 class Margin {
  public:
-  Margin(const System& system, const Cell& halo);
+  Margin(const System& system, const Cell& halo, const Slab& pooled = {});
 
   const Share& share() const { return share_; }
   void exchange(Buffer<State>& states) const;

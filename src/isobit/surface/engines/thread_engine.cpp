@@ -2,7 +2,7 @@
 
 #include "isobit/compute/tasks.hpp"
 #include "isobit/surface/engines/engine_kinds.hpp"
-#include "isobit/surface/engines/planner.hpp"
+#include "isobit/surface/engines/pool.hpp"
 #include "isobit/surface/engines/slabs.hpp"
 #include "isobit/surface/tiles/block_stages.hpp"
 #include "isobit/surface/tiles/claim_rounds.hpp"
@@ -46,9 +46,10 @@ class ThreadEngine : public Engine {
                const Schedule& schedule)
       : system_(system),
         device_(device),
-        plan_(plan_for_threads(system, device.threads(), schedule)),
+        pool_(Pool::choose(system, device.threads(), schedule)),
+        plan_(pool_.plan(system, schedule)),
         pilot_(plan_.pilot(now)),
-        margin_(system, plan_.job.tiling.halo),
+        margin_(system, plan_.job.tiling.halo, pool_.slab()),
         workshops_(device.threads()) {
     hold(Share(system.model.lattice, system.ranks), std::move(states));
   }
@@ -58,8 +59,10 @@ class ThreadEngine : public Engine {
     std::vector<Count> tallies(stops.size() * size);
     pilot_.begin(stops.data(), static_cast<int>(stops.size()));
     while (pilot_.is_running()) {
-      if (judge_window(system_.ranks, run_window(), stops, pilot_, tallies))
+      if (judge_window(system_.ranks, run_window(), stops, pilot_, tallies)) {
+        pool_.hand_back(plan_.job.tiling, lattices_[pilot_.current].data());
         margin_.exchange(lattices_[pilot_.current]);
+      }
       if (pilot_.stuck) widen();
     }
     sum_over_ranks(system_.ranks, size, tallies);
@@ -67,7 +70,14 @@ class ThreadEngine : public Engine {
   }
 
   Portion portion() override { return {margin_.share(), lattices_[pilot_.current].data()}; }
-  EngineFigures figures() const override { return plan_.figures(pilot_, rescues_); }
+  EngineFigures figures() const override {
+    EngineFigures figures = plan_.figures(pilot_, rescues_);
+    figures.schedule.pool = pool_.size();
+    // It takes the others' slabs, and the cores in its own that they have worked on.
+    const std::int64_t own = Portion(margin_.share(), nullptr).site_count();
+    figures.halo_bytes += (pool_.size() - 1) * (own + own / pool_.size());
+    return figures;
+  }
 
  private:
   void hold(const Share& from, Buffer<State> states) {
@@ -78,8 +88,8 @@ class ThreadEngine : public Engine {
   }
 
   void widen() {
-    plan_ = plan_for_threads(system_, device_.threads(), plan_.widened());
-    const Margin narrow = std::exchange(margin_, Margin(system_, plan_.job.tiling.halo));
+    plan_ = pool_.plan(system_, plan_.widened());
+    const Margin narrow = std::exchange(margin_, Margin(system_, plan_.job.tiling.halo, pool_.slab()));
     hold(narrow.share(), std::move(lattices_[pilot_.current]));
     pilot_.stuck = false;
     ++rescues_;
@@ -88,7 +98,8 @@ class ThreadEngine : public Engine {
   std::vector<Count> run_window() {
     std::vector<Count> totals(tally::size(plan_.job.counters));
     for (Workshop& workshop : workshops_) workshop.totals = totals;
-    for_each_task(device_, plan_.job.tiling.tiles(), [&](std::int64_t tile, int worker) {
+    for_each_task(device_, pool_.tiles(plan_.job.tiling), [&](std::int64_t task, int worker) {
+      const std::int64_t tile = pool_.tile(task);
       Workshop& workshop = workshops_[worker];
       if (workshop.totals[tally::kFailed] != 0) return;
       if (std::ssize(workshop.memory) < plan_.job.room.bytes)
@@ -120,6 +131,7 @@ class ThreadEngine : public Engine {
 
   System system_;
   Device device_;
+  Pool pool_;
   TilePlan plan_;
   Pilot pilot_;
   Margin margin_;

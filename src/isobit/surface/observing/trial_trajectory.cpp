@@ -121,6 +121,7 @@ class TrialTrajectory : public Trajectory {
     table["windows_redone"] = figures.windows_redone;
     table["rescues"] = figures.rescues;
     if (device_.ranks().count() > 1) table["halo_bytes_per_window"] = figures.halo_bytes;
+    if (figures.schedule.pool > 1) table["pool"] = figures.schedule.pool;
     return table;
   }
 

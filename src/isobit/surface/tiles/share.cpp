@@ -18,19 +18,24 @@ std::shared_ptr<const Lattice> stored_lattice(const Share& share) {
 
 }  // namespace
 
-Share::Share(const Lattice& lattice, const Ranks& ranks, int margin)
-    : lattice_(&lattice), ranks_(ranks), size_(lattice.size), layout_(lattice) {
+Share::Share(const Lattice& lattice, const Ranks& ranks, int margin, const Slab& pooled)
+    : lattice_(&lattice),
+      ranks_(ranks),
+      size_(lattice.size),
+      tiled_(Slab::whole(size_[axis()])),
+      layout_(lattice) {
   if (!is_split()) return;
   const int grain = grain_of(lattice);
   const Slab slab = ranks.slab(lattice.size[axis()], grain);
+  tiled_ = pooled.count > 0 ? pooled : slab;
   margin_ = pieces(margin, grain) * grain;
   const bool goes_on = lattice.periodic[axis()];
-  const int below = goes_on ? margin_ : std::min(margin_, slab.first);
-  const int above = goes_on ? margin_ : std::min(margin_, slab.total - slab.first - slab.count);
+  const int below = goes_on ? margin_ : std::min(margin_, tiled_.first);
+  const int above = goes_on ? margin_ : std::min(margin_, slab.total - tiled_.first - tiled_.count);
   first_[axis()] = slab.first;
   size_[axis()] = slab.count;
-  origin_[axis()] = slab.first - below;
-  layout_.size[axis()] = below + slab.count + above;
+  origin_[axis()] = tiled_.first - below;
+  layout_.size[axis()] = below + tiled_.count + above;
   layout_.pitch = pieces<std::int64_t>(layout_.row_sites(), kWordBytes) * kWordBytes;
 }
 

@@ -16,11 +16,12 @@ namespace isobit::surface {
 /// A rank that is alone holds the lattice as it is.
 class Share {
  public:
-  /// The lattice outlives this.
-  explicit Share(const Lattice& lattice, const Ranks& ranks = {}, int margin = 0);
+  /// The lattice outlives this. If the rank is in a Pool, it holds all of the pool's slab, and the margin
+  /// lies around that.
+  explicit Share(const Lattice& lattice, const Ranks& ranks = {}, int margin = 0, const Slab& pooled = {});
   /// The margin is deep enough for a halo of that size.
-  Share(const Lattice& lattice, const Ranks& ranks, const Cell& halo)
-      : Share(lattice, ranks, halo[lattice.axes - 1]) {}
+  Share(const Lattice& lattice, const Ranks& ranks, const Cell& halo, const Slab& pooled = {})
+      : Share(lattice, ranks, halo[lattice.axes - 1], pooled) {}
 
   /// Into how many slabs a lattice can be cut.
   static int most_ranks(const Lattice& lattice);
@@ -33,6 +34,8 @@ class Share {
   /// Its own cells.
   const Cell& first() const { return first_; }
   const Cell& size() const { return size_; }
+  /// The layers that its tiles cover: its own, or its pool's.
+  const Slab& tiled() const { return tiled_; }
   /// The cell of the endless lattice that comes first in memory.
   const Cell& origin() const { return origin_; }
   const Layout& layout() const { return layout_; }
@@ -49,6 +52,7 @@ class Share {
   int margin_ = 0;
   Cell first_{};
   Cell size_;
+  Slab tiled_;
   Cell origin_{};
   Layout layout_;
 };

@@ -5,14 +5,18 @@
 namespace isobit::surface {
 
 Tiling uncut(const Share& share) {
+  Cell first = share.first();
+  Cell own = share.size();
+  first[share.axis()] = share.tiled().first;
+  own[share.axis()] = share.tiled().count;
   return {.size = share.lattice().size,
           .periodic = share.lattice().periodic,
-          .first = share.first(),
-          .own = share.size(),
+          .first = first,
+          .own = own,
           .layout = share.layout(),
           .stored_from = share.origin(),
           .stored_periodic = share.periodic(),
-          .core = share.size(),
+          .core = own,
           .count = {1, 1, 1}};
 }
 

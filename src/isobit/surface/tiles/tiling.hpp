@@ -50,7 +50,7 @@ struct Tiling {
   /// The whole lattice.
   Cell size{};
   std::array<bool, 3> periodic{};
-  /// The cells that the cores cover: a rank's own.
+  /// The cells that the cores cover: a rank's own, or its pool's.
   Cell first{};
   Cell own{};
   /// What the rank has in memory, as in Share.
