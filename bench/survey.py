@@ -1,0 +1,161 @@
+"""Times every feature at three sizes, through the command line and Python, on the CPU and any GPU.
+
+`ceiling` is the share reached of a large copy's bandwidth, counting the fewest bytes that the work needs, or for
+a surface of the speed of a loop written for ZGB alone on one core, times the threads. `growth` is the time for
+each unit of work, over that at the size before.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from harness import BUILD, PROGRAM, Summary, has_gpu
+from survey_cases import FEATURES, Job
+
+IN_PYTHON = """
+import json, sys, isobit
+case, settings, device, threads = sys.argv[1:]
+print(json.dumps(isobit.run(case, json.loads(settings), device=device, threads=int(threads)).summary))
+"""
+HEADINGS = [
+    "size",
+    "through",
+    "device",
+    "process s",
+    "cpu s",
+    "solve s",
+    "other",
+    "peak MB",
+    "work/s",
+    "ceiling",
+    "growth",
+]
+
+
+@dataclass
+class Measured:
+    printed: str
+    seconds: float
+    processor_seconds: float
+    peak_bytes: int
+
+    def times(self) -> list[str]:
+        return [f"{self.seconds:.3f}", f"{self.processor_seconds:.2f}"]
+
+
+def measure(command: list[object], fine: tuple[int, ...] = (0,)) -> Measured:
+    began = time.perf_counter()
+    environment = os.environ | {"PYTHONPATH": str(BUILD / "python"), "PYTHONWARNINGS": "ignore"}
+    # A child's peak starts from its parent's, so a small program stands between.
+    with tempfile.NamedTemporaryFile("r") as peak:
+        words = ["/usr/bin/time", "-qf%U %S %M", "-o", peak.name, *map(str, command)]
+        done = subprocess.run(words, capture_output=True, text=True, env=environment, check=False)
+        seconds = time.perf_counter() - began
+        if done.returncode not in fine:
+            raise RuntimeError(done.stderr)
+        user, system, peak_kib = peak.read().split()
+    return Measured(done.stdout, seconds, float(user) + float(system), 1024 * int(peak_kib))
+
+
+@cache
+def bandwidth(device: str, threads: int) -> float:
+    return float(measure([BUILD / "bench/memory/memory_bandwidth", device, threads]).printed)
+
+
+@cache
+def tight_loop() -> float:
+    return float(measure([BUILD / "bench/surface/surface_textbook"]).printed.split()[0])
+
+
+def run_job(job: Job, through: str, device: str, threads: int, folder: Path) -> tuple[Measured, Summary]:
+    case = job.case
+    if isinstance(case, str):
+        (folder / "case.toml").write_text(case)
+        case = folder / "case.toml"
+    if through == "python":
+        measured = measure([sys.executable, "-c", IN_PYTHON, case, json.dumps(job.settings), device, threads])
+    else:
+        sets = [
+            word for key, value in job.settings.items() for word in ("--set", f"{key}={json.dumps(value)}")
+        ]
+        with tempfile.TemporaryDirectory(dir=folder) as results:
+            measured = measure(
+                [
+                    PROGRAM,
+                    "run",
+                    case,
+                    *sets,
+                    "--device",
+                    device,
+                    "--threads",
+                    threads,
+                    "--json",
+                    "-o",
+                    results,
+                ]
+            )
+    return measured, json.loads(measured.printed)
+
+
+def show(name: str, cells: list[object]) -> None:
+    print(name.ljust(28) + "".join(str(cell).rjust(10) for cell in cells), flush=True)
+
+
+def survey(name: str, scales: list[int], through: str, device: str, threads: int, folder: Path) -> None:
+    last_rate = None
+    for scale in scales:
+        job = FEATURES[name](scale, folder)
+        measured, summary = run_job(job, through, device, threads, folder)
+        solve = summary["seconds"]["solve"]
+        rate = job.work(summary) / solve
+        ceiling = bandwidth(device, threads) / job.least_bytes if job.least_bytes else tight_loop() * threads
+        times = [*measured.times(), f"{solve:.3f}", f"{1 - solve / measured.seconds:.0%}"]
+        rates = [f"{rate:.2e}", f"{rate / ceiling:.1%}", f"{last_rate / rate:.2f}" if last_rate else ""]
+        show(name, [scale, through, device, *times, measured.peak_bytes >> 20, *rates])
+        last_rate = rate
+
+
+def survey_compare(scales: list[int], threads: int, folder: Path) -> None:
+    for scale in scales:
+        values = np.random.default_rng(1).random(1_250_000 * scale)
+        np.save(folder / "left.npy", values)
+        values[::97] *= 1 + 2**-50
+        np.save(folder / "right.npy", values)
+        measured = measure([PROGRAM, "compare", folder / "left.npy", folder / "right.npy"], fine=(1,))
+        rate = 2 * values.nbytes / measured.seconds
+        figures = [measured.peak_bytes >> 20, f"{rate:.2e}", f"{rate / bandwidth('cpu', threads):.1%}"]
+        show("compare: 10 MB files", [scale, "command", "cpu", *measured.times(), "", "", *figures])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--quick", action="store_true", help="the smallest size alone, in under a minute")
+    parser.add_argument("--only", default="", help="the features whose names hold this text")
+    parser.add_argument("--through", nargs="+", choices=["command", "python"], default=["command", "python"])
+    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
+    options = parser.parse_args()
+    scales = [1] if options.quick else [1, 10, 100]
+    show("", [*HEADINGS])
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in (name for name in FEATURES if options.only in name):
+            for through in options.through:
+                for device in (
+                    ("cpu", "gpu") if has_gpu() and not (options.quick and through == "python") else ("cpu",)
+                ):
+                    survey(name, scales, through, device, options.threads, Path(scratch))
+        if options.only in "compare":
+            survey_compare(scales, options.threads, Path(scratch))
+
+
+if __name__ == "__main__":
+    main()
