@@ -160,3 +160,13 @@ def test_compare_takes_results_and_arrays():
     assert "density.decay" in str(comparison)
     near = isobit.compare(first["density"], second["density"], scale_tol=1e-8)
     assert (bool(near), near.equal) == (True, False)
+
+
+@pytest.mark.parametrize(
+    "folder", sorted(harness.ROOT.glob("tests/stored/*/*-finished")), ids=lambda path: path.name
+)
+def test_stored_results_load_whole(folder):
+    result = isobit.load(folder / "results")
+    with xarray.open_dataset(folder / "results/result.h5") as direct:
+        xarray.testing.assert_equal(result.to_xarray(), direct)
+    assert all(len(result.to_pandas(name)) > 0 for name in result.tables)
