@@ -24,7 +24,7 @@ isobit_need(png PNG_FOUND)
 find_path(XXHASH_INCLUDE_DIR xxhash.h)
 isobit_need(xxhash XXHASH_INCLUDE_DIR)
 # Static where there is an archive, so that the program needs one library less.
-find_library(PUGIXML_LIBRARY NAMES libpugixml.a pugixml)
+find_library(PUGIXML_LIBRARY NAMES libpugixml.a pugixml NAMES_PER_DIR)
 find_path(PUGIXML_INCLUDE_DIR pugixml.hpp)
 isobit_need(pugixml PUGIXML_LIBRARY AND PUGIXML_INCLUDE_DIR)
 find_library(MUPARSER_LIBRARY muparser)
@@ -81,6 +81,11 @@ endif()
 
 if(ISOBIT_HAS_CUDA)
   find_package(CUDAToolkit REQUIRED)
+endif()
+
+# In newer versions, fmt/core.h declares fmt::format only on request.
+if(fmt_VERSION VERSION_GREATER_EQUAL 12)
+  target_compile_definitions(fmt::fmt INTERFACE FMT_DEPRECATED_HEAVY_CORE)
 endif()
 
 function(isobit_import name includes)

@@ -1,6 +1,7 @@
 #include "isobit/advection/replacement.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "isobit/advection/observation.hpp"
 #include "isobit/io/fingerprint.hpp"

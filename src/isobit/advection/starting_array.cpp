@@ -1,6 +1,7 @@
 #include "isobit/advection/starting_array.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "isobit/flow/named_array.hpp"
 #include "isobit/flow/packing.hpp"

@@ -1,6 +1,7 @@
 #include "isobit/flow/named_array.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "isobit/formula/suggestion.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,6 +1,7 @@
 #include "isobit/io/leaves.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace isobit {
 namespace {

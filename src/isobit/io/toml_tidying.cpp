@@ -1,6 +1,7 @@
 #include "isobit/io/toml_tidying.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "isobit/diagnose/explain/build_command.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <functional>

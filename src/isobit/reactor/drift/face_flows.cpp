@@ -1,6 +1,7 @@
 #include "isobit/reactor/drift/face_flows.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

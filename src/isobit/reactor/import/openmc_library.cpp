@@ -1,6 +1,7 @@
 #include "isobit/reactor/import/openmc_library.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

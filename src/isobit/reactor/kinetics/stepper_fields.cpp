@@ -1,5 +1,6 @@
 // How users see and change a Stepper's fields.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

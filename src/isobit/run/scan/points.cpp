@@ -1,6 +1,7 @@
 #include "isobit/run/scan/points.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,7 @@
 #include "isobit/surface/import/kmcos.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

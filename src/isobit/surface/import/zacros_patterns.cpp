@@ -1,5 +1,6 @@
 // energetics_input.dat and mechanism_input.dat, whose blocks are patterns with numbers.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,7 @@
 #include "isobit/surface/model/balance.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,7 @@
 #include "isobit/surface/observing/lattice_array.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
