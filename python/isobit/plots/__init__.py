@@ -17,7 +17,10 @@ _SOLVERS = {"surface": surface, "reactor": reactor, "advection": advection}
 
 
 def available(subject: Any) -> Mapping[str, Callable[..., None]]:
-    """What draws each kind of plot that the subject has the data for, the most useful first."""
+    """What draws each kind of plot that the subject has the data for, the most useful first.
+
+    A kind has the name of its function.
+    """
     if isinstance(subject, Modes):
         return modes.KINDS
     module = scans if "failed_runs" in subject.summary else _SOLVERS[subject.summary["solver"]]
@@ -56,6 +59,7 @@ def _draw(kind: str, draw: Callable[..., None], subject: object, ax: Axes, optio
         parameters = inspect.signature(draw).parameters.values()
         own = [one.name for one in parameters if one.kind is one.KEYWORD_ONLY]
         raise TypeError(
-            f"the plot {kind!r} has no option {unknown[0]!r} here; "
-            f"it takes {', '.join([*own, 'the options of its family in docs/plots.md'])}"
+            f"the plot {kind!r} has no option {unknown[0]!r}; it takes "
+            + "".join(f"{name}, " for name in own)
+            + "matplotlib's properties, and any that docs/plots.md lists for all fields or maps"
         ) from None

@@ -13,17 +13,20 @@ from .._core import InputError
 from .style import Array, least_decade
 
 
-def colouring(values: Array, style: Mapping[str, Any], *, log: bool, decades: int = 6) -> dict[str, Any]:
+def colouring(
+    values: Array, style: Mapping[str, Any], *, log: bool, is_field: bool = False
+) -> dict[str, Any]:
     """The user's `style`, with a `cmap` and a `norm` that suit the values unless it has its own.
 
-    Values of both signs get colours that diverge from 0; the ripples beside a jump do not count.
+    Values of both signs get colours that diverge from 0. In a field, the ripples beside a jump do not count
+    as such, and a logarithmic scale ends six decades down, above the tails that go on to underflow.
     """
     rest = dict(style)
     lowest, highest = rest.pop("vmin", None), rest.pop("vmax", None)
     finite = values[np.isfinite(values)]
     least, most = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
     size = max(-least, most)
-    diverges = lowest is None and min(-least, most) > (0 if log and decades > 6 else 0.2) * size
+    diverges = lowest is None and min(-least, most) > (0.2 if is_field else 0) * size
     if lowest is not None and highest is not None and not lowest < highest:
         raise InputError("vmin must be less than vmax")
     norm: Normalize
@@ -35,7 +38,7 @@ def colouring(values: Array, style: Mapping[str, Any], *, log: bool, decades: in
         if most <= 0 or (lowest is not None and lowest <= 0):
             raise InputError("a logarithmic scale needs values above 0; give log=False")
         top = most if highest is None else highest
-        bottom = max(finite[finite > 0].min(), top / 10.0**decades) if lowest is None else lowest
+        bottom = max(finite[finite > 0].min(), 1e-6 * top * is_field) if lowest is None else lowest
         norm = _LogNormFromZero(min(bottom, top / 1.01), top)
     else:
         bottom, top = least if lowest is None else lowest, most if highest is None else highest

@@ -14,7 +14,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from .._core import InputError
 from .._result import Result
 from .colours import add_colour_bar, colouring
-from .style import PALE, Array, labelled, legend, line_style, steps
+from .style import PALE, Array, entitle, labelled, legend, line_style, steps
 
 _AXES = ("x", "lon", "r", "y", "lat", "z")
 _MOST_PIXELS = 2048
@@ -118,7 +118,7 @@ def draw_field(
         raise InputError("a map shows one field at one time; choose one, or cut it to a line as with y=0")
     shared = [key for key in first.notes if all(one.notes[key] == first.notes[key] for one in all_series)]
     label = labelled(first.quantity, first.units)
-    ax.set_title(", ".join(filter(None, [*(first.notes[key] for key in shared), *cut.notes])))
+    entitle(ax, [*(first.notes[key] for key in shared), *cut.notes])
     fields = (np.where(blank, np.nan, read_cut(result, one.array, one.at | cut.at)) for one in all_series)
     if cut.is_line:
         for number, (one, values) in enumerate(zip(all_series, fields, strict=True)):
@@ -134,10 +134,10 @@ def draw_field(
     values = next(fields)
     artist: ScalarMappable
     if cut.left == ["triangle"]:
-        artist = _draw_triangles(result, ax, values, colouring(values, style, log=log))
+        artist = _draw_triangles(result, ax, values, colouring(values, style, log=log, is_field=True))
     else:
         edges = [edges_of(result, axis) for axis in cut.left]
-        artist = _draw_cells(ax, edges, values, colouring(values, style, log=log))
+        artist = _draw_cells(ax, edges, values, colouring(values, style, log=log, is_field=True))
         if solid is not None and solid.any():
             _draw_cells(ax, edges, np.where(solid, 1.0, np.nan), {"cmap": ListedColormap([PALE])})
         _frame_plane(result, ax, cut.left, edges)

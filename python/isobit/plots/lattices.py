@@ -2,12 +2,11 @@
 
 from typing import Any
 
-import matplotlib
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
-from matplotlib.colors import BoundaryNorm, ListedColormap, to_rgb
+from matplotlib.colors import BoundaryNorm, ListedColormap, to_rgb, to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.transforms import Affine2D
@@ -18,7 +17,7 @@ from .moments import find_snapshots, time_text
 from .style import COLOURS, GREY, PALE, Array, Style, chosen, legend, plain
 
 _MOST_SHAPES = 3000
-_MOST_SITES = 1 << 20
+_MOST_SITES = 1 << 18
 _MOST_PIXELS = 1 << 22
 # For each type of site: its marker in the legend, the corners of its shape, and the angle of the first.
 _SHAPES = (("o", 24, 0), ("s", 4, 45), ("^", 3, 90), ("D", 4, 0), ("v", 3, 270), ("p", 5, 90))
@@ -136,10 +135,7 @@ def _palette(species: list[str], own: dict[str, Any]) -> list[Any]:
     for number in range(len(species) - 1):
         turn, colour = divmod(number, len(COLOURS))
         colours.append(1 - (1 - np.array(to_rgb(COLOURS[colour]))) * 0.55**turn)
-    return [
-        matplotlib.colors.to_rgba(own.get(name, colour))
-        for name, colour in zip(species, colours, strict=True)
-    ]
+    return [to_rgba(own.get(name, colour)) for name, colour in zip(species, colours, strict=True)]
 
 
 def _draw_shapes(ax: Axes, points: Array, states: Array, types: Array, style: Style) -> list[Artist]:
@@ -151,6 +147,7 @@ def _draw_shapes(ax: Axes, points: Array, states: Array, types: Array, style: St
     names = list(dict.fromkeys(types.tolist()))
     groups = [types == name for name in names] if len(names) <= len(_SHAPES) else [np.ones(len(types), bool)]
     for group, (_, corners, angle) in zip(groups, _SHAPES, strict=False):
+        corners = corners if len(flat) <= _MOST_SHAPES else min(corners, 8)
         angles = np.radians(angle + np.arange(corners) * 360 / corners)
         outline = radius * (1 if corners > 5 else 1.12) * np.column_stack([np.cos(angles), np.sin(angles)])
         outlines: Any = points[:, group].reshape(-1, 1, 2) + outline

@@ -35,6 +35,12 @@ def time_text(time: float, units: str, *, in_days: bool = False) -> str:
     return f"$t$ = {number_text(time)} {'s' if units else ''}".rstrip()
 
 
+def reactor_time_text(result: Result) -> str:
+    """A finished transient keeps the fields of its start, and a simulation gives the present ones."""
+    now = result.summary.get("time", 0 if "transient" in result.summary else None)
+    return "" if now is None else time_text(now, "s")
+
+
 def find_snapshots(result: Result, name: str, key: str, time: Any, snapshot: Any) -> list[int]:
     """The snapshots of an array for one value, a list or "all". `key` is the setting that keeps them."""
     if name not in result:

@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike
 from .._core import InputError
 from .._result import Result
 from .colours import add_colour_bar, colouring
-from .style import PALE, Array, Style, plain
+from .moments import reactor_time_text
+from .style import PALE, Array, Style, entitle
 
 _MOST_NUMBERS = 500
 _MOST_SHAPES = 60_000
@@ -29,10 +30,9 @@ class _FittedText(Text):
         self.set_in_layout(False)
 
     def draw(self, renderer: RendererBase) -> None:
-        width, height = np.ptp(self.get_transform().transform(self._box), axis=0) / renderer.points_to_pixels(
-            1
-        )
-        wanted, ems = float(self.get_fontsize()), 0.66 * len(self.get_text())
+        pixels = np.ptp(self.get_transform().transform(self._box), axis=0)
+        width, height = pixels / renderer.points_to_pixels(1)
+        wanted, ems = float(self.get_fontsize()), 0.72 * len(self.get_text())
         level, upright = min(wanted, width / ems, height / 1.1), min(wanted, height / ems, width / 1.1)
         self.set(fontsize=max(level, 1), rotation=0)
         if upright > 1.3 * level:
@@ -76,11 +76,10 @@ def power_map(
     _frame(result, ax)
     if values is None:
         k_eff = result.summary.get("k_eff")
-        start = rf"$k_\mathrm{{eff}}$ = {k_eff:.5f}, " if k_eff else ""
-        end = ", at the start" if "transient" in result.summary else ""
-        ax.set_title(f"{start}peaking {powers.max():.3f}{end}")
+        multiplication = rf"$k_\mathrm{{eff}}$ = {k_eff:.5f}" if k_eff else ""
+        entitle(ax, [reactor_time_text(result), multiplication, f"peaking {powers.max():.3f}"])
     if colorbar:
-        add_colour_bar(ax, artist, plain(label or ("relative power" if values is None else "")))
+        add_colour_bar(ax, artist, label or ("relative power" if values is None else ""))
 
 
 def _without_fuel(result: Result) -> tuple[Array, ...]:

@@ -8,13 +8,14 @@ from matplotlib.axes import Axes
 from .._core import InputError
 from .._result import Result
 from .fields import Series, draw_field, read_cut, take_cut
-from .moments import find_snapshots, time_text
+from .moments import find_snapshots, reactor_time_text, time_text
 from .power_maps import power_map
 from .style import (
     GREY,
     Array,
     Names,
     Offers,
+    bars,
     chosen,
     legend,
     line_style,
@@ -43,7 +44,7 @@ def offers(result: Result) -> Offers:
     )
     return [
         (history, len(columns.get("time_s", ())) > 1),
-        (power_map, is_plane and not result.summary.get("balance", {}).get("source")),
+        (power_map, is_plane and not _has_source(result)),
         (flux, "flux" in result),
         (power, has_power),
         (power_map, has_map),
@@ -58,8 +59,12 @@ def offers(result: Result) -> Offers:
     ]
 
 
+def _has_source(result: Result) -> bool:
+    return bool(result.summary.get("balance", {}).get("source"))
+
+
 def flux(result: Result, ax: Axes, *, group: Any = None, **options: Any) -> None:
-    _field(result, ax, "flux", "group", group, **options)
+    _field(result, ax, "flux", "group", group, **{"log": _has_source(result)} | options)
 
 
 def adjoint(result: Result, ax: Axes, *, group: Any = None, **options: Any) -> None:
@@ -94,8 +99,7 @@ def _field(
     quantity, snapshots = _FIELDS[array]
     moments: list[tuple[dict[str, int], str]]
     if time is None and snapshot is None and array in result:
-        now = result.summary.get("time", 0 if "history" in result.tables else None)
-        moments = [({}, "" if now is None else time_text(now, "s"))]
+        moments = [({}, reactor_time_text(result))]
     elif not snapshots:
         raise InputError(f"the {quantity} has no snapshots; it is that of the steady state")
     else:
@@ -177,9 +181,16 @@ def temperature(result: Result, ax: Axes, **style: Any) -> None:
 def rod_worths(result: Result, ax: Axes, *, bank: Names = None, **style: Any) -> None:
     table = result.table("rod_worths")
     known = list(result.summary["rod_worth_pcm"])
+    names = chosen(bank, known, "bank")
+    if len(table["insertion"]) == 2 * len(known):
+        # A line between the ends of the travel would pass for a curve of worth.
+        bars(ax, names, [result.summary["rod_worth_pcm"][name] for name in names], None, style)
+        ax.bar_label(ax.containers[-1], fmt="%.0f", padding=3)  # type: ignore[arg-type]
+        ax.set(xlabel="worth (pcm)", ylabel="bank", xmargin=0.12)
+        return
     # The banks come in turn, each from an insertion of 0.
     numbers = np.cumsum(table["insertion"] == 0) - 1
-    for name in chosen(bank, known, "bank"):
+    for name in names:
         rows = numbers == known.index(name)
         look = line_style(known.index(name), style, label=plain(name), marker="o", markersize=4)
         ax.plot(table["insertion"][rows], table["worth_pcm"][rows], **look)

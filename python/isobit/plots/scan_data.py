@@ -1,5 +1,6 @@
 """A scan's settings and quantities, as its plots need them."""
 
+import fnmatch
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +12,7 @@ from .._result import Result
 from .style import Array, Names, chosen, is_geometric, labelled, plain
 from .surface import rate_units
 
-_HEADLINES = ("search.value", "peak_power.relative", "drift_reactivity_pcm", "k_eff", "error.l1", "max")
+_HEADLINES = ("search", "peak_power.relative", "drift_reactivity_pcm", "k_eff", "*error.l1", "*.max", "max")
 _LABELS = {
     "k_eff": r"$k_\mathrm{eff}$",
     "peak_power.relative": "peak relative power",
@@ -50,10 +51,10 @@ class Setting:
         return labelled(plain(self.name), self.units)
 
     def text(self, place: int) -> str:
-        return f"{self.values[place]:.4g}" if self.is_numeric else plain(self.values[place])
+        return f"{self.values[place]:.6g}" if self.is_numeric else plain(self.values[place])
 
     def place_of(self, value: Any) -> int:
-        """Numbers need agree to only the digits that titles show."""
+        """Numbers need agree to only three digits, since those of a range may have fourteen."""
         if self.is_numeric and isinstance(value, int | float | np.number):
             place = int(np.abs(self.values - value).argmin())
             if np.isclose(self.values[place], value, rtol=1e-3, atol=0):
@@ -94,17 +95,14 @@ class Scan:
         """The values and their errors, with an axis for each setting. What is absent is NaN."""
         if self._has_means:
             table = self._result.table("means")
-            return table[f"{quantity}.value"].reshape(self._shape), table[f"{quantity}.error"].reshape(
-                self._shape
-            )
+            values, errors = table[f"{quantity}.value"], table[f"{quantity}.error"]
+            return values.reshape(self._shape), errors.reshape(self._shape)
         return self._column(f"{quantity}.value", quantity), self._column(f"{quantity}.error")
 
     def failures(self) -> Array:
         """Where a run failed, at least one of its replicas."""
-        failed: Array = (
-            (self._result.table("scan")["status"] == "failed").reshape(*self._shape, -1).any(axis=-1)
-        )
-        return failed
+        failed = self._result.table("scan")["status"] == "failed"
+        return np.asarray(failed.reshape(*self._shape, -1).any(axis=-1))
 
     def named(self, wanted: Names) -> list[str]:
         """The quantities with those names. A family's name, such as "tof", stands for its members."""
@@ -164,7 +162,7 @@ class Scan:
         pressures = [(f"gas.{gas}.pressure", table.get("pressure")) for gas, table in gases]
         if "temperature" in conditions and any(name in ways for ways in pressures):
             return "bar"
-        return "cm" if name == "geometry.mesh" or name.endswith(".tip") else ""
+        return "cm" if name in ("geometry.mesh", "geometry.pitch") or name.endswith(".tip") else ""
 
     def _headline(self) -> list[str]:
         """The desorption peaks, the main product's TOF, the coverages, or the solver's main figure."""
@@ -179,5 +177,5 @@ class Scan:
             return [max(made, key=made.__getitem__)]
         if "mean_coverage.empty" in self.quantities:
             return self.named("mean_coverage")
-        known = [name.removesuffix(".value") for name in _HEADLINES]
-        return [next((name for name in known if name in self.quantities), self.quantities[0])]
+        found = (name for pattern in _HEADLINES for name in fnmatch.filter(self.quantities, pattern))
+        return [next(found, self.quantities[0])]

@@ -7,6 +7,7 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm
+from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
@@ -22,14 +23,15 @@ from .style import (
     Names,
     Offers,
     Style,
+    entitle,
     labelled,
-    least_decade,
     legend,
     line_style,
+    log_with_signs,
     spans_decades,
 )
 
-_FAILED: Style = {"marker": "x", "linestyle": "", "color": COLOURS[3], "label": "failed"}
+_FAILED: Style = {"marker": "x", "linestyle": "", "color": COLOURS[3]}
 
 
 def offers(result: Result) -> Offers:
@@ -106,11 +108,9 @@ def map(
     log = _is_logarithmic(name, values) if log is None else log
     if log and (values < 0).any() and not (values > 0).any():
         values, label = -values, f"\N{MINUS SIGN}{label}"
-    (across, across_edges), (up, up_edges) = (
-        _places(ax, "x", shown[0], logx),
-        _places(ax, "y", shown[1], logy),
-    )
-    look = colouring(values, style, log=log, decades=30)
+    across, across_edges = _places(ax, "x", shown[0], logx)
+    up, up_edges = _places(ax, "y", shown[1], logy)
+    look = colouring(values, style, log=log)
     marks: list[Any] = []
     if isinstance(look["norm"], LogNorm) and (values == 0).any() and "vmin" not in style:
         look["cmap"] = matplotlib.colormaps.get_cmap(look["cmap"]).with_extremes(under=PALE)
@@ -118,11 +118,11 @@ def map(
     mesh = ax.pcolormesh(across_edges, up_edges, values, **{"rasterized": True, **look})
     columns, rows = np.nonzero(scan.failures()[index])
     if len(rows):
-        marks += ax.plot(across[columns], up[rows], **_FAILED)
+        marks += ax.plot(across[columns], up[rows], label="failed", **_FAILED)
     if marks:
         place: Style = {"loc": "lower right", "bbox_to_anchor": (1, 1), "borderaxespad": 0, "ncols": 2}
         ax.legend(handles=marks, frameon=False, fontsize="small", handlelength=1, columnspacing=1, **place)
-    ax.set_title(", ".join(notes), loc="left" if marks else None)
+    entitle(ax, notes, loc="left" if marks else None)
     if colorbar:
         add_colour_bar(ax, mesh, label)
 
@@ -173,18 +173,17 @@ def curves(
             )
         drawn.append(values)
     failed = scan.failures()[index].reshape(len(places), -1).any(axis=1)
+    marks = []
     if failed.any():
-        ax.plot(places[failed], np.full(failed.sum(), 0.03), transform=ax.get_xaxis_transform(), **_FAILED)
+        heights = np.full(failed.sum(), 0.03)
+        ax.plot(places[failed], heights, transform=ax.get_xaxis_transform(), **_FAILED)
+        marks.append(Line2D([], [], label="a run failed", **_FAILED))
     all_values = np.concatenate(drawn)
     if _is_logarithmic(names[0], all_values) if log is None else log:
-        # Zeros and negative rates would vanish from a plain logarithmic axis.
-        if (all_values <= 0).any():
-            ax.set_yscale("symlog", linthresh=least_decade(all_values))
-        else:
-            ax.set_yscale("log")
+        log_with_signs(ax, all_values)
     if not along.is_numeric:
         ax.set_xlim(-0.5, len(places) - 0.5)
     if are_alike:
         ax.set_ylabel(scan.label(names[0]) if len(names) == 1 else labelled(families[0], units[0]))
-    ax.set_title(", ".join(notes))
-    legend(ax, title=second[0].label if second else None)
+    entitle(ax, notes)
+    legend(ax, marks, title=second[0].label if second else None)

@@ -91,6 +91,12 @@ def legend(ax: Axes, more: Sequence[Artist] = (), *, beside: bool = False, title
     ax.legend(handles=handles, title=title, frameon=False, fontsize="small", alignment="left", **place)
 
 
+def entitle(ax: Axes, parts: Iterable[str], **look: Any) -> None:
+    """With nothing to say, it leaves the user's title."""
+    if title := ", ".join(filter(None, parts)):
+        ax.set_title(title, **look)
+
+
 def zero_line(ax: Axes, *, vertical: bool = False) -> None:
     (ax.axvline if vertical else ax.axhline)(0, color=GREY, linewidth=0.6, zorder=1)
 
@@ -102,6 +108,12 @@ def name_rows(ax: Axes, names: Sequence[str]) -> None:
     ax.tick_params(axis="y", length=0)
     if len(names) > 20:
         ax.tick_params(axis="y", labelsize=max(3, 200 / len(names)))
+
+
+def bars(ax: Axes, names: Sequence[str], values: ArrayLike, errors: Array | None, style: Style) -> None:
+    look: Style = {"color": COLOURS[0], "height": 0.6, "error_kw": {"linewidth": 1, "capsize": 2}}
+    ax.barh(range(len(names)), values, xerr=errors, **look | style)
+    name_rows(ax, names)
 
 
 def estimates(entries: Iterable[Mapping[str, Any] | None]) -> tuple[Array, Array]:
@@ -122,6 +134,14 @@ def is_geometric(values: Array) -> bool:
         return False
     gaps, ratios = np.diff(values), np.diff(np.log(values))
     return bool(ratios.std() / ratios.mean() < 0.5 * gaps.std() / gaps.mean())
+
+
+def log_with_signs(ax: Axes, values: Array) -> None:
+    """Makes y logarithmic, but linear near 0 if zeros or negative values would vanish otherwise."""
+    if (values <= 0).any():
+        ax.set_yscale("symlog", linthresh=least_decade(values))
+    else:
+        ax.set_yscale("log")
 
 
 def least_decade(values: Array) -> float:

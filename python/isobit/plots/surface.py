@@ -11,19 +11,19 @@ from .._core import InputError
 from .._result import Result
 from .lattices import lattice, time_units
 from .style import (
-    COLOURS,
     GREY,
     Array,
     Names,
     Offers,
     Style,
+    bars,
     chosen,
     estimates,
     is_geometric,
     labelled,
     legend,
     line_style,
-    name_rows,
+    log_with_signs,
     plain,
     spans_decades,
     steps,
@@ -81,22 +81,22 @@ def _add_errors(ax: Axes, result: Result, key: str, name: str, times: Array, run
         ax.fill_between(times, mean - 2 * error, mean + 2 * error, step=step, color=line.get_color(), **_BAND)
         return f"± 2 standard errors of {len(runs)} runs"
     (mean,), (error,) = estimates([result.summary.get(key, {}).get(name)])
-    # Under a ramp nothing is steady, so a mean says nothing.
-    if np.isnan(mean + error) or "temperature" in result:
+    averaging = result.summary.get("averaging", {})
+    # Under a ramp nothing is steady, so a mean says nothing; and one sample has no error.
+    is_ramp = result.case.get("conditions", {}).get("ramp")
+    if np.isnan(mean + error) or is_ramp or averaging.get("independent_samples") == 1:
         return None
-    window = result.summary["averaging"]["from"], times[-1]
+    window = averaging["from"], times[-1]
     ax.fill_between(window, mean - 2 * error, mean + 2 * error, color=line.get_color(), **_BAND)
     ax.hlines(mean, *window, colors=line.get_color(), linewidth=0.8, linestyles="--")
-    return "mean ± 2 standard errors" + ("" if result.summary["averaging"]["steady"] else ", not steady")
+    return "mean ± 2 standard errors" + ("" if averaging["steady"] else ", not steady")
 
 
-def _frame_series(ax: Axes, result: Result, band: str | None, logx: bool, log: bool) -> None:
+def _frame_series(ax: Axes, result: Result, band: str | None, logx: bool) -> None:
     ax.margins(x=0)
     ax.set_xlabel(labelled("time", time_units(result)))
     if logx:
         ax.set_xscale("log", nonpositive="mask")
-    if log:
-        ax.set_yscale("log")
     legend(ax, [Patch(color=GREY, label=band, **_BAND)] if band else [])
 
 
@@ -119,8 +119,10 @@ def coverage(
         own = {"color": GREY, "linestyle": "-"} if number < 0 else {}
         ax.plot(times, columns[name].mean(axis=0), **line_style(number, style, label=plain(name), **own))
         band = _add_errors(ax, result, "mean_coverage", name, times, columns[name]) or band
+    if log:
+        ax.set_yscale("log")
     ax.set_ylabel("coverage (share of sites)")
-    _frame_series(ax, result, band, is_geometric(times[times > 0]) if logx is None else logx, log)
+    _frame_series(ax, result, band, is_geometric(times[times > 0]) if logx is None else logx)
 
 
 def tof(
@@ -151,10 +153,12 @@ def tof(
         rates = made / np.where(lengths > 0, lengths, np.nan)
         steps(ax, edges, rates.mean(axis=0), line_style(known.index(name), style, label=plain(name)))
         band = _add_errors(ax, result, "tof", name, edges, np.column_stack([rates, rates[:, -1]])) or band
-    if not log:
+    if log:
+        log_with_signs(ax, np.concatenate([line.get_ydata() for line in ax.lines]))
+    else:
         zero_line(ax)
     ax.set_ylabel(labelled("TOF", rate_units(result)))
-    _frame_series(ax, result, band, logx, log)
+    _frame_series(ax, result, band, logx)
 
 
 def spectrum(result: Result, ax: Axes, *, gas: Names = None, **style: Any) -> None:
@@ -172,17 +176,11 @@ def spectrum(result: Result, ax: Axes, *, gas: Names = None, **style: Any) -> No
     legend(ax)
 
 
-def _bars(ax: Axes, entries: dict[str, Any], style: Style) -> Array:
-    values, errors = estimates(entries.values())
-    look: Style = {"color": COLOURS[0], "height": 0.6, "error_kw": {"linewidth": 1, "capsize": 2}} | style
-    ax.barh(range(len(values)), values, xerr=errors, **look)
-    name_rows(ax, list(entries))
-    return values
-
-
 def rate_control(result: Result, ax: Axes, **style: Any) -> None:
     control = result.summary["rate_control"]
-    for row in np.flatnonzero(np.isnan(_bars(ax, control["steps"], style))).tolist():
+    values, errors = estimates(control["steps"].values())
+    bars(ax, list(control["steps"]), values, errors, style)
+    for row in np.flatnonzero(np.isnan(values)).tolist():
         ax.text(0, row, " not defined", va="center", color=GREY, fontsize="small")
     zero_line(ax, vertical=True)
     ax.set_xlabel(f"degree of rate control for {plain(control['tof'])}")
@@ -191,12 +189,18 @@ def rate_control(result: Result, ax: Axes, **style: Any) -> None:
         ax.set_title(f"sum {total:.3f} ± {error:.3f}")
 
 
-def reactions(result: Result, ax: Axes, *, log: bool | None = None, **style: Any) -> None:
-    rates = {name: entry["rate"] for name, entry in result.summary["reactions"].items()}
-    # A step that never happened has only an upper bound, which a bar would hide.
-    values = _bars(
-        ax, {name: rate if rate and rate["value"] else None for name, rate in rates.items()}, style
-    )
+def reactions(result: Result, ax: Axes, *, most: int = 30, log: bool | None = None, **style: Any) -> None:
+    if most < 1:
+        raise InputError("most must be 1 or more")
+    names = np.array(list(result.summary["reactions"]))
+    values, errors = estimates(entry["rate"] for entry in result.summary["reactions"].values())
+    if len(names) > most:
+        fastest = np.sort(np.argsort(-values, kind="stable")[: np.clip((values > 0).sum(), 1, most)])
+        ax.set_title(f"the {len(fastest)} most frequent of {len(names)} steps")
+        names, values, errors = names[fastest], values[fastest], errors[fastest]
+    # The error of a step that never happened is only a bound, and would look like a bar.
+    values[values == 0] = np.nan
+    bars(ax, names.tolist(), values, errors, style)
     for row in np.flatnonzero(np.isnan(values)).tolist():
         ax.text(
             0.01, row, "0", va="center", color=GREY, fontsize="x-small", transform=ax.get_yaxis_transform()
