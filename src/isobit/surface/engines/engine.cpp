@@ -1,5 +1,8 @@
 #include "isobit/surface/engines/engine.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "isobit/surface/engines/engine_kinds.hpp"
 #include "isobit/surface/engines/planner.hpp"
 
@@ -7,12 +10,14 @@ namespace isobit::surface {
 namespace {
 
 // A trial costs the serial engine half as much again as it costs a tile, as long as its table stays in the
-// cache.
+// cache. Beyond that, its cost was measured to grow as about the square root of the table.
 bool halos_cost_too_much(const System& system, int threads) {
-  if (system.dynamics.mode != Mode::kAsynchronous || whole_lattice_sites(system) > 1 << 20) return false;
+  constexpr double kCachedSites = 1 << 20;
+  const double tables = whole_lattice_sites(system) / kCachedSites;
+  if (system.dynamics.mode != Mode::kAsynchronous || tables > 16) return false;
   const auto cells = static_cast<double>(system.model.lattice.cell_count());
   return plan_for_threads(system, threads, {}).cells_per_thread(threads) + (threads > 1 ? 5000 : 0) >
-         1.5 * cells;
+         1.5 * std::sqrt(std::max(1.0, tables)) * cells;
 }
 
 }  // namespace
