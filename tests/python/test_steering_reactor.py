@@ -96,6 +96,16 @@ def test_all_fields_scaled_alike_scale_the_rest_of_the_run(name):
     assert power(simulation.finish()) == pytest.approx(1e3 * power(isobit.run(*example(name))), rel=1e-3)
 
 
+def test_steps_may_become_fixed_and_a_source_may_be_switched_on():
+    simulation = isobit.Simulation(MEDIUM)
+    simulation.advance(1)
+    flux = simulation.inspect()["flux"].mean()
+    simulation.change({"transient.step": 0.002, "material.F.source": [flux / 5e5], "parameters.rho": -0.01})
+    level = STEADY * GENERATION / 0.01
+    expected = level + point_kinetics(STEADY - level, -0.01, 2)
+    assert power(simulation.finish()) == pytest.approx(expected[0], rel=1e-3)
+
+
 def test_fuel_that_is_cooled_gives_back_its_reactivity():
     settings = {
         "material.F.change.warmth.absorption": [0.02 * 1e-5],

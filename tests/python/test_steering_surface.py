@@ -155,6 +155,16 @@ def test_means_never_reach_back_past_a_change(mode, run, earliest, latest):
     assert summary["events"] == run.get("events", summary["events"])
 
 
+@pytest.mark.parametrize("mode", ENGINES)
+def test_a_pause_shows_means_once_there_are_any(mode):
+    simulation = isobit.Simulation(langmuir(mode, 10, time=400))
+    simulation.advance(199)
+    assert "mean_coverage" not in simulation.inspect().summary
+    simulation.advance(300)
+    mean = simulation.inspect().summary["mean_coverage"]["A"]
+    assert abs(mean["value"] - 2 / 3) < 4 * mean["error"] < 0.04
+
+
 @pytest.mark.parametrize("mode", ENGINES + STAGED)
 def test_a_later_end_alone_keeps_the_means(mode):
     simulation = isobit.Simulation(langmuir(mode, 24))

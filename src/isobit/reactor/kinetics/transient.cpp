@@ -82,6 +82,7 @@ class Transient : public Solver, public Steering {
   bool is_paused() const override {
     return finished() || (stepper_ && time() >= pause_ && !snapshot_is_due());
   }
+  Value lasting(Value /*defaults*/) const override { return Value::table(); }
   Value framework() const override { return framework_of(task_); }
 
   Value inspect(Recorder& recorder) override {
