@@ -1,8 +1,8 @@
 """Times every feature at three sizes, through the command line and Python, on the CPU and any GPU.
 
-`ceiling` is the share reached of a large copy's bandwidth, counting the fewest bytes that the work needs, or for
-a surface of the speed of a loop written for ZGB alone on one core, times the threads. `growth` is the time for
-each unit of work, over that at the size before.
+`ceiling` is the share reached of a large copy's bandwidth, counting the fewest bytes that the work needs.
+For a surface it is that of the speed of a loop written for ZGB alone on one core, times the threads.
+`growth` is the time for each unit of work, over that at the size before.
 """
 
 import argparse

@@ -14,7 +14,8 @@ namespace {
 
 constexpr int kData = 0;
 constexpr int kNotice = 1;
-constexpr int kBadInput = 2;
+// Seconds. Most failures strike all ranks, which can then end in good order.
+constexpr double kPatience = 2;
 
 // MPI counts in ints.
 template <class Byte, class Start>
@@ -69,11 +70,10 @@ void MpiTransport::listen() {
     MPI_Irecv(&notice_, sizeof notice_, MPI_BYTE, MPI_ANY_SOURCE, kNotice, MPI_COMM_WORLD, &listening_);
 }
 
-Ending MpiTransport::take_notice() {
-  Ending ending{notice_.status, notice_.message.data()};
+void MpiTransport::take_notice() {
+  if (failure_.status == 0) failure_ = {notice_.status, notice_.message.data()};
   ++notices_;
   listen();
-  return ending;
 }
 
 void MpiTransport::exchange(std::span<const Send> sends, std::span<const Receive> receives) {
@@ -88,7 +88,7 @@ void MpiTransport::exchange(std::span<const Send> sends, std::span<const Receive
       MPI_Isend(bytes, count, MPI_BYTE, send.to, kData, MPI_COMM_WORLD, &requests.emplace_back());
     });
   }
-  for (std::size_t open = requests.size() - 1; open > 0;) {
+  for (std::size_t open = requests.size() - 1; open > 0 && failure_.status == 0;) {
     int done = 0;
     MPI_Waitany(static_cast<int>(requests.size()), requests.data(), &done, MPI_STATUS_IGNORE);
     if (done > 0) {
@@ -96,13 +96,17 @@ void MpiTransport::exchange(std::span<const Send> sends, std::span<const Receive
       continue;
     }
     listening_ = MPI_REQUEST_NULL;
-    const Ending other = take_notice();
+    take_notice();
     requests[0] = listening_;
-    if (other.status == 0) continue;
-    broken_ = true;
-    if (other.status == kBadInput) throw InputError(other.message);
-    throw RunError(other.message);
   }
+  if (failure_.status == 0) return;
+  // A rank that has only come sooner to an end that awaits all has sent its part.
+  if (std::all_of(requests.begin() + 1, requests.end(),
+                  [](MPI_Request& request) { return done_within(request, kPatience); })) {
+    return;
+  }
+  broken_ = true;
+  throw RunError(failure_.message);
 }
 
 int MpiTransport::conclude(const Ending& mine, const std::function<void(const Ending&)>& show) {
@@ -117,12 +121,11 @@ int MpiTransport::conclude(const Ending& mine, const std::function<void(const En
     MPI_Finalize();
     return 0;  // A launcher would answer a failure by killing the first rank.
   }
-  Ending ending = mine;
-  while (ending.status == 0 && notices_ < count_ - 1 && done_within(listening_, kForEver))
-    ending = take_notice();
+  while (mine.status == 0 && failure_.status == 0 && notices_ < count_ - 1 &&
+         done_within(listening_, kForEver))
+    take_notice();
+  const Ending ending = mine.status == 0 || broken_ ? failure_ : mine;
   show(ending);
-  // Most failures strike all ranks, which can then end in good order.
-  constexpr double kPatience = 2;
   while (!broken_ && notices_ < count_ - 1 && done_within(listening_, kPatience)) take_notice();
   if (broken_ || notices_ < count_ - 1) MPI_Abort(MPI_COMM_WORLD, ending.status);
   for (int rank = 1; rank < count_; ++rank) MPI_Send(nullptr, 0, MPI_BYTE, rank, kNotice, MPI_COMM_WORLD);

@@ -34,7 +34,7 @@ class MpiTransport : public Transport {
   void survey_node();
   void listen();
   /// Takes the notice that has come, and listens for the next.
-  Ending take_notice();
+  void take_notice();
 
   int index_ = 0;
   int count_ = 1;
@@ -45,6 +45,8 @@ class MpiTransport : public Transport {
   Notice notice_;
   MPI_Request listening_ = MPI_REQUEST_NULL;
   int notices_ = 0;
+  /// The first that another rank has reported.
+  Ending failure_;
   /// An exchange was left undone, after which MPI can only be aborted.
   bool broken_ = false;
 };
