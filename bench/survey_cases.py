@@ -70,7 +70,8 @@ def advection(size: list[int], settings: dict[str, Any], steps: int = 24, quanti
     """A sweep must at least read a field and a velocity, and write a field."""
     axes = "xyz"[: len(size)]
     waves = [f"0.7 + 0.3 * sin(2*pi*({axes[n - 1]} + 0.1))" for n in range(len(size))]
-    text = f'solver = "advection"\nboundary.default = "periodic"\ndensity.initial = "1.5 + cos(2*pi*{axes[-1]})"\n'
+    text = 'solver = "advection"\nboundary.default = "periodic"\n'
+    text += f'density.initial = "1.5 + cos(2*pi*{axes[-1]})"\n'
     text += "".join(f"grid.{axis} = [0, 1]\n" for axis in axes)
     text += "".join(f'velocity.{name} = "{wave}"\n' for name, wave in zip("uvw", waves, strict=False))
     run = {"grid.size": size, "run.steps": steps, "run.time": min(0.1 * steps, 5.3 * steps / max(size))}
