@@ -44,6 +44,9 @@ def ranks_against_threads(name: str, case: Path, *settings: str) -> None:
         f"{solve_seconds(ranks):.2f} s against {solve_seconds(threads):.2f} s; "
         f"halo {ranks.get('schedule', {}).get('halo_layers', 0)}; {ranks['device_name']}"
     )
+    if "schedule" in ranks:
+        rates = [one["schedule"]["cell_steps_per_second"] for one in (ranks, threads)]
+        remarks = f"{rates[0] / rates[1]:.0%} for the steps alone; {remarks}"
     share = solve_seconds(threads) / solve_seconds(ranks)
     print_row([f"{name}, {cores} ranks", f"{share:.0%} of threads", remarks])
 

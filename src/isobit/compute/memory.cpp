@@ -16,6 +16,12 @@ constexpr std::align_val_t kCacheLine{64};
 // From this size on, memory is mapped: it comes zeroed, in huge pages, near the thread that first writes it.
 constexpr std::size_t kLargeBytes = std::size_t{4} << 20;
 
+// Linux aligns only a mapping of whole huge pages. Its ends would otherwise take hundreds of small faults.
+std::size_t mapped_bytes(std::size_t bytes) {
+  constexpr std::size_t kHugePage = std::size_t{2} << 20;
+  return std::max(bytes, (bytes + kHugePage - 1) / kHugePage * kHugePage);
+}
+
 template <class Action>
 void in_pieces(const Device& device, std::size_t bytes, const Action& action) {
   for_each_task(device, (bytes + kLargeBytes - 1) / kLargeBytes, [&](std::int64_t piece, int) {
@@ -32,9 +38,10 @@ void* allocate_zeroed(const Device& device, std::size_t bytes) {
     if (device.is_gpu()) return gpu::allocate_zeroed(bytes);
   }
   if (bytes < kLargeBytes) return std::memset(::operator new(bytes, kCacheLine), 0, bytes);
-  void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  void* memory =
+      mmap(nullptr, mapped_bytes(bytes), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (memory == MAP_FAILED) throw std::bad_alloc();
-  madvise(memory, bytes, MADV_HUGEPAGE);
+  madvise(memory, mapped_bytes(bytes), MADV_HUGEPAGE);
   return memory;
 }
 
@@ -44,7 +51,7 @@ void release([[maybe_unused]] const Device& device, void* memory, std::size_t by
     if (device.is_gpu()) return gpu::release(memory);
   }
   if (bytes < kLargeBytes) return ::operator delete(memory, kCacheLine);
-  munmap(memory, bytes);
+  munmap(memory, mapped_bytes(bytes));
 }
 
 void zero_bytes(const Device& device, void* memory, std::size_t bytes) {

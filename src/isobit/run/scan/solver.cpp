@@ -32,6 +32,12 @@ ScanCrew crew_for(const ScanSource& source, const Plan& typical, const Device& d
   return {source, Device::cpu(), workers, 1};
 }
 
+std::vector<std::int64_t> numbers_of(const std::vector<ScanRow>& rows) {
+  std::vector<std::int64_t> runs(rows.size());
+  std::ranges::transform(rows, runs.begin(), &ScanRow::run);
+  return runs;
+}
+
 class ScanSolver : public Solver {
  public:
   ScanSolver(const ScanPoints& points, ProblemReader read, const Plan& typical, const Device& device)
@@ -48,9 +54,9 @@ class ScanSolver : public Solver {
 
   void advance(Recorder& /*recorder*/) override {
     deal();
-    const std::vector<ScanRow> rows = crew_.work();
+    std::vector<ScanRow> rows = crew_.work();
     pace_ = std::max(static_cast<double>(rows.size()), 0.9 * pace_);
-    collect(rows);
+    collect(std::move(rows));
   }
 
   Value report(Recorder& recorder) override {
@@ -61,7 +67,10 @@ class ScanSolver : public Solver {
   std::vector<std::string> warnings() const override { return scan_warnings(source_.points, table_); }
 
   void keep(Archive& archive) override {
-    if (!archive.restoring()) collect(crew_.settle());
+    if (!archive.restoring()) {
+      collect(crew_.settle());
+      send_rows();
+    }
     keep_axes(archive);
     archive.keep("ended", ended_);
     ended_count_ = std::ranges::count(ended_, 1);
@@ -74,14 +83,17 @@ class ScanSolver : public Solver {
   }
 
  private:
-  // Runs differ in cost, so each rank asks for them as it needs them, and a few ahead if they are quick.
+  // Runs differ in cost, so each rank asks for them as it goes. It keeps some in reserve, as ranks whose
+  // cores are busy are slow to meet: a share of what is left, or more if they are quick.
   void deal() {
     struct Request {
       std::int64_t runs;
       double under_way;
     };
-    const std::int64_t ahead =
-        ranks_.count() == 1 ? std::ssize(ended_) : (pace_ < 0.5 ? 0 : std::llround(3 * pace_));
+    const std::int64_t left = std::count(ended_.begin() + next_, ended_.end(), 0);
+    const std::int64_t reserve =
+        std::max<std::int64_t>(left / 3 / ranks_.count(), pace_ < 0.5 ? 0 : std::llround(3 * pace_));
+    const std::int64_t ahead = ranks_.count() == 1 ? left : reserve;
     std::vector<Request> requests = ranks_.gather_each(Request{crew_.room() + ahead, crew_.progress()});
     under_way_ = 0;
     for (const Request& request : requests) under_way_ += request.under_way;
@@ -98,12 +110,21 @@ class ScanSolver : public Solver {
   }
 
   void collect(std::vector<ScanRow> rows) {
-    std::vector<std::int64_t> runs(rows.size());
-    std::ranges::transform(rows, runs.begin(), &ScanRow::run);
-    for (const std::int64_t run : ranks_.gather<std::int64_t>(runs)) {
+    constexpr std::int64_t kMostUnsent = 10'000;
+    for (const std::int64_t run : ranks_.gather<std::int64_t>(numbers_of(rows))) {
       ended_[run] = 1;
       ++ended_count_;
+      ++unsent_on_all_;
     }
+    std::ranges::move(rows, std::back_inserter(unsent_));
+    if (ranks_.count() == 1 || finished() || unsent_on_all_ > kMostUnsent) send_rows();
+  }
+
+  // The ranks take turns, which would be slow after every piece.
+  void send_rows() {
+    std::vector<ScanRow> rows = std::exchange(unsent_, {});
+    std::vector<std::int64_t> runs = numbers_of(rows);
+    unsent_on_all_ = 0;
     std::vector<std::byte> bytes;
     const Archive others([&](auto piece) { bytes.insert(bytes.end(), piece.begin(), piece.end()); });
     for (ScanRow& row : rows) {
@@ -160,6 +181,8 @@ class ScanSolver : public Solver {
   /// This rank's recent runs a piece.
   double pace_ = 0;
   double under_way_ = 0;
+  std::vector<ScanRow> unsent_;
+  std::int64_t unsent_on_all_ = 0;
   /// On the first rank.
   ScanTable table_;
   ScanCrew crew_;
