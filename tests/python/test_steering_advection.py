@@ -52,6 +52,15 @@ def test_a_change_of_the_flow_counts_from_the_present():
     assert [change["time"] for change in result.summary["changes"]] == [0.4, 1]
 
 
+def test_a_changed_flow_gets_a_step_of_its_own():
+    simulation = isobit.Simulation(WAVE | {"run": {"time": 1}})
+    simulation.advance(0.4)
+    simulation.change({"velocity.u": "1 + sin(2*pi*x) / 2"})
+    summary = simulation.finish().summary
+    assert summary["step"] < 0.1
+    assert (summary["warnings"], summary["halved_sweeps"]) == ([], 0)
+
+
 def test_a_replaced_field_moves_on_and_is_booked_as_a_source():
     simulation = isobit.Simulation(WAVE)
     simulation.advance(0.4)
