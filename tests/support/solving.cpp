@@ -73,7 +73,7 @@ class Relay {
     std::vector<std::byte> next;
     each_rank(problem, device, ranks, [&](Solver& solver, Recorder& recorder, const Ranks& team) {
       for (int piece = 0; piece < pieces && !solver.finished(); ++piece) solver.advance(recorder);
-      Archive archive([&](auto bytes) { next.insert(next.end(), bytes.begin(), bytes.end()); }, team);
+      Archive archive = Archive::into(next, team);
       solver.keep(archive);
       if (team.is_first()) finished = solver.finished();
     });

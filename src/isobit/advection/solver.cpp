@@ -115,7 +115,7 @@ class AdvectionSolver : public Solver, public Steering {
   // The step up to the pause is taken back afterwards.
   Value inspect(Recorder& recorder) override {
     std::vector<std::byte> saved;
-    Archive saving([&](auto bytes) { saved.insert(saved.end(), bytes.begin(), bytes.end()); });
+    Archive saving = Archive::into(saved);
     keep_fields(saving);
     transport_.take({itinerary_.time(), time(), true}, state_);
     output(recorder).record_grid();

@@ -44,6 +44,10 @@ Archive::Archive(std::span<const std::byte> saved) {
   pieces_ = std::make_shared<const std::map<std::string, Pieces>>(std::move(pieces));
 }
 
+Archive Archive::into(std::vector<std::byte>& bytes, const Ranks& ranks) {
+  return Archive([&bytes](auto more) { bytes.insert(bytes.end(), more.begin(), more.end()); }, ranks);
+}
+
 Archive Archive::within(const std::string& prefix) const {
   Archive inner = *this;
   inner.prefix_ += prefix + ".";

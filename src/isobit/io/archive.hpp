@@ -30,6 +30,8 @@ class Archive {
 
   /// Saves. Only the first rank's sink gets bytes.
   explicit Archive(Sink sink, const Ranks& ranks = {}) : sink_(std::move(sink)), ranks_(ranks) {}
+  /// Saves to the end of `bytes`, which must outlive this.
+  static Archive into(std::vector<std::byte>& bytes, const Ranks& ranks = {});
   /// Restores from what a sink got, which must outlive this.
   explicit Archive(std::span<const std::byte> saved);
 

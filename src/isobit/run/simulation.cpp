@@ -150,7 +150,7 @@ void Simulation::change(const std::vector<Override>& settings) {
         fmt::format("the case's end must be after {}, which the simulation has reached", present));
   steered.prepare_change(records_);
   if (!next_steered->take_over(steered)) {
-    Archive saving([&](auto bytes) { saved.insert(saved.end(), bytes.begin(), bytes.end()); });
+    Archive saving = Archive::into(saved);
     solver_->keep(saving);
     Archive restoring(saved);
     next->keep(restoring);

@@ -189,7 +189,7 @@ class SteeredSolver : public Solver, public Steering {
     }
     start(std::move(surface), earlier.time());
     std::vector<std::byte> saved;
-    Archive saving([&](auto bytes) { saved.insert(saved.end(), bytes.begin(), bytes.end()); });
+    Archive saving = Archive::into(saved);
     earlier.keep(saving);
     Archive restoring(saved);
     try {

@@ -192,7 +192,7 @@ Reading go_to(Trajectory& trajectory, double time, std::int64_t count) {
 
 std::vector<std::byte> saved(Trajectory& trajectory) {
   std::vector<std::byte> bytes;
-  Archive archive([&](auto more) { bytes.insert(bytes.end(), more.begin(), more.end()); });
+  Archive archive = Archive::into(bytes);
   trajectory.keep(archive);
   return bytes;
 }

@@ -126,7 +126,7 @@ class ScanSolver : public Solver {
     std::vector<std::int64_t> runs = numbers_of(rows);
     unsent_on_all_ = 0;
     std::vector<std::byte> bytes;
-    const Archive others([&](auto piece) { bytes.insert(bytes.end(), piece.begin(), piece.end()); });
+    Archive others = Archive::into(bytes);
     for (ScanRow& row : rows) {
       if (ranks_.is_first()) {
         table_.add(row);
@@ -134,7 +134,7 @@ class ScanSolver : public Solver {
         row.keep(others.within(std::to_string(row.run)));
       }
     }
-    if (!ranks_.is_first()) Archive(others).keep("runs", runs);
+    if (!ranks_.is_first()) others.keep("runs", runs);
     ranks_.funnel<std::byte>(
         [&](const Archive::Sink& sink) {
           if (!ranks_.is_first() && !rows.empty()) sink(bytes);
