@@ -140,19 +140,20 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--quick", action="store_true", help="the smallest size alone, in under a minute")
+    parser.add_argument("--sizes", nargs="+", type=int, default=[1, 10, 100], help="multiples of the work")
+    parser.add_argument("--devices", nargs="+", choices=["cpu", "gpu"], default=["cpu", "gpu"])
     parser.add_argument("--only", default="", help="the features whose names hold this text")
     parser.add_argument("--through", nargs="+", choices=["command", "python"], default=["command", "python"])
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     options = parser.parse_args()
-    scales = [1] if options.quick else [1, 10, 100]
+    scales = [1] if options.quick else options.sizes
     show("", [*HEADINGS])
     with tempfile.TemporaryDirectory() as scratch:
         for name in (name for name in FEATURES if options.only in name):
             for through in options.through:
-                for device in (
-                    ("cpu", "gpu") if has_gpu() and not (options.quick and through == "python") else ("cpu",)
-                ):
-                    survey(name, scales, through, device, options.threads, Path(scratch))
+                for device in options.devices:
+                    if device == "cpu" or (has_gpu() and not (options.quick and through == "python")):
+                        survey(name, scales, through, device, options.threads, Path(scratch))
         if options.only in "compare":
             survey_compare(scales, options.threads, Path(scratch))
 
