@@ -33,7 +33,7 @@ std::vector<double> stored(const std::filesystem::path& path, const char* name) 
   return values;
 }
 
-TEST(ResultFolder, DoesNotDependOnHowAnArrayIsCut) {
+TEST(ResultFolder, DoesNotDependOnHowAnArrayIsCutOrWhenItIsWritten) {
   std::vector<double> values(9 * 71 * 131);
   std::iota(values.begin(), values.end(), 0.5);
   for (const std::int64_t layers : {std::int64_t{9}, Dimension::kGrowing}) {
@@ -42,6 +42,7 @@ TEST(ResultFolder, DoesNotDependOnHowAnArrayIsCut) {
     ResultFolder whole(scratch / "whole");
     whole.array(layout, values);
     ResultFolder cut(scratch / "cut");
+    cut.write_behind();
     std::mt19937 random(1);
     for (std::span<const double> rest = values; !rest.empty();) {
       const std::size_t count = std::min<std::size_t>(rest.size(), random() % (1U << random() % 16));
@@ -52,6 +53,44 @@ TEST(ResultFolder, DoesNotDependOnHowAnArrayIsCut) {
     EXPECT_TRUE(stored(scratch / "whole/result.h5", "density") == values);
     EXPECT_TRUE(stored(scratch / "cut/result.h5", "density") == values);
   }
+}
+
+TEST(ResultFolder, ResumesFromACheckpointThatWasWrittenBehind) {
+  std::vector<double> values(700'000);
+  std::iota(values.begin(), values.end(), 0.5);
+  const ArrayLayout layout{"density", {{"time", Dimension::kGrowing}, {"x", 1000}}};
+  const ScratchFolder scratch;
+  {
+    ResultFolder first(scratch / "run");
+    first.write_behind();
+    first.array(layout, std::span<const double>(values).first(400'000));
+    Archive(first.begin_checkpoint()).keep("state", values);
+    first.commit_checkpoint();
+    first.array(layout, values);
+  }
+  ResultFolder second(scratch / "run", {.resume = true});
+  const CheckpointReader checkpoint(*find_checkpoint(scratch / "run"), true);
+  std::vector<double> state;
+  checkpoint.archive().keep("state", state);
+  second.restore(checkpoint.archive());
+  second.array(layout, std::span<const double>(values).subspan(400'000));
+  publish(second);
+  EXPECT_TRUE(state == values);
+  EXPECT_TRUE(stored(scratch / "run/result.h5", "density") == values);
+}
+
+TEST(WriteQueue, KeepsTheOrderAndMakesNothingAfterAFailure) {
+  std::vector<int> made;
+  WriteQueue queue;
+  for (int write = 0; write < 5; ++write)
+    queue.add(WriteQueue::kMostBytes / 2 * write, [&made, write] { made.push_back(write); });
+  const auto go_on = [&] {
+    queue.add(1, [] { throw RunError("the disk is full"); });
+    queue.add(1, [&] { made.push_back(-1); });
+    queue.finish();
+  };
+  EXPECT_THROW(go_on(), RunError);
+  EXPECT_THAT(made, testing::ElementsAre(0, 1, 2, 3, 4));
 }
 
 TEST(Fingerprint, SeesEveryBitShapeAndReport) {

@@ -186,6 +186,7 @@ ResultFile::~ResultFile() {
 
 void ResultFile::append(const ArrayLayout& layout, const ArrayValues& values) {
   const auto lock = lock_array_libraries();
+  prepare_hdf5();  // for this thread
   std::visit([&](auto span) { writer_->append(layout, span); }, values);
 }
 

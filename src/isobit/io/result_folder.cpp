@@ -13,14 +13,41 @@
 
 namespace isobit {
 namespace fs = std::filesystem;
+namespace {
+
+// A queue gets copies, a piece at a time, so that a large array is never held twice.
+template <class T, class Write>
+void write_through(std::optional<WriteQueue>& queue, std::span<const T> values, const Write& write) {
+  if (!queue) return write(values);
+  constexpr std::size_t kPiece = (std::size_t{2} << 20) / sizeof(T);
+  do {
+    const std::span<const T> piece = values.first(std::min(values.size(), kPiece));
+    queue->add(piece.size_bytes(), [write, copy = std::vector<T>(piece.begin(), piece.end())] {
+      write(std::span<const T>(copy));
+    });
+    values = values.subspan(piece.size());
+  } while (!values.empty());
+}
+
+void finish(std::optional<WriteQueue>& queue) {
+  if (queue) queue->finish();
+}
+
+}  // namespace
 
 ResultFolder::ResultFolder(const fs::path& folder, FolderUse use)
     : staging_(folder, use), arrays_(staging_) {}
 
+void ResultFolder::write_behind() {
+  array_writes_.emplace();
+  checkpoint_writes_.emplace();
+}
+
 void ResultFolder::array(const ArrayLayout& layout, ArrayValues values) {
   const Stopwatch watch;
   fingerprint_.array(layout, values);
-  arrays_.append(layout, values);
+  const auto append = [this, layout](auto piece) { arrays_.append(layout, piece); };
+  std::visit([&](auto span) { write_through(array_writes_, span, append); }, values);
   seconds_ += watch.seconds();
 }
 
@@ -48,7 +75,9 @@ void ResultFolder::picture(const std::string& name, const Map& map) {
 }
 
 Archive::Sink ResultFolder::checkpoint_sink() {
-  return [this](std::span<const std::byte> bytes) { checkpoint_->write(bytes); };
+  return [this](std::span<const std::byte> bytes) {
+    write_through(checkpoint_writes_, bytes, [this](auto piece) { checkpoint_->write(piece); });
+  };
 }
 
 // Files only grow, so one that has kept its length has kept its stamp.
@@ -75,6 +104,7 @@ Archive::Sink ResultFolder::start_checkpoint() {
 
 Archive::Sink ResultFolder::begin_checkpoint() {
   durable_ = true;
+  finish(array_writes_);
   arrays_.seal();
   return start_checkpoint();
 }
@@ -85,6 +115,7 @@ void ResultFolder::commit_checkpoint() {
     stamp(name);
     archive.keep("stamp." + name, stamps_[name]);
   }
+  finish(checkpoint_writes_);
   checkpoint_->commit(durable_);
   checkpoint_.reset();
 }
@@ -139,6 +170,7 @@ bool ResultFolder::restore(Archive checkpoint) {
 }
 
 Archive::Sink ResultFolder::begin_report(bool checkpoint) {
+  finish(array_writes_);
   arrays_.join();
   return checkpoint ? start_checkpoint() : nullptr;
 }
@@ -151,6 +183,7 @@ std::string ResultFolder::close(const Value& resolved_case, const Value& report)
   attributes["fingerprint"] = fingerprint;
   attributes["case"] = to_toml(resolved_case);
   attributes["results"] = to_json(report);
+  finish(array_writes_);
   arrays_.close(attributes);
   files_.insert(kArrayFile);
   for (const std::string& name : paraview::write_xdmf(staging_)) files_.insert(name);

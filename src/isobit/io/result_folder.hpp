@@ -3,12 +3,14 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 
 #include "isobit/io/array_parts.hpp"
 #include "isobit/io/checkpoint_file.hpp"
 #include "isobit/io/fingerprint.hpp"
+#include "isobit/io/write_queue.hpp"
 
 namespace isobit {
 
@@ -17,6 +19,9 @@ class ResultFolder : public Recorder {
  public:
   /// See StagingFolder for what is refused.
   explicit ResultFolder(const std::filesystem::path& folder, FolderUse use = {});
+
+  /// From now on, arrays and checkpoints are written by threads of their own. It pays where cores are idle.
+  void write_behind();
 
   void array(const ArrayLayout& layout, ArrayValues values) override;
   void table(const std::string& name, const std::vector<Column>& columns) override;
@@ -58,6 +63,9 @@ class ResultFolder : public Recorder {
   /// Whether a checkpoint has made this a long run, whose files are worth waiting for the disk.
   bool durable_ = false;
   double seconds_ = 0;
+  /// Last, so that their threads end before what they write to.
+  std::optional<WriteQueue> array_writes_;
+  std::optional<WriteQueue> checkpoint_writes_;
 };
 
 }  // namespace isobit

@@ -79,7 +79,7 @@ Value run_case(const Setting& given, const RunOptions& options) {
   if (options.device.ranks.index() >= plan.most_ranks) return {};
   const Device device = choose_device(plan, options.device);
   const Ranks& ranks = device.ranks();
-  folder.open(given, plan, ranks);
+  folder.open(given, plan, device);
   warn_of_resuming(folder, options, plan);
   for (const std::string& warning : plan.warnings) options.on_warning(warning);
 

@@ -28,11 +28,12 @@ RunFolder::RunFolder(std::filesystem::path path, FolderUse use, const Ranks& ran
   if (checkpoint_) earlier_case_.emplace(checkpoint_->archive());
 }
 
-void RunFolder::open(const Setting& root, const Plan& plan, const Ranks& ranks) {
-  ranks_ = ranks;
+void RunFolder::open(const Setting& root, const Plan& plan, const Device& device) {
+  ranks_ = device.ranks();
   case_ = std::make_unique<CaseRecord>(root, plan);
-  if (!ranks.is_first()) return;
+  if (!ranks_.is_first()) return;
   if (!results_) results_.emplace(path_, use_);
+  if (device.is_gpu()) results_->write_behind();
   if (earlier_case_) {
     case_->note_inputs(root);
     case_->require_inputs_of(*earlier_case_, root);

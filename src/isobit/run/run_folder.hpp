@@ -18,8 +18,8 @@ class RunFolder {
 
   /// What the checkpoint to go on from holds of its case, if there is one.
   const std::optional<CaseRecord>& earlier_case() const { return earlier_case_; }
-  /// Claims the folder for a case that has been read, and the ranks that will run it.
-  void open(const Setting& root, const Plan& plan, const Ranks& ranks);
+  /// Claims the folder for a case that has been read, and the device that will run it.
+  void open(const Setting& root, const Plan& plan, const Device& device);
   /// Brings a solver that has just started, and the records, to the checkpoint.
   void restore(Solver& solver);
 
