@@ -1,6 +1,6 @@
 #include "isobit/compute/gpu_runtime.hpp"
 
-#include <memory>
+#include <utility>
 
 #include "isobit/compute/cuda_check.cuh"
 
@@ -8,6 +8,29 @@ namespace isobit::gpu {
 namespace {
 
 __global__ void probe() {}
+
+// Small buffers come from CUDA's pool, as cudaMalloc and cudaFree each take longer than many kernels do.
+bool is_pooled(std::size_t bytes) {
+  static const bool has_pool = [] {
+    std::uint64_t kept_bytes = std::uint64_t{512} << 20;
+    cudaMemPool_t pool = nullptr;
+    const bool found =
+        cudaDeviceGetDefaultMemPool(&pool, current()) == cudaSuccess &&
+        cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept_bytes) == cudaSuccess;
+    cudaGetLastError();  // a virtual GPU may have none
+    return found;
+  }();
+  return has_pool && bytes <= std::size_t{16} << 20;
+}
+
+struct Scratch {
+  void* memory = nullptr;
+  std::size_t bytes = 0;
+
+  ~Scratch() {
+    if (memory != nullptr) release(memory, bytes);
+  }
+};
 
 }  // namespace
 
@@ -59,12 +82,19 @@ void synchronize() { check(cudaDeviceSynchronize(), "finish its work"); }
 
 void* allocate_zeroed(std::size_t bytes) {
   void* memory = nullptr;
-  check(cudaMalloc(&memory, bytes), ("allocate " + std::to_string(bytes) + " bytes").c_str());
+  check(is_pooled(bytes) ? cudaMallocAsync(&memory, bytes, nullptr) : cudaMalloc(&memory, bytes),
+        ("allocate " + std::to_string(bytes) + " bytes").c_str());
   zero(memory, bytes);
   return memory;
 }
 
-void release(void* memory) noexcept { cudaFree(memory); }
+void release(void* memory, std::size_t bytes) noexcept {
+  if (is_pooled(bytes)) {
+    cudaFreeAsync(memory, nullptr);
+  } else {
+    cudaFree(memory);
+  }
+}
 
 void zero(void* memory, std::size_t bytes) { check(cudaMemsetAsync(memory, 0, bytes), "clear memory"); }
 
@@ -73,13 +103,13 @@ void copy(void* to, const void* from, std::size_t bytes) {
 }
 
 void* scratch(std::size_t bytes) {
-  thread_local std::unique_ptr<void, decltype(&release)> memory(nullptr, release);
-  thread_local std::size_t capacity = 0;
-  if (bytes > capacity) {
-    memory.reset(allocate_zeroed(2 * bytes));
-    capacity = 2 * bytes;
+  thread_local Scratch held;
+  if (bytes > held.bytes) {
+    void* const smaller = std::exchange(held.memory, allocate_zeroed(2 * bytes));
+    if (smaller != nullptr) release(smaller, held.bytes);
+    held.bytes = 2 * bytes;
   }
-  return memory.get();
+  return held.memory;
 }
 
 void check_launch() { check(cudaGetLastError(), "launch a kernel"); }

@@ -18,7 +18,7 @@ std::uint64_t free_bytes();
 void synchronize();
 
 void* allocate_zeroed(std::size_t bytes);
-void release(void* memory) noexcept;
+void release(void* memory, std::size_t bytes) noexcept;
 void zero(void* memory, std::size_t bytes);
 /// Either side may be on the host or on the GPU.
 void copy(void* to, const void* from, std::size_t bytes);

@@ -48,7 +48,7 @@ void* allocate_zeroed(const Device& device, std::size_t bytes) {
 void release([[maybe_unused]] const Device& device, void* memory, std::size_t bytes) noexcept {
   if (memory == nullptr) return;
   if constexpr (kHasCuda) {
-    if (device.is_gpu()) return gpu::release(memory);
+    if (device.is_gpu()) return gpu::release(memory, bytes);
   }
   if (bytes < kLargeBytes) return ::operator delete(memory, kCacheLine);
   munmap(memory, mapped_bytes(bytes));
