@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <CLI/CLI.hpp>
 #include <cstdio>
 
@@ -67,6 +69,13 @@ Ending ending_of(const std::function<int()>& work) {
   }
 }
 
+// By default, glibc hands freed memory back so eagerly that faulting it in again is a tenth of a small run.
+void keep_freed_memory() {
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 32 << 20);
+  mallopt(M_TOP_PAD, 4 << 20);
+}
+
 void show(const Ending& ending) {
   if (!ending.message.empty()) std::fprintf(stderr, "isobit: %s\n", ending.message.c_str());
 }
@@ -76,6 +85,7 @@ void show(const Ending& ending) {
 
 int main(int count, char** words) {
   using namespace isobit::app;
+  keep_freed_memory();
   const isobit::Ending ending = ending_of([&] {
     isobit::LaunchedRanks launched;
     return launched.conclude(ending_of([&] { return dispatch(count, words, launched); }), show);
