@@ -39,7 +39,8 @@ def nudged(values, steps):
 
 
 @pytest.mark.parametrize(("dtype", "orders"), [("f2", "CC"), ("f4", "CF"), ("f8", "FF"), ("f8", "CC")])
-def test_statistics_match_numpy(saved, dtype, orders):
+def test_statistics_match_numpy(saved, dtype, orders, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
     random = np.random.default_rng(5)
     a = random.uniform(1, 9, (37, 211, 150)).astype(dtype) * random.choice([-1, 1], 150).astype(dtype)
     steps = np.where(random.random(a.shape) < 1e-3, random.integers(-200, 200, a.shape), 0)
@@ -172,7 +173,8 @@ def test_netcdf(tmp_path, kind):
     assert "a.nc: " in refusal(left, tmp_path / "b.nc")
 
 
-def test_files_larger_than_memory(tmp_path):
+def test_files_larger_than_memory(tmp_path, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "64")
     for name, last in (("a.npy", 0), ("b.npy", 1)):
         np.lib.format.open_memmap(tmp_path / name, "w+", "f8", (5000, 5000))[-1, -1] = last
     done = subprocess.run(

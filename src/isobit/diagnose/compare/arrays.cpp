@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 
+#include "isobit/compute/extent.hpp"
 #include "isobit/diagnose/compare/file_pair.hpp"
 #include "isobit/diagnose/compare/pieces.hpp"
 #include "isobit/diagnose/compare/text_reader.hpp"
@@ -14,49 +15,57 @@ namespace {
 
 using Kind = ElementType::Kind;
 
-// Holds any 64-bit integer exactly, on x86-64 and on aarch64.
-long double exact_value(const Elements& elements, std::size_t i) {
-  if (const auto* reals = std::get_if<0>(&elements)) return (*reals)[i];
-  if (const auto* whole = std::get_if<1>(&elements)) return (*whole)[i];
-  return std::get<2>(elements)[i];
+// Printing a long double is slow.
+std::string digits_of(long double whole) {
+  return std::abs(whole) < 0x1p63L ? std::to_string(static_cast<std::int64_t>(whole))
+                                   : fmt::format("{:.0f}", whole);
+}
+
+// A long double holds any 64-bit integer exactly, on x86-64 and on aarch64.
+void add_exact(Tally& tally, std::int64_t position, long double x, long double y, bool has_real) {
+  const auto near_x = static_cast<double>(x);
+  const auto near_y = static_cast<double>(y);
+  if (x == y || (has_real && near_x != near_y)) return tally.add_reals(position, 0, near_x, near_y);
+  tally.add_integers({position, 0, near_x, near_y, 0, digits_of(x), digits_of(y)},
+                     static_cast<double>(std::abs(x - y)));
+}
+
+template <class A, class B>
+void add_pairs(Tally& tally, std::int64_t position, std::span<const A> left, std::span<const B> right) {
+  constexpr bool kAlike = std::is_same_v<A, B>;
+  if constexpr (kAlike && std::is_same_v<A, double>) {
+    tally.add_reals(position, left, right);
+  } else if constexpr (kAlike && std::is_same_v<A, std::string>) {
+    for (std::size_t i = 0; i < left.size(); ++i) tally.add_texts(position + i, 0, left[i], right[i]);
+  } else if constexpr (std::is_arithmetic_v<A> && std::is_arithmetic_v<B>) {
+    for (std::size_t i = 0; i < left.size(); ++i) {
+      if constexpr (kAlike) {
+        if (left[i] == right[i]) {
+          tally.add_equal(static_cast<double>(left[i]));
+          continue;
+        }
+      }
+      add_exact(tally, position + i, left[i], right[i], !std::is_integral_v<A> || !std::is_integral_v<B>);
+    }
+  }
 }
 
 // Adds `count` pairs from `first` on, of which the first has the given position.
 void add_run(Tally& tally, const Elements& left, const Elements& right, std::size_t first, std::size_t count,
              std::int64_t position) {
-  const auto* a = std::get_if<std::vector<double>>(&left);
-  const auto* b = std::get_if<std::vector<double>>(&right);
-  if (a != nullptr && b != nullptr) {
-    return tally.add_reals(position, std::span(*a).subspan(first, count),
-                           std::span(*b).subspan(first, count));
-  }
-  for (std::size_t i = first; i < first + count; ++i, ++position) {
-    if (const auto* texts = std::get_if<std::vector<std::string>>(&left)) {
-      tally.add_texts(position, 0, (*texts)[i], std::get<std::vector<std::string>>(right)[i]);
-    } else {
-      const long double x = exact_value(left, i);
-      const long double y = exact_value(right, i);
-      const auto near_x = static_cast<double>(x);
-      const auto near_y = static_cast<double>(y);
-      if (x == y || ((a != nullptr || b != nullptr) && near_x != near_y)) {
-        tally.add_reals(position, 0, near_x, near_y);
-      } else {
-        tally.add_integers(
-            {position, 0, near_x, near_y, 0, fmt::format("{:.0f}", x), fmt::format("{:.0f}", y)},
-            static_cast<double>(std::abs(x - y)));
-      }
-    }
-  }
+  std::visit(
+      [&](const auto& a, const auto& b) {
+        add_pairs(tally, position, std::span(a).subspan(first, count), std::span(b).subspan(first, count));
+      },
+      left, right);
 }
 
-// Moves an index on by `step` along the fastest of the first `axes` axes that has room.
-bool advance(Shape& index, const Shape& step, const Shape& limit, std::size_t axes) {
-  for (std::size_t axis = axes; axis-- > 0;) {
-    index[axis] += step[axis];
-    if (index[axis] < limit[axis]) return true;
-    index[axis] = 0;
-  }
-  return false;
+// The index along each axis of a row-major position.
+Shape index_at(std::int64_t position, const Shape& shape) {
+  Shape index(shape.size());
+  for (std::size_t axis = shape.size(); axis-- > 0; position /= shape[axis])
+    index[axis] = position % shape[axis];
+  return index;
 }
 
 struct Side {
@@ -64,32 +73,37 @@ struct Side {
   const ArrayInfo& array;
 };
 
+void add_box(Tally& tally, const Side& left, const Side& right, const Shape& shape, const Shape& corner,
+             const Shape& size) {
+  const Elements a = left.file.read(left.array, corner, size);
+  const Elements b = right.file.read(right.array, corner, size);
+  // Positions are consecutive along the last axes, up to the first one that the box does not span.
+  std::size_t outer = shape.size();
+  std::int64_t run = 1;
+  while (outer > 0 && (outer == shape.size() || size[outer] == shape[outer])) run *= size[--outer];
+  for (std::int64_t first = 0; first < volume(size); first += run) {
+    const Shape offset = index_at(first, size);
+    std::int64_t position = 0;
+    for (std::size_t axis = 0; axis < shape.size(); ++axis)
+      position = position * shape[axis] + corner[axis] + offset[axis];
+    add_run(tally, a, b, first, run, position);
+  }
+}
+
 void add_values(Tally& tally, const Side& left, const Side& right, const Shape& shape) {
-  if (std::ranges::count(shape, 0) > 0) return;
-  const std::size_t rank = shape.size();
+  if (volume(shape) == 0) return;
   const Shape piece = piece_shape(shape, left.array, right.array);
-  const Shape ones(rank, 1);
-  Shape corner(rank);
-  do {
-    Shape size(rank);
-    for (std::size_t axis = 0; axis < rank; ++axis)
+  Shape counts(shape.size());
+  std::ranges::transform(shape, piece, counts.begin(), pieces<std::int64_t>);
+  tally_pieces(tally, volume(counts), volume(piece), [&](Tally& part, std::int64_t number) {
+    Shape corner = index_at(number, counts);
+    Shape size(shape.size());
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+      corner[axis] *= piece[axis];
       size[axis] = std::min(piece[axis], shape[axis] - corner[axis]);
-    const Elements a = left.file.read(left.array, corner, size);
-    const Elements b = right.file.read(right.array, corner, size);
-    // Positions are consecutive along the last axes, up to the first one that the piece does not span.
-    std::size_t outer = rank;
-    std::size_t run = 1;
-    while (outer > 0 && (outer == rank || size[outer] == shape[outer])) run *= size[--outer];
-    Shape offset(rank);
-    std::size_t first = 0;
-    do {
-      std::int64_t position = 0;
-      for (std::size_t axis = 0; axis < rank; ++axis)
-        position = position * shape[axis] + corner[axis] + offset[axis];
-      add_run(tally, a, b, first, run, position);
-      first += run;
-    } while (advance(offset, ones, size, outer));
-  } while (advance(corner, piece, shape, rank));
+    }
+    add_box(part, left, right, shape, corner, size);
+  });
 }
 
 int ulp_bytes(const ElementType& left, const ElementType& right) {
@@ -101,11 +115,11 @@ std::string type_names(const ElementType& left, const ElementType& right) {
 }
 
 std::optional<double> time_at(const Side& side, const Shape& shape, std::int64_t position) {
-  for (std::size_t axis = shape.size(); axis-- > 0; position /= shape[axis]) {
+  for (std::size_t axis = shape.size(); axis-- > 0;) {
     const std::string& name = side.array.dimensions[axis];
     const ArrayInfo* times = names_time(name) ? side.file.find(name) : nullptr;
     if (times == nullptr || !times->type.is_number() || times->size() < shape[axis]) continue;
-    return to_doubles(side.file.read_range(*times, position % shape[axis], 1))[0];
+    return to_doubles(side.file.read_range(*times, index_at(position, shape)[axis], 1))[0];
   }
   return std::nullopt;
 }

@@ -1,39 +1,50 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <fstream>
 
+#include "isobit/compute/extent.hpp"
 #include "isobit/diagnose/compare/file_pair.hpp"
 #include "isobit/diagnose/compare/pieces.hpp"
+#include "isobit/io/binary_file.hpp"
 
 namespace isobit::diagnose {
 namespace {
 
-// Calls `visit(position, left, right)` on what both files hold, a piece at a time, while it returns true.
-template <class T, class Visit>
-void for_each_piece(const FilePair& pair, std::int64_t count, const Visit& visit) {
-  std::ifstream left(pair.left, std::ios::binary);
-  std::ifstream right(pair.right, std::ios::binary);
-  const auto read = [](std::ifstream& file, const std::filesystem::path& path, std::int64_t size) {
-    std::vector<T> values(size);
-    if (!file.read(reinterpret_cast<char*>(values.data()), size * sizeof(T)))
+struct Side {
+  std::filesystem::path path;
+  BinaryFile file{path};
+
+  // One piece of the first `count` values.
+  template <class T>
+  std::vector<T> read(std::int64_t piece, std::int64_t count) const {
+    std::vector<T> values(std::min(kPiece, count - piece * kPiece));
+    if (!file.read(piece * kPiece * sizeof(T), std::as_writable_bytes(std::span(values))))
       throw InputError({path.string()}, "cannot be read");
     return values;
-  };
-  for (std::int64_t position = 0; position < count; position += kPiece) {
-    const std::int64_t size = std::min(kPiece, count - position);
-    if (!visit(position, read(left, pair.left, size), read(right, pair.right, size))) return;
   }
-}
+};
 
 template <class T>
-void compare_floats(const FilePair& pair, std::int64_t count, Tally& tally) {
-  for_each_piece<T>(pair, count,
-                    [&](std::int64_t position, const std::vector<T>& a, const std::vector<T>& b) {
-                      for (std::int64_t i = 0; i < std::ssize(a); ++i)
-                        tally.add_reals(position + i, 0, a[i], b[i]);
-                      return true;
-                    });
+void compare_floats(const Side& left, const Side& right, std::int64_t count, Tally& tally) {
+  tally_pieces(tally, pieces(count, kPiece), kPiece, [&](Tally& part, std::int64_t piece) {
+    const auto widened = [&](const Side& side) {
+      const std::vector<T> values = side.read<T>(piece, count);
+      return std::vector<double>(values.begin(), values.end());
+    };
+    part.add_reals(piece * kPiece, widened(left), widened(right));
+  });
+}
+
+std::string first_difference(const Side& left, const Side& right, std::int64_t count) {
+  for (std::int64_t piece = 0; piece < pieces(count, kPiece); ++piece) {
+    const std::vector<char> a = left.read<char>(piece, count);
+    const std::vector<char> b = right.read<char>(piece, count);
+    if (a == b) continue;
+    return fmt::format(
+        "differs from byte {} on; if it holds bare floats, give --raw float32 or --raw float64",
+        piece * kPiece + (std::ranges::mismatch(a, b).in1 - a.begin()));
+  }
+  return "";
 }
 
 }  // namespace
@@ -54,16 +65,12 @@ void compare_binaries(const FilePair& pair) {
   result.tally = Tally(pair.options.tolerance, bytes);
   if (left_size != right_size)
     result.mismatch = fmt::format("the sizes differ: {} bytes against {}", left_size, right_size);
-  if (bytes == 4) return compare_floats<float>(pair, count, result.tally);
-  if (bytes == 8) return compare_floats<double>(pair, count, result.tally);
-  for_each_piece<char>(
-      pair, count, [&](std::int64_t position, const std::vector<char>& a, const std::vector<char>& b) {
-        if (a == b) return true;
-        result.mismatch = fmt::format(
-            "differs from byte {} on; if it holds bare floats, give --raw float32 or --raw float64",
-            position + (std::ranges::mismatch(a, b).in1 - a.begin()));
-        return false;
-      });
+  const Side left{pair.left};
+  const Side right{pair.right};
+  if (bytes == 4) return compare_floats<float>(left, right, count, result.tally);
+  if (bytes == 8) return compare_floats<double>(left, right, count, result.tally);
+  if (std::string where = first_difference(left, right, count); !where.empty())
+    result.mismatch = std::move(where);
 }
 
 }  // namespace isobit::diagnose

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+
+#include "isobit/diagnose/compare/tally.hpp"
 #include "isobit/io/arrays/array_file.hpp"
 
 namespace isobit::diagnose {
@@ -9,5 +12,10 @@ inline constexpr std::int64_t kPiece = 1 << 15;
 
 /// A box that tiles `shape` and that both arrays can be read in quickly.
 Shape piece_shape(const Shape& shape, const ArrayInfo& left, const ArrayInfo& right);
+
+/// Calls `add(part, piece)` for each of `count` pieces of `size` values on the host's threads, and merges
+/// their parts into `tally`, which starts empty.
+void tally_pieces(Tally& tally, std::int64_t count, std::int64_t size,
+                  const std::function<void(Tally& part, std::int64_t piece)>& add);
 
 }  // namespace isobit::diagnose

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cfloat>
 #include <cmath>
 
 namespace isobit::diagnose {
@@ -12,6 +13,7 @@ std::uint64_t bits(double value) { return std::bit_cast<std::uint64_t>(value); }
 // How many numbers of a float format lie between zero and the one nearest to `size`.
 std::uint64_t ordinal(double size, int bytes) {
   if (bytes == 8) return bits(size);
+  if (bytes == 4 && size <= FLT_MAX) return std::bit_cast<std::uint32_t>(static_cast<float>(size));
   const int fraction_bits = bytes == 4 ? 23 : 10;
   const int lowest = bytes == 4 ? -126 : -14;
   const int exponent = size == 0 ? lowest : std::max(std::ilogb(size), lowest);
@@ -92,26 +94,49 @@ void Tally::add_texts(std::int64_t position, int column, std::string_view left, 
 }
 
 void Tally::note_finite(const Sample& sample, double difference, bool excused) {
-  ++histogram[sample.ulps < 1 ? 0 : std::min(std::ilogb(sample.ulps) + 1, kBuckets - 1)];
-  if (!largest || difference > largest_difference ||
-      (difference == largest_difference && sample.position < largest->position)) {
-    largest = sample;
-    largest_difference = difference;
-  }
+  const int exponent = static_cast<int>(bits(sample.ulps) >> 52) - 1023;
+  ++histogram[std::clamp(exponent + 1, 0, kBuckets - 1)];
+  note_largest(sample, difference);
   const double size = std::max(std::abs(sample.left), std::abs(sample.right));
   excused = excused || difference <= tolerance_.absolute.value_or(-1) ||
             difference <= tolerance_.relative.value_or(-1) * size;
   if (!excused) largest_unexcused_ = std::max(largest_unexcused_, difference);
 }
 
-// Pairs may come in any order, so ties go to the lower position.
 void Tally::note(const Sample& sample) {
   ++count;
   ++differing;
+  note_extremes(sample);
+}
+
+// Pairs may come in any order, so ties go to the lower position.
+void Tally::note_largest(const Sample& sample, double difference) {
+  if (!largest || difference > largest_difference ||
+      (difference == largest_difference && sample.position < largest->position)) {
+    largest = sample;
+    largest_difference = difference;
+  }
+}
+
+void Tally::note_extremes(const Sample& sample) {
   if (!first || sample.position < first->position) first = sample;
   if (!worst || sample.ulps > worst->ulps ||
       (sample.ulps == worst->ulps && sample.position < worst->position))
     worst = sample;
+}
+
+void Tally::merge(const Tally& other) {
+  for (const auto counter :
+       {&Tally::count, &Tally::differing, &Tally::signed_zeros, &Tally::nan_against_number, &Tally::nan_bits,
+        &Tally::shared_nans, &Tally::infinite, &Tally::texts}) {
+    this->*counter += other.*counter;
+  }
+  for (int bucket = 0; bucket < kBuckets; ++bucket) histogram[bucket] += other.histogram[bucket];
+  scale = std::max(scale, other.scale);
+  largest_unexcused_ = std::max(largest_unexcused_, other.largest_unexcused_);
+  if (other.first) note_extremes(*other.first);
+  if (other.worst) note_extremes(*other.worst);
+  if (other.largest) note_largest(*other.largest, other.largest_difference);
 }
 
 bool Tally::within_tolerance() const {

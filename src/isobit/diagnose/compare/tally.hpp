@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -46,9 +47,17 @@ class Tally {
   /// Pairs at consecutive positions.
   void add_reals(std::int64_t position, std::span<const double> left, std::span<const double> right);
   void add_reals(std::int64_t position, int column, double left, double right);
+  /// A finite value that both sides have.
+  void add_equal(double value) {
+    ++count;
+    if (std::abs(value) > scale) note_scale(value);
+  }
   /// Integers that differ. No number of ulps excuses that.
   void add_integers(Sample sample, double distance);
   void add_texts(std::int64_t position, int column, std::string_view left, std::string_view right);
+
+  /// Takes in the pairs of a tally with the same tolerance.
+  void merge(const Tally& other);
 
   bool within_tolerance() const;
 
@@ -71,6 +80,8 @@ class Tally {
   void note_scale(double value);
   void note_finite(const Sample& sample, double difference, bool excused);
   void note(const Sample& sample);
+  void note_largest(const Sample& sample, double difference);
+  void note_extremes(const Sample& sample);
 
   Tolerance tolerance_;
   int bytes_ = 8;

@@ -17,10 +17,6 @@ using Kind = ElementType::Kind;
 
 enum class Format : std::uint8_t { kUnknown, kNpy, kClassicNetcdf, kHdf5 };
 
-std::int64_t volume(const Shape& shape) {
-  return std::accumulate(shape.begin(), shape.end(), std::int64_t{1}, std::multiplies());
-}
-
 Format format_of(const std::filesystem::path& path) {
   std::ifstream file(path, std::ios::binary);
   if (!file) throw InputError({path.string()}, "cannot be read: " + std::generic_category().message(errno));
@@ -64,6 +60,10 @@ std::string Attribute::text() const {
   return texts == nullptr || texts->empty() ? "" : texts->front();
 }
 
+std::int64_t volume(const Shape& shape) {
+  return std::accumulate(shape.begin(), shape.end(), std::int64_t{1}, std::multiplies());
+}
+
 std::int64_t ArrayInfo::size() const { return volume(shape); }
 
 const Attribute* ArrayInfo::attribute(std::string_view key) const {
@@ -86,7 +86,6 @@ Elements ArrayFile::read(const ArrayInfo& array, const Shape& corner, const Shap
   }
   if (!inside) throw std::out_of_range("a box outside " + array.name);
   Elements elements = arrays::make_elements(array.type.kind, volume(size));
-  const auto lock = lock_array_libraries();
   if (volume(size) > 0) read_box(&array - arrays_.data(), corner, size, elements);
   return elements;
 }
@@ -107,6 +106,7 @@ Elements ArrayFile::read_range(const ArrayInfo& array, std::int64_t first, std::
     whole_so_far = whole_so_far && size[axis] == array.shape[axis];
   }
   Elements elements = read(array, corner, size);
+  if (volume(size) == count) return elements;
   const Elements rest = read_range(array, first + volume(size), count - volume(size));
   std::visit(
       [&]<class Values>(Values& values) {

@@ -42,6 +42,8 @@ struct Attribute {
 
 using Shape = std::vector<std::int64_t>;
 
+std::int64_t volume(const Shape& shape);
+
 struct ArrayInfo {
   /// "u", or "group/u". A member of an HDF5 compound is "u.member"; the array of a .npy file is "array".
   std::string name;
@@ -59,7 +61,7 @@ struct ArrayInfo {
 };
 
 /// A .npy, HDF5 or NetCDF file, read a piece at a time. Values come as stored: nothing is scaled or masked.
-/// Every failure is an InputError that names the file. Threads take turns at all files.
+/// Every failure is an InputError that names the file. Any threads may read at once.
 class ArrayFile {
  public:
   virtual ~ArrayFile() = default;

@@ -200,6 +200,8 @@ class Hdf5File : public ArrayFile {
 
   void read_box(std::size_t array, const Shape& corner, const Shape& size,
                 Elements& elements) const override {
+    const auto lock = lock_array_libraries();
+    prepare_hdf5();  // for this thread
     const Source& source = sources_[array];
     if (source.dataset != open_name_) {
       open_ = Hdf5Handle(H5Dopen2(file_, source.dataset.c_str(), H5P_DEFAULT));

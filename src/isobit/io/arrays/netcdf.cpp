@@ -3,6 +3,7 @@
 
 #if ISOBIT_HAS_NETCDF
 #include <dlfcn.h>
+#include <hdf5.h>
 #include <netcdf.h>
 
 #include <array>
@@ -22,6 +23,12 @@ void* library() {
 }
 
 #define NETCDF(function) reinterpret_cast<decltype(&(function))>(dlsym(library(), #function))
+
+// NetCDF does this only for the thread that first calls it.
+void silence_its_hdf5() {
+  static const auto set_report = NETCDF(H5Eset_auto2);
+  if (set_report != nullptr) set_report(H5E_DEFAULT, nullptr, nullptr);
+}
 
 // A character variable comes as one string for each character.
 ElementType element_type(nc_type type) {
@@ -181,6 +188,8 @@ class NetcdfFile : public ArrayFile {
 
   void read_box(std::size_t array, const Shape& corner, const Shape& size,
                 Elements& elements) const override {
+    const auto lock = lock_array_libraries();
+    silence_its_hdf5();
     const Source& source = sources_[array];
     const std::vector<std::size_t> start(corner.begin(), corner.end());
     const std::vector<std::size_t> count(size.begin(), size.end());

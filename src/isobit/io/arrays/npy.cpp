@@ -2,10 +2,10 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
-#include <fstream>
 #include <sstream>
 
 #include "isobit/io/arrays/formats.hpp"
+#include "isobit/io/binary_file.hpp"
 
 namespace isobit::arrays {
 namespace {
@@ -43,9 +43,7 @@ void widen_one_of(int size, const std::vector<char>& bytes, Wide* values, std::i
 
 class NpyFile : public ArrayFile {
  public:
-  explicit NpyFile(const std::filesystem::path& path) : ArrayFile(path) {
-    file_.rdbuf()->pubsetbuf(nullptr, 0);  // a short run should not cost a buffer's worth
-    file_.open(path, std::ios::binary);
+  explicit NpyFile(const std::filesystem::path& path) : ArrayFile(path), file_(path) {
     const std::string header = read_header();
     ArrayInfo array{.name = "array"};
     std::string lengths = between(header, "shape", '(', ')');
@@ -69,12 +67,12 @@ class NpyFile : public ArrayFile {
  private:
   std::string read_header() {
     unsigned char start[12] = {};
-    file_.read(reinterpret_cast<char*>(start), sizeof(start));
+    if (!file_.read(0, std::as_writable_bytes(std::span(start)))) fail("is cut short in its header");
     const int length_bytes = start[6] == 1 ? 2 : 4;
     std::uint32_t length = 0;
     std::memcpy(&length, start + 8, length_bytes);
     std::string header(std::min(length, 1U << 20), ' ');
-    if (!file_.seekg(8 + length_bytes).read(header.data(), std::ssize(header)))
+    if (!file_.read(8 + length_bytes, std::as_writable_bytes(std::span(header))))
       fail("is cut short in its header");
     data_start_ = std::int64_t{8} + length_bytes + length;
     std::ranges::replace(header, '}', ',');
@@ -125,7 +123,10 @@ class NpyFile : public ArrayFile {
       whole = size[axes_[joined]] == array.shape[axes_[joined]];
     }
 
-    std::vector<char> bytes(run * array.type.bytes);
+    double* const in_place = array.type.name() == "float64" && !big_endian_ && run_stride == 1
+                                 ? std::get<std::vector<double>>(elements).data()
+                                 : nullptr;
+    std::vector<char> bytes(in_place != nullptr ? 0 : run * array.type.bytes);
     const std::int64_t runs = size.empty() ? 1 : stride[0] * size[0] / run;
     for (std::int64_t index = 0; index < runs; ++index) {
       std::int64_t from = 0;
@@ -140,9 +141,10 @@ class NpyFile : public ArrayFile {
         rest /= count;
         file_stride *= array.shape[axis];
       }
-      if (!file_.seekg(data_start_ + from * array.type.bytes).read(bytes.data(), std::ssize(bytes)))
-        fail("cannot be read");
-      decode(bytes, elements, to, run_stride);
+      const auto room = in_place != nullptr ? std::as_writable_bytes(std::span(in_place + to, run))
+                                            : std::as_writable_bytes(std::span(bytes));
+      if (!file_.read(data_start_ + from * array.type.bytes, room)) fail("cannot be read");
+      if (in_place == nullptr) decode(bytes, elements, to, run_stride);
     }
   }
 
@@ -160,7 +162,7 @@ class NpyFile : public ArrayFile {
     }
   }
 
-  mutable std::ifstream file_;
+  BinaryFile file_;
   std::int64_t data_start_ = 0;
   bool big_endian_ = false;
   std::vector<std::size_t> axes_;  // the fastest in the file first

@@ -6,8 +6,8 @@
 #include <array>
 #include <cmath>
 #include <limits>
-#include <map>
 #include <numeric>
+#include <unordered_map>
 
 namespace isobit::paraview {
 namespace {
@@ -56,9 +56,7 @@ Grid::Grid(const ArrayFile& result) : result_(result) {
   if (dimensions_.back() == "site" || !lie_along_axes(vectors_)) kind_ = Kind::kSites;
 }
 
-std::int64_t Grid::size() const {
-  return std::accumulate(sizes_.begin(), sizes_.end(), std::int64_t{1}, std::multiplies());
-}
+std::int64_t Grid::size() const { return volume(sizes_); }
 
 bool Grid::can_be_written() const {
   if (sizes_.empty()) return false;
@@ -121,13 +119,13 @@ std::string Grid::write_triangles(ViewFile& file) const {
   const std::vector<double> corners = read("triangle_corners");
   // Neighbours must share their corners, which all lie on multiples of these steps.
   const std::array steps{std::fabs(corners[2] - corners[0]), std::fabs(corners[3] - corners[1])};
-  std::map<std::array<std::int64_t, 2>, std::int32_t> numbers;
+  std::unordered_map<std::int64_t, std::int32_t> numbers(corners.size() / 6);
   std::vector<std::int32_t> triangles;
   std::vector<std::array<float, 2>> plane;
   for (std::size_t at = 0; at < corners.size(); at += 2) {
-    const auto [entry, is_new] =
-        numbers.try_emplace({std::llround(corners[at] / steps[0]), std::llround(corners[at + 1] / steps[1])},
-                            static_cast<std::int32_t>(plane.size()));
+    const std::int64_t place =
+        std::llrint(corners[at] / steps[0]) + (std::llrint(corners[at + 1] / steps[1]) << 32);
+    const auto [entry, is_new] = numbers.try_emplace(place, static_cast<std::int32_t>(plane.size()));
     if (is_new) plane.push_back({static_cast<float>(corners[at]), static_cast<float>(corners[at + 1])});
     triangles.push_back(entry->second);
   }
