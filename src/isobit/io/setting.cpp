@@ -73,11 +73,12 @@ Setting Setting::root_of(Value tree, Case without_parameters) {
 const Parameters& Setting::parameters() const { return case_->parameters; }
 
 Setting Setting::child(std::shared_ptr<const Value> value, std::string_view name) const {
-  const Location location = value->location.file.empty() ? location_ : value->location;
-  Setting child(case_, std::move(value), location);
+  Location location = value->location.file.empty() ? location_ : value->location;
+  Setting child(case_, std::move(value), std::move(location));
   child.name_ = name;
-  child.key_ = is_array() ? fmt::format("{}[{}]", key_, name)
-                          : fmt::format("{}{}{}", key_, key_.empty() ? "" : ".", name);
+  child.key_.reserve(key_.size() + name.size() + 2);
+  child.key_.append(key_).append(is_array() ? "[" : key_.empty() ? "" : ".").append(name);
+  if (is_array()) child.key_ += ']';
   return child;
 }
 
@@ -99,6 +100,8 @@ void Setting::allow_only(std::initializer_list<std::string_view> keys) const {
 }
 
 void Setting::allow_only(const std::vector<std::string>& keys) const {
+  const auto is_allowed = [&](const std::string& key) { return std::ranges::count(keys, key) > 0; };
+  if (is_table() && std::ranges::all_of(value_->keys(), is_allowed)) return;
   std::vector<std::string> known = keys;
   if (key_.empty()) known.insert(known.end(), {"solver", "parameters", "checkpoint", "scan"});
   for (const Setting& entry : entries()) {
