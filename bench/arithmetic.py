@@ -1,18 +1,12 @@
-"""Prints the errors and the speed of the arithmetic library, and the speed of `isobit compare`.
+"""Prints the errors and the speed of the arithmetic library.
 
-Usage: python bench/arithmetic.py [accuracy] [cpu] [gpu] [compare]
+Usage: python bench/arithmetic.py [accuracy] [cpu] [gpu]
 """
 
-import os
 import subprocess
 import sys
-import tempfile
-from pathlib import Path
 
-import h5py
-import numpy as np
-from harness import BUILD, call, has_gpu, print_row
-from numpy.typing import NDArray
+from harness import BUILD, has_gpu, print_row
 
 WIDTHS = (24, 12, 12, 12, 12)
 
@@ -54,37 +48,7 @@ def gpu() -> None:
         print_row([name, cub, ratio(total, cub), ratio(dot, cub)], WIDTHS)
 
 
-def save(path: Path, values: NDArray[np.float64]) -> None:
-    if path.suffix == ".npy":
-        np.save(path, values)
-    elif path.suffix == ".h5":
-        with h5py.File(path, "w") as file:
-            file.create_dataset("u", data=values, chunks=True)
-    else:
-        np.savetxt(path, values.reshape(-1, 8), "%.17g", "," if path.suffix == ".csv" else " ")
-
-
-def children_seconds() -> float:
-    times = os.times()
-    return times.children_user + times.children_system
-
-
-def compare() -> None:
-    print_row(["compare, 1 % differing", "MB a side", "CPU seconds"], WIDTHS)
-    random = np.random.default_rng(1)
-    for suffix, size in ((".npy", 256), (".h5", 256), (".csv", 128), (".txt", 128)):
-        values = random.normal(size=(size, size, size))
-        with tempfile.TemporaryDirectory() as folder:
-            left, right = Path(folder, "a" + suffix), Path(folder, "b" + suffix)
-            save(left, values)
-            save(right, np.where(random.random(values.shape) < 0.01, np.nextafter(values, 9), values))
-            start = children_seconds()
-            if call("compare", left, right, "--ulps", 1).returncode != 0:
-                raise RuntimeError(f"the {suffix} files do not pass")
-            print_row([suffix, left.stat().st_size // 10**6, f"{children_seconds() - start:.2f}"], WIDTHS)
-
-
 if __name__ == "__main__":
-    for part in (accuracy, cpu, gpu, compare):
+    for part in (accuracy, cpu, gpu):
         if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             part()

@@ -2,6 +2,7 @@
 
 `ceiling` is the share reached of a large copy's bandwidth, counting the fewest bytes that the work needs.
 For a surface it is that of the speed of a loop written for ZGB alone on one core, times the threads.
+For arithmetic it is that of NumPy's speed.
 `growth` is the time for each unit of work, over that at the size before.
 """
 
@@ -16,14 +17,23 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-import numpy as np
 from harness import BUILD, PROGRAM, Summary, has_gpu
 from survey_cases import FEATURES, Job
+from survey_tools import TOOLS
 
 IN_PYTHON = """
 import json, sys, isobit
 case, settings, device, threads = sys.argv[1:]
 print(json.dumps(isobit.run(case, json.loads(settings), device=device, threads=int(threads)).summary))
+"""
+ERRAND_IN_PYTHON = """
+import time, isobit, numpy
+{given}
+began = time.perf_counter()
+{ours}
+between = time.perf_counter()
+{peer}
+print(between - began, time.perf_counter() - between)
 """
 HEADINGS = [
     "size",
@@ -47,13 +57,11 @@ class Measured:
     processor_seconds: float
     peak_bytes: int
 
-    def times(self) -> list[str]:
-        return [f"{self.seconds:.3f}", f"{self.processor_seconds:.2f}"]
 
-
-def measure(command: list[object], fine: tuple[int, ...] = (0,)) -> Measured:
+def measure(command: list[object], fine: tuple[int, ...] = (0,), threads: int = 1) -> Measured:
     began = time.perf_counter()
     environment = os.environ | {"PYTHONPATH": str(BUILD / "python"), "PYTHONWARNINGS": "ignore"}
+    environment["OMP_NUM_THREADS"] = str(threads)
     # A child's peak starts from its parent's, so a small program stands between.
     with tempfile.NamedTemporaryFile("r") as peak:
         words = ["/usr/bin/time", "-qf%U %S %M", "-o", peak.name, *map(str, command)]
@@ -109,6 +117,20 @@ def show(name: str, cells: list[object]) -> None:
     print(name.ljust(28) + "".join(str(cell).rjust(10) for cell in cells), flush=True)
 
 
+def show_row(
+    name: str,
+    labels: list[object],
+    measured: Measured,
+    solve: float,
+    rate: float,
+    share: float,
+    last_rate: float | None,
+) -> None:
+    times = [f"{measured.seconds:.3f}", f"{measured.processor_seconds:.2f}", f"{solve:.3f}"]
+    rates = [f"{rate:.2e}", f"{share:.1%}", f"{last_rate / rate:.2f}" if last_rate else ""]
+    show(name, [*labels, *times, f"{1 - solve / measured.seconds:.0%}", measured.peak_bytes >> 20, *rates])
+
+
 def survey(name: str, scales: list[int], through: str, device: str, threads: int, folder: Path) -> None:
     last_rate = None
     for scale in scales:
@@ -117,22 +139,37 @@ def survey(name: str, scales: list[int], through: str, device: str, threads: int
         solve = summary["seconds"]["solve"]
         rate = job.work(summary) / solve
         ceiling = bandwidth(device, threads) / job.least_bytes if job.least_bytes else tight_loop() * threads
-        times = [*measured.times(), f"{solve:.3f}", f"{1 - solve / measured.seconds:.0%}"]
-        rates = [f"{rate:.2e}", f"{rate / ceiling:.1%}", f"{last_rate / rate:.2f}" if last_rate else ""]
-        show(name, [scale, through, device, *times, measured.peak_bytes >> 20, *rates])
+        show_row(name, [scale, through, device], measured, solve, rate, rate / ceiling, last_rate)
         last_rate = rate
 
 
-def survey_compare(scales: list[int], threads: int, folder: Path) -> None:
+def survey_tool(name: str, scales: list[int], throughs: list[str], threads: int, folder: Path) -> None:
+    last_rates: dict[str, float] = {}
     for scale in scales:
-        values = np.random.default_rng(1).random(1_250_000 * scale)
-        np.save(folder / "left.npy", values)
-        values[::97] *= 1 + 2**-50
-        np.save(folder / "right.npy", values)
-        measured = measure([PROGRAM, "compare", folder / "left.npy", folder / "right.npy"], fine=(1,))
-        rate = 2 * values.nbytes / measured.seconds
-        figures = [measured.peak_bytes >> 20, f"{rate:.2e}", f"{rate / bandwidth('cpu', threads):.1%}"]
-        show("compare: 10 MB files", [scale, "command", "cpu", *measured.times(), "", "", *figures])
+        errand = TOOLS[name](scale, folder)
+        for through in throughs:
+            least = errand.size / bandwidth("cpu", threads)
+            if through == "python":
+                code = ERRAND_IN_PYTHON.format(given=errand.given, ours=errand.python, peer=errand.peer)
+                measured = measure([sys.executable, "-c", code], threads=threads)
+                seconds, peer_seconds = map(float, measured.printed.split())
+                least = peer_seconds if errand.peer else least
+            elif errand.arguments:
+                measured = measure([PROGRAM, *errand.arguments], fine=(0, 1), threads=threads)
+                seconds = measured.seconds
+            else:
+                continue
+            rate = errand.size / seconds
+            show_row(
+                name,
+                [scale, through, "cpu"],
+                measured,
+                seconds,
+                rate,
+                least / seconds,
+                last_rates.get(through),
+            )
+            last_rates[through] = rate
 
 
 def main() -> None:
@@ -154,8 +191,8 @@ def main() -> None:
                 for device in options.devices:
                     if device == "cpu" or (has_gpu() and not (options.quick and through == "python")):
                         survey(name, scales, through, device, options.threads, Path(scratch))
-        if options.only in "compare":
-            survey_compare(scales, options.threads, Path(scratch))
+        for name in (name for name in TOOLS if options.only in name and "cpu" in options.devices):
+            survey_tool(name, scales, options.through, options.threads, Path(scratch))
 
 
 if __name__ == "__main__":

@@ -111,6 +111,11 @@ FINITE: dict[str, Any] = {"run.method": "finite-difference"}
 TRACERS = {f"tracer.t{n}.initial": f"sin({n + 1} * x) > 0.4" for n in range(12)}
 
 FEATURES: dict[str, Callable[[int, Path], Job]] = {
+    "tiny: surface": lambda scale, _: surface(
+        Path("zgb.toml"), {"lattice.size": [side(9, scale, 2)] * 2, "run.time": 2, "run.average_from": 1}
+    ),
+    "tiny: reactor": lambda scale, _: meshed(Path("critical_sphere.toml"), 3, scale, 1),
+    "tiny: advection": lambda scale, _: advection([side(11, scale, 2)] * 2, {}, steps=5),
     "surface: odd sizes": lambda scale, _: zgb(scale),
     "surface: 2000 samples": lambda scale, _: zgb(scale, **{"output.interval": 0.01}),
     "surface: checkpoints": lambda scale, _: zgb(scale, **{"checkpoint.interval": 0.1}),
