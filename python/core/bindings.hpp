@@ -18,7 +18,8 @@ nb::object to_object(const Value& value);
 /// lock can take longer than a piece, so it does not do so after each.
 std::function<void(double)> reporting_to(nb::handle on_progress);
 
-void bind_arithmetic(nb::module_& module);
+void bind_elementary(nb::module_& module);
+void bind_sums(nb::module_& module);
 void bind_examples(nb::module_& module);
 void bind_modes(nb::module_& module);
 void bind_outcomes(nb::module_& module);

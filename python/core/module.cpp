@@ -33,7 +33,8 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   bind_error<InputError>(module, "InputError", PyExc_ValueError);
   bind_error<RunError>(module, "RunError", PyExc_RuntimeError);
   module.def("release_threads", [] { omp_pause_resource_all(omp_pause_hard); });
-  bind_arithmetic(module);
+  bind_elementary(module);
+  bind_sums(module);
   bind_examples(module);
   bind_outcomes(module);
   bind_runs(module);

@@ -9,13 +9,14 @@ from numpy.lib.array_utils import normalize_axis_tuple
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
+from ._cases import is_masked
 
 Reals = NDArray[np.floating[Any]]
 
 
 def _as_reals(*arguments: ArrayLike) -> list[Reals]:
     """In float32 if NumPy would compute so, and otherwise in float64."""
-    if any(np.ma.is_masked(argument) for argument in arguments):
+    if any(is_masked(argument) for argument in arguments):
         raise TypeError("an array has masked values; fill or drop them first")
     given = [one if type(one) in (int, float) else np.asarray(one) for one in arguments]
     common = np.result_type(*given)
@@ -65,15 +66,21 @@ def sum(values: ArrayLike, axis: int | tuple[int, ...] | None = None) -> Reals:
     """The exact sum, rounded once. It does not depend on the order of the terms."""
     (terms,) = _as_reals(values)
     if axis is None:
-        shape, rows = (), terms.ravel("K").reshape(1, -1)
-    else:
-        axes = normalize_axis_tuple(axis, terms.ndim)
-        kept = terms.ndim - len(axes)
-        terms = np.moveaxis(terms, axes, range(kept, terms.ndim))
-        shape = terms.shape[:kept]
-        rows = terms.ravel().reshape(math.prod(shape), math.prod(terms.shape[kept:]))
-    totals = np.empty(shape, terms.dtype)
-    _core.sum_rows(totals.reshape(-1), rows)
+        terms, axis = terms.ravel("K"), 0
+    axes = sorted(normalize_axis_tuple(axis, terms.ndim))
+    if terms.flags.f_contiguous and not terms.flags.c_contiguous:
+        return sum(terms.T, tuple(-1 - one for one in axes)).T
+    # The summed axes are brought together, which copies nothing if they are neighbours already.
+    first = axes[0] if axes else 0
+    terms = np.moveaxis(terms, axes, range(first, first + len(axes)))
+    before, summed, after = (
+        terms.shape[:first],
+        terms.shape[first : first + len(axes)],
+        terms.shape[first + len(axes) :],
+    )
+    outer, length, inner = map(math.prod, (before, summed, after))
+    totals = np.empty(before + after, terms.dtype)
+    _core.sum_middle_axis(totals.reshape(outer, inner), terms.ravel().reshape(outer, length, inner))
     return totals[()]
 
 

@@ -62,9 +62,14 @@ def _digest(array: NDArray[Any]) -> str:
     return digest.hexdigest()[:16]
 
 
+def is_masked(value: Any) -> bool:
+    """Leaves numpy.ma alone for plain arrays, as importing it takes 30 ms."""
+    return hasattr(value, "mask") and bool(np.ma.is_masked(value))
+
+
 def as_array(value: Any) -> NDArray[Any]:
     """Masked values, as netCDF4 gives for gaps, become NaN."""
-    return np.ma.filled(value.astype(float), np.nan) if np.ma.is_masked(value) else np.asarray(value)
+    return np.ma.filled(value.astype(float), np.nan) if is_masked(value) else np.asarray(value)
 
 
 def _is_array(value: Any) -> bool:
@@ -73,7 +78,7 @@ def _is_array(value: Any) -> bool:
 
 def _map_text(key: str, rows: Any) -> str:
     names = np.atleast_2d(rows)
-    if np.ma.is_masked(names) and names.dtype.kind in "UiuO":
+    if is_masked(names) and names.dtype.kind in "UiuO":
         names = np.ma.filled(names.astype(object), ".")
     if names.ndim != 2 or names.dtype.kind not in "UiuO":
         raise _core.InputError(f"{key}: a map must be rows of names, or of integers that are names")

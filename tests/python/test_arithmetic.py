@@ -1,4 +1,6 @@
+import itertools
 import math
+from collections import Counter
 from fractions import Fraction
 
 import numpy as np
@@ -56,3 +58,35 @@ def test_a_dot_product_is_rounded_once():
 def test_what_would_lose_a_part_is_refused(values):
     with pytest.raises(TypeError):
         isobit.sum(values)
+
+
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+@pytest.mark.parametrize("shape", [(3, 5, 37), (2, 300, 3), (70_000, 1, 2), (0, 3, 2), (24, 25, 0)])
+def test_sums_of_few_and_of_strided_terms_round_once(dtype, shape):
+    random = np.random.default_rng(3)
+    digits = np.finfo(dtype).nmant + 1
+    # Few bits at these places make ties, which a second rounding would break the wrong way.
+    places = random.choice([0, 0, 1, digits, digits + 1, 52, 2 * digits + 9], shape)
+    terms = np.ldexp(random.integers(-2, 3, shape), -places).astype(dtype)
+    for axis in [0, 1, 2, (0, 1), (0, 2), ()]:
+        axes = np.atleast_1d(axis).astype(int)
+        rows = np.moveaxis(terms, axes, range(3 - len(axes), 3))
+        found = isobit.sum(terms, axis)
+        assert found.shape == rows.shape[: 3 - len(axes)]
+        np.testing.assert_array_equal(isobit.sum(np.asfortranarray(terms), axis), found)
+        for index in itertools.islice(np.ndindex(found.shape), 150):
+            exact = sum(
+                Fraction(value) * count for value, count in Counter(rows[index].ravel().tolist()).items()
+            )
+            neighbours = np.nextafter(found[index], np.array([-9e9, 9e9], dtype))
+            error = abs(Fraction(float(found[index])) - exact)
+            nearest = min(abs(Fraction(float(other)) - exact) for other in neighbours)
+            assert error < nearest or (error == nearest and found[index].view(f"i{terms.itemsize}") % 2 == 0)
+
+
+def test_sums_of_few_terms_at_the_ends_of_the_range():
+    largest = np.finfo("f8").max
+    rows = [[largest, largest, -largest], [np.inf, 1, 1], [np.inf, -np.inf, 1], [5e-324] * 3, [-0.0] * 3]
+    totals = isobit.sum(rows, axis=1)
+    np.testing.assert_array_equal(totals, [largest, np.inf, np.nan, 1.5e-323, 0])
+    assert not np.signbit(totals[-1])
