@@ -81,12 +81,13 @@ void add_box(Tally& tally, const Side& left, const Side& right, const Shape& sha
   std::size_t outer = shape.size();
   std::int64_t run = 1;
   while (outer > 0 && (outer == shape.size() || size[outer] == shape[outer])) run *= size[--outer];
-  for (std::int64_t first = 0; first < volume(size); first += run) {
-    const Shape offset = index_at(first, size);
+  Shape offset(shape.size());
+  for (std::int64_t first = 0, count = volume(size); first < count; first += run) {
     std::int64_t position = 0;
     for (std::size_t axis = 0; axis < shape.size(); ++axis)
       position = position * shape[axis] + corner[axis] + offset[axis];
     add_run(tally, a, b, first, run, position);
+    for (std::size_t axis = outer; axis-- > 0 && ++offset[axis] == size[axis];) offset[axis] = 0;
   }
 }
 

@@ -166,7 +166,8 @@ bool TokenReader::next() {
     line_ = characters_.line();
     for (; c != CharacterReader::kEnd && !is_separator(c); c = characters_.next()) {
       run_ += static_cast<char>(c);
-      if (run_.size() % 4096 == 0) characters_.limit(run_, line_);
+      characters_.take_run(run_, [](unsigned char next) { return is_separator(next); });
+      characters_.limit(run_, line_);
     }
     ended_by_ = c;
   }
@@ -203,6 +204,7 @@ int RowReader::read_cell(Token& cell) {
   cell.text.clear();
   bool quoted = false;
   bool just_closed = false;
+  characters_.take_run(cell.text, [mark = delimiter_](char c) { return c == mark || c == '\n' || c == '"'; });
   int c = characters_.next();
   for (; c != CharacterReader::kEnd && (quoted || (c != delimiter_ && c != '\n')); c = characters_.next()) {
     // A quote inside a bare cell, as in 5" disk, is just a character.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <string>
@@ -38,6 +39,14 @@ class CharacterReader {
     const auto c = static_cast<unsigned char>(buffer_[at_++]);
     line_ += c == '\n' ? 1 : 0;
     return c;
+  }
+  /// Moves some of the next characters to `text`, up to the first that `ends` accepts, as it must '\n'.
+  template <class Ends>
+  void take_run(std::string& text, const Ends& ends) {
+    const std::string_view rest = ahead();
+    const std::size_t length = std::ranges::find_if(rest, ends) - rest.begin();
+    text.append(rest.data(), length);
+    at_ += length;
   }
   /// Of the character that comes next.
   std::int64_t line() const { return line_; }
