@@ -7,6 +7,7 @@
 #include <new>
 
 #include "isobit/compute/gpu_runtime.hpp"
+#include "isobit/compute/huge_pages.hpp"
 #include "isobit/compute/tasks.hpp"
 
 namespace isobit {
@@ -18,7 +19,6 @@ constexpr std::size_t kLargeBytes = std::size_t{4} << 20;
 
 // Linux aligns only a mapping of whole huge pages. Its ends would otherwise take hundreds of small faults.
 std::size_t mapped_bytes(std::size_t bytes) {
-  constexpr std::size_t kHugePage = std::size_t{2} << 20;
   return std::max(bytes, (bytes + kHugePage - 1) / kHugePage * kHugePage);
 }
 
@@ -41,7 +41,7 @@ void* allocate_zeroed(const Device& device, std::size_t bytes) {
   void* memory =
       mmap(nullptr, mapped_bytes(bytes), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (memory == MAP_FAILED) throw std::bad_alloc();
-  madvise(memory, mapped_bytes(bytes), MADV_HUGEPAGE);
+  prefer_huge_pages(memory, mapped_bytes(bytes));
   return memory;
 }
 

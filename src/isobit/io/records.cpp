@@ -1,13 +1,25 @@
 #include "isobit/io/records.hpp"
 
+#include "isobit/compute/huge_pages.hpp"
+
 namespace isobit {
 namespace {
+
+template <class T>
+void make_room(std::vector<T>& values, std::size_t count) {
+  if (count <= values.capacity()) return;
+  std::vector<T> larger;
+  larger.reserve(std::max(count, 2 * values.capacity()));
+  prefer_huge_pages(larger.data(), larger.capacity() * sizeof(T));
+  larger.assign(std::make_move_iterator(values.begin()), std::make_move_iterator(values.end()));
+  values = std::move(larger);
+}
 
 Records::Values room_for(const ArrayValues& kind, std::size_t count) {
   return std::visit(
       [count]<class T>(std::span<const T>) -> Records::Values {
         std::vector<T> values;
-        values.reserve(count);
+        make_room(values, count);
         return values;
       },
       kind);
@@ -17,6 +29,7 @@ void append(Records::Values& kept, const ArrayValues& values) {
   std::visit(
       [&]<class T>(std::span<const T> more) {
         auto& all = std::get<std::vector<T>>(kept);
+        make_room(all, all.size() + more.size());
         all.insert(all.end(), more.begin(), more.end());
       },
       values);
