@@ -110,6 +110,8 @@ class Problem {
   virtual Plan plan() const = 0;
   /// Adds to a plan what only `isobit check` shows, and every run need not wait for.
   virtual void review(Plan& /*plan*/) const {}
+  /// The same case with that much added to `run.seed`, if this is quicker than reading it again.
+  virtual std::unique_ptr<Problem> replica(std::int64_t /*more*/) const { return nullptr; }
   /// The problem outlives the solver.
   virtual std::unique_ptr<Solver> start(const Device& device) const = 0;
   /// Starts problems with this one's Plan::batch_key, on a GPU that is alone. They outlive the batch.

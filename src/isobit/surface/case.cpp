@@ -55,6 +55,13 @@ Value defaults_of(const SurfaceCase& surface) {
 class SurfaceProblem : public Problem {
  public:
   explicit SurfaceProblem(const Setting& root) : root_(root), surface_(read_surface_case(root)) {}
+  SurfaceProblem(Setting root, SurfaceCase surface) : root_(std::move(root)), surface_(std::move(surface)) {}
+
+  std::unique_ptr<Problem> replica(std::int64_t more) const override {
+    auto copy = std::make_unique<SurfaceProblem>(root_, surface_);
+    set_seed(copy->surface_, surface_.seed + more);
+    return copy;
+  }
 
   Plan plan() const override {
     Plan plan = plan_of(surface_);

@@ -27,14 +27,43 @@ void ScanWorker::attempt(Run& run, const std::function<void()>& action) {
   run.ended = true;
 }
 
+// A point that cannot be read is left without a problem, and each of its runs then finds the fault.
+void ScanWorker::read_points(std::span<const std::int64_t> numbers) {
+  const std::int64_t replicas = source_.points.replicas();
+  if (replicas == 1) return;
+  std::map<std::int64_t, Run> earlier = std::exchange(points_, {});
+  std::vector<std::pair<std::int64_t, Run*>> unread;
+  for (const std::int64_t number : numbers) {
+    points_.insert(earlier.extract(number / replicas));
+    if (const auto [point, is_new] = points_.try_emplace(number / replicas); is_new)
+      unread.emplace_back(point->first * replicas, &point->second);
+  }
+  for_each_task(device_, std::ssize(unread), [&](std::int64_t index, int /*worker*/) {
+    Run& first = *unread[index].second;
+    attempt(first, [&] {
+      std::unique_ptr<Problem> problem = source_.read(source_.points.case_of(unread[index].first));
+      first.plan = problem->plan();
+      first.problem = std::move(problem);
+    });
+  });
+}
+
 void ScanWorker::take(std::span<const std::int64_t> numbers) {
+  read_points(numbers);
   runs_.resize(numbers.size());
   for_each_task(device_, std::ssize(numbers), [&](std::int64_t index, int /*worker*/) {
     Run& run = runs_[index];
     run.row.run = numbers[index];
+    const auto point = points_.find(run.row.run / source_.points.replicas());
     attempt(run, [&] {
-      run.problem = source_.read(source_.points.case_of(run.row.run));
-      run.plan = run.problem->plan();
+      if (point != points_.end() && point->second.problem)
+        run.problem = point->second.problem->replica(run.row.run % source_.points.replicas());
+      if (run.problem) {
+        run.plan = point->second.plan;
+      } else {
+        run.problem = source_.read(source_.points.case_of(run.row.run));
+        run.plan = run.problem->plan();
+      }
     });
   });
   // Runs are taken from the back, the earliest first.
@@ -123,6 +152,10 @@ std::vector<ScanRow> ScanWorker::advance() {
   }
   if (std::ranges::all_of(group, &Run::ended)) {
     batch_.reset();
+    for_each_task(device_, std::ssize(group), [&](std::int64_t index, int /*worker*/) {
+      group[index].own_solver.reset();
+      group[index].problem.reset();
+    });
     for (; started_ > 0; --started_) runs_.pop_back();
   }
   return rows;

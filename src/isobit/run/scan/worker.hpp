@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 
@@ -52,6 +53,7 @@ class ScanWorker {
     bool reported = false;
   };
 
+  void read_points(std::span<const std::int64_t> numbers);
   void start();
   std::size_t batch_size() const;
   static void keep(Run& run, const Archive& archive);
@@ -60,6 +62,8 @@ class ScanWorker {
 
   const ScanSource& source_;
   Device device_;
+  /// With replicas, the first run of each point that was last taken from. They never start.
+  std::map<std::int64_t, Run> points_;
   /// The last `started_` of them are under way.
   std::vector<Run> runs_;
   std::size_t started_ = 0;

@@ -100,10 +100,8 @@ void choose_engine(const Setting& root, const std::string& counts_events, bool f
   const std::size_t choice = name.choice(names);
   const Mode mode = choice < kModeNames.size() ? static_cast<Mode>(choice) : Mode::kAsynchronous;
   const bool must_try = for_trials || choice < kModeNames.size();
-  std::uint64_t seed = run.get("seed", 1).integer(0);
-  // A run must not meet again the random numbers that made its start.
-  if (surface.start.result) seed ^= surface.start.result->stamp;
-  if (surface.start.array) seed ^= surface.start.array->stamp;
+  set_seed(surface, run.get("seed", 1).integer(0));
+  const std::uint64_t seed = surface.dynamics.seed;
 
   if (must_try || name.is_word("exact")) {
     std::string reason = counts_events.empty() ? trial_obstacle(surface.model) : counts_events;

@@ -85,6 +85,15 @@ RateControl read_rate_control(const Setting& table, const SurfaceCase& surface) 
 
 }  // namespace
 
+void set_seed(SurfaceCase& surface, std::uint64_t seed) {
+  surface.seed = seed;
+  // A run must not meet again the random numbers that made its start.
+  if (surface.start.result) seed ^= surface.start.result->stamp;
+  if (surface.start.array) seed ^= surface.start.array->stamp;
+  surface.dynamics.seed = seed;
+  surface.dynamics.random = Random(seed);
+}
+
 SurfaceCase read_surface_case(const Setting& root, bool for_trials) {
   std::vector<std::string> keys(kModelKeys.begin(), kModelKeys.end());
   keys.insert(keys.end(), {"start", "run", "output", "rate_control"});

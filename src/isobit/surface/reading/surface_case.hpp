@@ -25,6 +25,7 @@ struct Output {
   Cadence samples;
   Cadence snapshots;
   Cadence pair_samples;
+  std::int64_t snapshot_pictures = 0;
   int pair_shells = 0;
   bool lattice = false;
   bool specnum = false;
@@ -63,6 +64,8 @@ struct SurfaceCase {
   std::optional<RateControl> rate_control;
   bool checks_stiffness = false;
   Location size_location;
+  /// As the case gives it.
+  std::uint64_t seed = 0;
 
   bool makes_trials() const { return mechanism == nullptr; }
   bool may_end_early() const { return events < kNever || until; }
@@ -71,6 +74,9 @@ struct SurfaceCase {
   }
   System system() const { return {model, program, dynamics}; }
 };
+
+/// Gives a case whose start is known its `run.seed`.
+void set_seed(SurfaceCase& surface, std::uint64_t seed);
 
 /// With `for_trials`, it is refused unless the asynchronous engine can run it to a fixed time.
 SurfaceCase read_surface_case(const Setting& root, bool for_trials = false);
