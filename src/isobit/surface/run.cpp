@@ -131,12 +131,11 @@ void Run::take_stop(Recorder& recorder) {
 }
 
 void Run::take_snapshot(Recorder& recorder) {
-  constexpr int kMostPictures = 1000;
   const Dimension dimension{"snapshot_time", Dimension::kGrowing};
   const Portion portion = trajectory_.portion();
   recorder.array({dimension.name, {dimension}}, std::span(&present_.time, 1));
   record_states(portion, "snapshots", {dimension}, recorder);
-  if (snapshots_taken_ < kMostPictures)
+  if (snapshots_taken_ < surface_.output.snapshot_pictures)
     draw_states(portion, fmt::format("snapshot-{:03}", snapshots_taken_), recorder);
   ++snapshots_taken_;
 }

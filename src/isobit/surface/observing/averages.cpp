@@ -54,7 +54,8 @@ std::vector<double> weighted_events(std::span<const Mark> edges, std::span<const
   std::vector<double> sums(edges.size() - 1);
   const std::size_t first = edges[0].totals.size() - weights.size();
   for (std::size_t reaction = 0; reaction < weights.size(); ++reaction) {
-    for (std::size_t bin = 0; weights[reaction] != 0 && bin < sums.size(); ++bin) {
+    if (weights[reaction] == 0) continue;
+    for (std::size_t bin = 0; bin < sums.size(); ++bin) {
       sums[bin] +=
           weights[reaction] * (edges[bin + 1].totals[first + reaction] - edges[bin].totals[first + reaction]);
     }

@@ -77,6 +77,8 @@ Estimate estimate(std::span<const double> sums, std::span<const double> weights,
   const double mean = std::accumulate(sums.begin(), sums.end(), 0.0) / weight;
   std::vector<double> residuals;
   std::vector<double> shares;
+  residuals.reserve(sums.size());
+  shares.reserve(sums.size());
   for (std::size_t bin = 0; bin < sums.size(); ++bin) {
     if (weights[bin] == 0 && sums[bin] == 0) continue;
     residuals.push_back((sums[bin] - mean * weights[bin]) / weight);

@@ -36,7 +36,8 @@ std::vector<State> corner_of(const Portion& portion, const Cell& shown) {
 // Sites that do not form a grid of squares are drawn as the regions nearest to them.
 void draw_regions(const Lattice& lattice, const Cell& shown, std::span<const State> states,
                   const std::string& name, Recorder& recorder) {
-  constexpr int kPixels = 480;
+  // With fewer, write_png would double them.
+  constexpr int kPixels = 512;
   const double radius = 0.8 * std::sqrt(lattice.cell_measure() / lattice.sites_per_cell());
   std::vector<Vector> points;
   for (int cell = 0; cell < shown[0] * shown[1]; ++cell) {
@@ -55,19 +56,30 @@ void draw_regions(const Lattice& lattice, const Cell& shown, std::span<const Sta
   };
   const int width = pixel(high[0], 0) + 1;
   const int height = pixel(high[1], 1) + 1;
-  std::vector<double> values(width * height, std::numeric_limits<double>::quiet_NaN());
-  std::vector<double> nearest(values.size(), radius * radius);
-  for (std::size_t site = 0; site < points.size(); ++site) {
+  std::vector<double> values(static_cast<std::size_t>(width) * height);
+  std::vector<float> nearest(values.size(), static_cast<float>(radius * radius / (step * step)));
+  std::vector<int> owners(values.size(), -1);
+  for (int site = 0; site < std::ssize(points); ++site) {
     const Vector& point = points[site];
+    const auto middle = [&](int axis) { return static_cast<float>((point[axis] - low[axis]) / step - 0.5); };
+    const std::array<float, 2> at{middle(0), middle(1)};
+    const int first = pixel(point[0] - radius, 0);
+    const int last = pixel(point[0] + radius, 0);
     for (int y = pixel(point[1] - radius, 1); y <= pixel(point[1] + radius, 1); ++y) {
-      for (int x = pixel(point[0] - radius, 0); x <= pixel(point[0] + radius, 0); ++x) {
-        const Vector gap{low[0] + (x + 0.5) * step - point[0], low[1] + (y + 0.5) * step - point[1]};
-        if (dot(gap, gap) >= nearest[y * width + x]) continue;
-        nearest[y * width + x] = dot(gap, gap);
-        values[y * width + x] = states[site];
+      const float up = static_cast<float>(y) - at[1];
+      float* near = &nearest[y * width];
+      int* owner = &owners[y * width];
+      for (int x = first; x <= last; ++x) {
+        const float across = static_cast<float>(x) - at[0];
+        const float distance = across * across + up * up;
+        owner[x] = distance < near[x] ? site : owner[x];
+        near[x] = std::min(distance, near[x]);
       }
     }
   }
+  std::ranges::transform(owners, values.begin(), [&](int site) {
+    return site < 0 ? std::numeric_limits<double>::quiet_NaN() : states[site];
+  });
   recorder.picture(name, {edges(low[0], step, width), edges(low[1], step, height), values, true});
 }
 

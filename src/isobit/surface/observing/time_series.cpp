@@ -18,8 +18,9 @@ void record_rows(Recorder& recorder, const ArrayLayout& layout, std::span<const 
   if (values.empty()) return;
   recorder.array(layout, std::span<const T>(values));
   std::vector<T> by_column(values.size());
-  for (std::size_t index = 0; index < values.size(); ++index) {
-    by_column[index % names.size() * times.size() + index / names.size()] = values[index];
+  for (std::size_t column = 0; column < names.size(); ++column) {
+    for (std::size_t row = 0; row < times.size(); ++row)
+      by_column[column * times.size() + row] = values[row * names.size() + column];
   }
   std::vector<Column> columns{{"time", times}};
   for (std::size_t column = 0; column < names.size(); ++column) {
@@ -36,8 +37,9 @@ std::vector<std::int64_t> gas_made(const Model& model, std::span<const std::int6
   std::vector<std::int64_t> made(model.gases.size());
   for (std::size_t reaction = 0; reaction < events.size(); ++reaction) {
     const std::int64_t count = events[reaction] - (earlier.empty() ? 0 : earlier[reaction]);
-    for (std::size_t gas = 0; gas < made.size(); ++gas)
-      made[gas] += model.reactions[reaction].gas[gas] * count;
+    if (count == 0) continue;
+    std::ranges::transform(made, model.reactions[reaction].gas, made.begin(),
+                           [&](std::int64_t sum, int each) { return sum + each * count; });
   }
   return made;
 }

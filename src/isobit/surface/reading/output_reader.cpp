@@ -88,11 +88,12 @@ bool samples_by_events(const Setting& table) {
 
 Output read_output(const Setting& table, const SurfaceCase& surface) {
   constexpr int kMostPairShells = 100;
-  table.allow_only({"interval", "snapshot_interval", "lattice", "specnum", "selectivity", "pair_shells",
-                    "pair_samples", "pair_interval"});
+  table.allow_only({"interval", "snapshot_interval", "snapshot_pictures", "lattice", "specnum", "selectivity",
+                    "pair_shells", "pair_samples", "pair_interval"});
   Output output;
   output.samples = table.has("interval") ? read_cadence(table["interval"], surface) : usual_samples(surface);
   output.snapshots = read_cadence(table.get("snapshot_interval", "none"), surface);
+  output.snapshot_pictures = table.get("snapshot_pictures", 100).integer(0);
   output.pair_shells = static_cast<int>(table.get("pair_shells", 0).integer(0, kMostPairShells));
   if (output.pair_shells > 0) require_distances(table["pair_shells"], surface.model.lattice);
   const Cadence pair_samples = read_pair_samples(table, surface);
