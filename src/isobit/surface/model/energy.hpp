@@ -20,8 +20,15 @@ class LoneEnergy {
  private:
   double before(const std::vector<Term>& terms) const;
 
+  struct Use {
+    const Figure* figure;
+    Cell cell;
+    /// The `species_in` its terms.
+    std::uint64_t species;
+  };
+
   /// By a site of the unit cell and what it holds: the figures that need this, with the cell where they do.
-  std::map<std::tuple<int, State, Pose>, std::vector<std::pair<const Figure*, Cell>>> uses_;
+  std::map<std::tuple<int, State, Pose>, std::vector<Use>> uses_;
 };
 
 }  // namespace isobit::surface
