@@ -71,9 +71,11 @@ Ending ending_of(const std::function<int()>& work) {
 
 // By default, glibc hands freed memory back so eagerly that faulting it in again is a tenth of a small run.
 void keep_freed_memory() {
+  // NOLINTBEGIN(concurrency-mt-unsafe): there is one thread yet
   mallopt(M_MMAP_THRESHOLD, 4 << 20);
   mallopt(M_TRIM_THRESHOLD, 32 << 20);
   mallopt(M_TOP_PAD, 4 << 20);
+  // NOLINTEND(concurrency-mt-unsafe)
 }
 
 void show(const Ending& ending) {

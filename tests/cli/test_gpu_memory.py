@@ -19,7 +19,11 @@ def fill_gpu():
     def fill(bytes_left):
         free, total = ctypes.c_size_t(), ctypes.c_size_t()
         assert cuda.cuInit(0) == cuda.cuDevicePrimaryCtxRetain(ctypes.byref(context), 0) == 0
-        assert cuda.cuCtxSetCurrent(context) == cuda.cuMemGetInfo_v2(ctypes.byref(free), ctypes.byref(total)) == 0
+        assert (
+            cuda.cuCtxSetCurrent(context)
+            == cuda.cuMemGetInfo_v2(ctypes.byref(free), ctypes.byref(total))
+            == 0
+        )
         assert cuda.cuMemAlloc_v2(ctypes.byref(memory), ctypes.c_size_t(free.value - bytes_left)) == 0
 
     yield fill

@@ -69,7 +69,7 @@ TEST(ResultFolder, ResumesFromACheckpointThatWasWrittenBehind) {
     first.array(layout, values);
   }
   ResultFolder second(scratch / "run", {.resume = true});
-  const CheckpointReader checkpoint(*find_checkpoint(scratch / "run"), true);
+  const CheckpointReader checkpoint(find_checkpoint(scratch / "run").value_or(""), true);
   std::vector<double> state;
   checkpoint.archive().keep("state", state);
   second.restore(checkpoint.archive());

@@ -13,9 +13,10 @@ __global__ void probe() {}
 bool is_pooled(std::size_t bytes) {
   static const bool has_pool = [] {
     std::uint64_t kept_bytes = std::uint64_t{512} << 20;
+    int number = 0;
     cudaMemPool_t pool = nullptr;
     const bool found =
-        cudaDeviceGetDefaultMemPool(&pool, current()) == cudaSuccess &&
+        cudaGetDevice(&number) == cudaSuccess && cudaDeviceGetDefaultMemPool(&pool, number) == cudaSuccess &&
         cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept_bytes) == cudaSuccess;
     cudaGetLastError();  // a virtual GPU may have none
     return found;

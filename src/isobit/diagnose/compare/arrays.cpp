@@ -87,7 +87,9 @@ void add_box(Tally& tally, const Side& left, const Side& right, const Shape& sha
     for (std::size_t axis = 0; axis < shape.size(); ++axis)
       position = position * shape[axis] + corner[axis] + offset[axis];
     add_run(tally, a, b, first, run, position);
-    for (std::size_t axis = outer; axis-- > 0 && ++offset[axis] == size[axis];) offset[axis] = 0;
+    for (std::size_t axis = outer; axis-- > 0; offset[axis] = 0) {
+      if (++offset[axis] < size[axis]) break;
+    }
   }
 }
 

@@ -45,7 +45,7 @@ class CharacterReader {
   void take_run(std::string& text, const Ends& ends) {
     const std::string_view rest = ahead();
     const std::size_t length = std::ranges::find_if(rest, ends) - rest.begin();
-    text.append(rest.data(), length);
+    text += rest.substr(0, length);
     at_ += length;
   }
   /// Of the character that comes next.
