@@ -42,4 +42,29 @@ ISOBIT_INLINE void note_exchange(const Site& site, const Cut& lower, const Cut& 
     note(1, upper.shift >= 0, upper.mass, upper.mass - upper.below, upper.shift + 2, 1);
 }
 
+/// Writes the cell of a site of one face. Returns false if it folds; the sweep is then void.
+template <class Remap, class AnySite, class Cut>
+ISOBIT_INLINE bool update_at(const Remap& remap, const AnySite& site, const Cut& before, const Cut& lower,
+                             const Cut& upper) {
+  if constexpr (AnySite::kMeetsEnds) {
+    if (site.face == site.last) {  // the cell is not fluid
+      remap.results()[site.cell_index()] = 0;
+      return true;
+    }
+  }
+  if constexpr (Remap::kTraces) {
+    if (!remap.is_whole(site, lower, upper)) return false;
+    if (remap.sweep.displacements != nullptr) {
+      remap.keep(site.face_index(), lower);
+      if constexpr (AnySite::kMeetsEnds) {
+        // A segment's last face has no cell above it to do this.
+        if (site.face + 1 == site.last)
+          remap.keep(Site(site.sweep, site.line, site.last).face_index(), upper);
+      }
+    }
+  }
+  remap.results()[site.cell_index()] = remap.new_value(site, before, lower, upper);
+  return true;
+}
+
 }  // namespace isobit::advection

@@ -23,6 +23,8 @@ namespace isobit::advection {
 ISOBIT_INLINE double fused(double a, double b, double c) { return std::fma(a, b, c); }
 ISOBIT_INLINE double rounded_down(double a) { return std::floor(a); }
 
+ISOBIT_INLINE bool all(bool holds) { return holds; }
+
 /// A Real of this size at any double's address. Unlike memcpy, it tells the compiler that only doubles
 /// change.
 template <std::size_t kBytes>
@@ -30,42 +32,65 @@ struct Unaligned {
   using Type = double;
 };
 
-inline constexpr int kLanes = 4;
-
 #ifndef __CUDACC__
-using Lanes = double __attribute__((vector_size(kLanes * sizeof(double))));
+using FourLanes = double __attribute__((vector_size(4 * sizeof(double))));
+using EightLanes = double __attribute__((vector_size(8 * sizeof(double))));
+
+template <class Real>
+inline constexpr int kLanesOf = sizeof(Real) / sizeof(double);
 
 template <>
-struct Unaligned<sizeof(Lanes)> {
-  using Type [[gnu::vector_size(sizeof(Lanes)), gnu::aligned(sizeof(double))]] = double;
+struct Unaligned<sizeof(FourLanes)> {
+  using Type [[gnu::vector_size(sizeof(FourLanes)), gnu::aligned(sizeof(double))]] = double;
+};
+template <>
+struct Unaligned<sizeof(EightLanes)> {
+  using Type [[gnu::vector_size(sizeof(EightLanes)), gnu::aligned(sizeof(double))]] = double;
 };
 
-// GCC needs telling; Clang makes the same of the loops below.
-#if defined(__FMA__) && !defined(__clang__)
-ISOBIT_INLINE Lanes fused(Lanes a, Lanes b, Lanes c) { return __builtin_ia32_vfmaddpd256(a, b, c); }
-ISOBIT_INLINE Lanes rounded_down(Lanes a) {
-  constexpr int kDownQuietly = 9;
-  return __builtin_ia32_roundpd256(a, kDownQuietly);
-}
-ISOBIT_INLINE bool all(decltype(Lanes{} < Lanes{}) holds) {
-  return __builtin_ia32_movmskpd256(reinterpret_cast<Lanes>(holds)) == 15;
-}
-#else
+template <class Lanes>
 ISOBIT_INLINE Lanes fused(Lanes a, Lanes b, Lanes c) {
-  for (int lane = 0; lane < kLanes; ++lane) c[lane] = std::fma(a[lane], b[lane], c[lane]);
+  for (int lane = 0; lane < kLanesOf<Lanes>; ++lane) c[lane] = std::fma(a[lane], b[lane], c[lane]);
   return c;
 }
+template <class Lanes>
 ISOBIT_INLINE Lanes rounded_down(Lanes a) {
-  for (int lane = 0; lane < kLanes; ++lane) a[lane] = std::floor(a[lane]);
+  for (int lane = 0; lane < kLanesOf<Lanes>; ++lane) a[lane] = std::floor(a[lane]);
   return a;
 }
-ISOBIT_INLINE bool all(decltype(Lanes{} < Lanes{}) holds) {
-  return (holds[0] & holds[1] & holds[2] & holds[3]) != 0;
+template <class Truths>
+ISOBIT_INLINE bool all(Truths holds) {
+  for (int lane = 1; lane < kLanesOf<Truths>; ++lane) holds[0] &= holds[lane];
+  return holds[0] != 0;
+}
+
+// GCC needs telling; Clang makes the same of the loops above.
+#ifndef __clang__
+inline constexpr int kDownQuietly = 9;
+#ifdef __FMA__
+ISOBIT_INLINE FourLanes fused(FourLanes a, FourLanes b, FourLanes c) {
+  return __builtin_ia32_vfmaddpd256(a, b, c);
+}
+ISOBIT_INLINE FourLanes rounded_down(FourLanes a) { return __builtin_ia32_roundpd256(a, kDownQuietly); }
+ISOBIT_INLINE bool all(decltype(FourLanes{} < FourLanes{}) holds) {
+  return __builtin_ia32_movmskpd256(reinterpret_cast<FourLanes>(holds)) == 0xf;
+}
+#endif
+#ifdef __AVX512DQ__
+inline constexpr int kUsualRounding = 4;
+ISOBIT_INLINE EightLanes fused(EightLanes a, EightLanes b, EightLanes c) {
+  return __builtin_ia32_vfmaddpd512_mask(a, b, c, 0xff, kUsualRounding);
+}
+ISOBIT_INLINE EightLanes rounded_down(EightLanes a) {
+  return __builtin_ia32_rndscalepd_mask(a, kDownQuietly, a, 0xff, kUsualRounding);
+}
+ISOBIT_INLINE bool all(decltype(EightLanes{} < EightLanes{}) holds) {
+  using Words = long long __attribute__((vector_size(sizeof(EightLanes))));
+  return __builtin_ia32_cvtq2mask512(reinterpret_cast<Words>(holds)) == 0xff;
 }
 #endif
 #endif
-
-ISOBIT_INLINE bool all(bool holds) { return holds; }
+#endif
 
 template <class Real>
 ISOBIT_INLINE Real load(const double* address) {
@@ -87,6 +112,10 @@ ISOBIT_INLINE Real lesser(Real a, Real b) {
 template <class Real>
 ISOBIT_INLINE Real greater(Real a, Real b) {
   return a > b ? a : b;
+}
+template <class Real>
+ISOBIT_INLINE Real magnitude(Real value) {
+  return greater(-value, value);
 }
 template <class Real>
 ISOBIT_INLINE Real clamped(Real value, Real low, Real high) {

@@ -1,39 +1,52 @@
 #include "isobit/advection/remap/remap.hpp"
 
-#include "isobit/advection/remap/cpu_schedule.hpp"
-#include "isobit/advection/remap/density_remap.hpp"
-#include "isobit/advection/remap/tracer_remap.hpp"
+#include "isobit/advection/remap/cpu/schedule.hpp"
+#include "isobit/advection/remap/remaps.hpp"
 
 namespace isobit::advection {
-namespace {
+
+int most_lanes() {
+#if ISOBIT_HAS_EIGHT_LANES
+  if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq")) return 8;
+#endif
+  return 4;
+}
+
+Remapper::Remapper(const Device& device, int order, int lanes)
+    : device_(device),
+      order_(order),
+      lanes_(lanes),
+      folded_(device, 1),
+      workspaces_(device.is_gpu() ? 0 : device.threads()) {}
+
+Remapper::~Remapper() = default;
 
 template <class Remap>
-void run(const Device& device, const Remap& remap, int* folded) {
+bool Remapper::run(const Remap& remap) {
   if constexpr (kHasCuda) {
-    if (device.is_gpu()) return remap_on_gpu(remap, folded);
+    if (device_.is_gpu()) {
+      remap_on_gpu(remap, folded_.data());
+      if (!Remap::kTraces || folded_.to_vector()[0] == 0) return true;
+      folded_.zero();
+      return false;
+    }
   }
-  remap_on_cpu(device, remap, folded);
+  using Widest = std::conditional_t<ISOBIT_HAS_EIGHT_LANES, EightLanes, FourLanes>;
+  return remap_on_cpu(device_, remap,
+                      lanes_ == 8 ? passes_of<Remap, Widest>() : passes_of<Remap, FourLanes>(),
+                      workspaces_.data());
 }
 
 template <template <int> class Remap, class... Members>
-void run_at_order(const Device& device, int order, int* folded, const Members&... members) {
-  if (order == 5) return run(device, Remap<5>{members...}, folded);
-  if (order == 7) return run(device, Remap<7>{members...}, folded);
-  if (order == 9) return run(device, Remap<9>{members...}, folded);
-  run(device, Remap<11>{members...}, folded);
+bool Remapper::run_at_order(const Members&... members) {
+  if (order_ == 5) return run(Remap<5>{members...});
+  if (order_ == 7) return run(Remap<7>{members...});
+  if (order_ == 9) return run(Remap<9>{members...});
+  return run(Remap<11>{members...});
 }
 
-}  // namespace
+bool Remapper::move(const Sweep& sweep) { return run_at_order<DensityRemap>(sweep); }
 
-bool Remapper::move(const Sweep& sweep) {
-  run_at_order<DensityRemap>(device_, order_, folded_.data(), sweep);
-  if (folded_.to_vector()[0] == 0) return true;
-  folded_.zero();
-  return false;
-}
-
-void Remapper::move(const Sweep& sweep, const Ride& ride) {
-  run_at_order<TracerRemap>(device_, order_, folded_.data(), sweep, ride);
-}
+void Remapper::move(const Sweep& sweep, const Ride& ride) { run_at_order<TracerRemap>(sweep, ride); }
 
 }  // namespace isobit::advection

@@ -1,23 +1,38 @@
 #pragma once
 
+#include <vector>
+
 #include "isobit/advection/remap/sweep.hpp"
 #include "isobit/compute/buffer.hpp"
 
 namespace isobit::advection {
 
+struct Workspace;
+
+/// How many doubles this processor and this build take at once: 4 or 8.
+int most_lanes();
+
 /// Makes sweeps of order 5, 7, 9 or 11 on a device.
 class Remapper {
  public:
-  Remapper(const Device& device, int order) : device_(device), order_(order), folded_(device, 1) {}
+  Remapper(const Device& device, int order, int lanes = most_lanes());
+  ~Remapper();
 
   /// Returns false if a cell would fold. Whatever the sweep wrote is then void.
   bool move(const Sweep& sweep);
   void move(const Sweep& sweep, const Ride& ride);
 
  private:
+  template <class Remap>
+  bool run(const Remap& remap);
+  template <template <int> class Remap, class... Members>
+  bool run_at_order(const Members&... members);
+
   Device device_;
   int order_;
+  int lanes_;
   Buffer<int> folded_;
+  std::vector<Workspace> workspaces_;
 };
 
 /// Sets `folded`, which is on the GPU, if an update fails.

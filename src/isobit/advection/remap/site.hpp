@@ -25,20 +25,47 @@ ISOBIT_INLINE int wrapped(int index, int period) {
   return index < 0 ? index + period : index;
 }
 
-/// Item `index` of a line whose items from `first` to `last` exist. Beyond them it is continued by a
-/// polynomial of low `degree`, as wider ones are unstable. `period` is 0 for a line with ends.
-ISOBIT_OUT_OF_LINE double continued(const double* line, int stride, int index, int first, int last,
-                                    int period, int degree) {
-  const auto item = [&](int n) { return line[std::int64_t{period > 0 ? wrapped(n, period) : n} * stride]; };
-  if (index >= first && index <= last) return item(index);
-  const int end = index < first ? first : last;
-  const int inward = index < first ? 1 : -1;
-  const double beyond = (end - index) * inward;
-  if (first == last) return item(end);
-  const double slope = item(end) - item(end + inward);
-  if (degree == 1 || last - first == 1) return item(end) + beyond * slope;
-  const double bend = slope - (item(end + inward) - item(end + 2 * inward));
-  return item(end) + beyond * (slope + (beyond + 1) / 2 * bend);
+/// The degrees of the polynomials that continue a line beyond its ends. Higher ones are unstable.
+inline constexpr int kSpeedDegree = 1;
+inline constexpr int kCellDegree = 2;
+
+/// The item that lies `beyond` an end. `item(n)` is the nth from that end, for n up to `degree`.
+template <class Item>
+ISOBIT_INLINE double extrapolated(const Item& item, int degree, double beyond) {
+  if (degree == 0) return item(0);
+  const double slope = item(0) - item(1);
+  if (degree == 1) return item(0) + beyond * slope;
+  const double bend = slope - (item(1) - item(2));
+  return item(0) + beyond * (slope + (beyond + 1) / 2 * bend);
+}
+
+/// The items from `start` of a line whose items from `first` to `last` exist. `period` is 0 for a line with
+/// ends.
+template <int kCount>
+ISOBIT_OUT_OF_LINE Window<double, kCount> continued(const double* line, int stride, int start, int first,
+                                                    int last, int period, int degree) {
+  const auto stored = [period](int n) { return period > 0 ? wrapped(n, period) : n; };
+  Window<double, kCount> result;
+  int place = stored(std::clamp(start, first, last));
+  ISOBIT_UNROLLED
+  for (int n = 0; n < kCount; ++n) {
+    result[n] = line[std::int64_t{place} * stride];
+    if (start + n >= first && start + n < last) place = place + 1 == period ? 0 : place + 1;
+  }
+  degree = std::min(degree, last - first);
+  for (int inward = start < first ? 1 : -1; inward >= (start + kCount - 1 > last ? -1 : 1); inward -= 2) {
+    const int end = inward > 0 ? first : last;
+    Window<double, kCellDegree + 1> near;
+    ISOBIT_UNROLLED
+    for (int n = 0; n <= kCellDegree; ++n)
+      near[n] = line[std::int64_t{stored(end + std::min(n, degree) * inward)} * stride];
+    ISOBIT_UNROLLED
+    for (int n = 0; n < kCount; ++n) {
+      const int beyond = (end - start - n) * inward;
+      if (beyond > 0) result[n] = extrapolated([&](int item) { return near[item]; }, degree, beyond);
+    }
+  }
+  return result;
 }
 
 /// The line beside `line` along another axis, or itself at an end. `side` is -1 or 1.
@@ -54,24 +81,31 @@ ISOBIT_INLINE Line beside(const Lines& lines, const Line& line, int axis, int si
   return next;
 }
 
+/// Of the product of two differences between the lines beside `line`, in the transverse term.
+ISOBIT_INLINE double transverse_weight(const Lines& lines, const Line& line, int axis) {
+  const bool one_sided = !lines.periodic[axis] && (lines.is_last(axis, line.start[axis], 0) ||
+                                                   lines.is_last(axis, line.start[axis], 1));
+  return one_sided ? 1.0 / 12 : 1.0 / 48;
+}
+
 /// As Blend's own sum, of the windows that `window_of(array)` gives.
-template <class Real, int kCount, class WindowOf>
-ISOBIT_INLINE Window<Real, kCount> blended(const flow::Blend& blend, const WindowOf& window_of) {
-  Window<Real, kCount> result = window_of(blend.first);
+template <int kCount, class WindowOf>
+ISOBIT_INLINE Window<double, kCount> blended(const flow::Blend& blend, const WindowOf& window_of) {
+  Window<double, kCount> result = window_of(blend.first);
   if (blend.second == nullptr) {
     ISOBIT_UNROLLED
-    for (Real& value : result.values) value *= blend.first_weight;
+    for (double& value : result.values) value *= blend.first_weight;
     return result;
   }
-  Window<Real, kCount> second = window_of(blend.second);
+  Window<double, kCount> second = window_of(blend.second);
   ISOBIT_UNROLLED
   for (int n = 0; n < kCount; ++n)
-    result[n] = fused(splat<Real>(blend.second_weight), second[n], result[n] * blend.first_weight);
+    result[n] = fused(blend.second_weight, second[n], result[n] * blend.first_weight);
   return result;
 }
 
 /// A face and the cell above it, from which the scheme reads its line. Shifts are whole numbers of cells
-/// from there. This kind serves any face; an InnerSite is faster far from any end.
+/// from there. This kind serves any face; a LaneSite on a CPU and an InnerSite on a GPU are faster.
 class Site {
  public:
   using Real = double;
@@ -104,6 +138,8 @@ class Site {
     return {sweep, beside(sweep.lines, line, axis, side), face};
   }
 
+  ISOBIT_INLINE double weight_across(int axis) const { return transverse_weight(sweep.lines, line, axis); }
+
   ISOBIT_INLINE double speed() const { return sweep.speed[face_index()]; }
 
   /// Speeds at the faces from `shift + offset` on.
@@ -112,8 +148,8 @@ class Site {
     const Lines& lines = sweep.lines;
     const int start = index(shift) + offset;
     const int top = std::min(last, lines.wraps ? lines.count - 1 : lines.count);
-    return blended<double, kCount>(sweep.speed, [&](const double* speeds) ISOBIT_INLINED {
-      return window<kCount>(speeds + line.faces, start, last, top, 1);
+    return blended<kCount>(sweep.speed, [&](const double* speeds) ISOBIT_INLINED {
+      return window<kCount>(speeds + line.faces, start, last, top, kSpeedDegree);
     });
   }
 
@@ -121,7 +157,7 @@ class Site {
   template <int kCount>
   ISOBIT_INLINE Window<double, kCount> cells(const double* field, double shift, int offset) const {
     return window<kCount>(field + line.cells, index(shift) + offset, last - 1,
-                          std::min(last, sweep.lines.count) - 1, 2);
+                          std::min(last, sweep.lines.count) - 1, kCellDegree);
   }
 
   /// Calls `visit(index)` with the index in a field of each cell from shift `from` up to `to`.
@@ -136,9 +172,14 @@ class Site {
 
   /// Whether neither side of the face is fluid.
   ISOBIT_INLINE bool is_buried() const { return first == last; }
+  ISOBIT_INLINE bool has_face_before() const { return face != first; }
   /// Whether the cell at `shift` lies outside the segment.
   ISOBIT_INLINE bool is_outside(double shift) const { return index(shift) < first || index(shift) >= last; }
-  ISOBIT_INLINE bool is_end() const { return face == first || face == last; }
+  /// The segment's cells below (0) or above (1) the face.
+  ISOBIT_INLINE double room(int side) const { return side == 0 ? face - first : last - face; }
+  ISOBIT_INLINE bool is_closed_end(int side) const {
+    return face == (side == 0 ? first : last) && !is_open(side);
+  }
   /// Whether the segment's lower (0) or upper (1) end is one of the grid's.
   ISOBIT_INLINE bool ends_with_grid(int side) const {
     return !sweep.lines.wraps && (side == 0 ? first == 0 : last == sweep.lines.count);
@@ -169,17 +210,11 @@ class Site {
   ISOBIT_INLINE Window<double, kCount> window(const double* items, int start, int end, int top,
                                               int degree) const {
     const Lines& lines = sweep.lines;
+    if (start < std::max(first, 0) || start + kCount - 1 > top)
+      return continued<kCount>(items, lines.stride, start, first, end, lines.wraps ? lines.count : 0, degree);
     Window<double, kCount> result;
-    if (start >= std::max(first, 0) && start + kCount - 1 <= top) {
-      ISOBIT_UNROLLED
-      for (int n = 0; n < kCount; ++n) result[n] = items[std::int64_t{start + n} * lines.stride];
-    } else {
-      ISOBIT_UNROLLED
-      for (int n = 0; n < kCount; ++n) {
-        result[n] =
-            continued(items, lines.stride, start + n, first, end, lines.wraps ? lines.count : 0, degree);
-      }
-    }
+    ISOBIT_UNROLLED
+    for (int n = 0; n < kCount; ++n) result[n] = items[std::int64_t{start + n} * lines.stride];
     return result;
   }
 };

@@ -43,6 +43,9 @@ struct Lines {
   ISOBIT_INLINE bool is_last(int along, int place, int side) const {
     return place == (side == 0 ? 0 : flow::size_along(cells, along) - 1) && !goes_on[along][side];
   }
+  ISOBIT_INLINE bool has_neighbours(int along) const {
+    return along != axis && flow::size_along(cells, along) > 1;
+  }
   /// The lines themselves, as a box.
   ISOBIT_INLINE Extent plane() const { return flow::resized(cells, axis, 1); }
 };
@@ -59,6 +62,14 @@ struct Line {
         cells(lines.cells.index(i, j, k)),
         faces(flow::faces_of(lines.cells, lines.axis).index(i, j, k)) {}
 };
+
+/// The lines are numbered in the order of their first cells.
+ISOBIT_INLINE Line numbered_line(const Lines& lines, unsigned number) {
+  const Extent plane = lines.plane();
+  const unsigned row = number / plane.x;
+  return {lines, static_cast<int>(number % plane.x), static_cast<int>(row % plane.y),
+          static_cast<int>(row / plane.y)};
+}
 
 /// The density that enters during a sweep, as a parabola in time by its Bernstein coefficients.
 struct Profile {

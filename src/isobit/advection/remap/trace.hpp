@@ -69,7 +69,7 @@ ISOBIT_INLINE auto cut_at(const Remap& remap, const AnySite& site) {
   if constexpr (Remap::kTraces) {
     return remap.cut(site, displacement_at(site, probe_at(site)));
   } else {
-    return remap.cut(site);
+    return remap.cut(site, site.sweep.displacements[site.face_index()]);
   }
 }
 
@@ -83,10 +83,7 @@ ISOBIT_INLINE Real transverse_term(const AnySite& site, Real displacement, const
   Real sum{};
   ISOBIT_UNROLLED
   for (int axis = 0; axis < 3; ++axis) {
-    const int count = flow::size_along(lines.cells, axis);
-    if (axis == lines.axis || count == 1) continue;
-    const bool one_sided = !lines.periodic[axis] && (lines.is_last(axis, site.line.start[axis], 0) ||
-                                                     lines.is_last(axis, site.line.start[axis], 1));
+    if (!lines.has_neighbours(axis)) continue;
     Real lean{};
     Real rise{};
     for (int side = -1; side <= 1; side += 2) {
@@ -95,52 +92,9 @@ ISOBIT_INLINE Real transverse_term(const AnySite& site, Real displacement, const
       lean = -neighbour.speed() - lean;
       rise = fused(place.share, values[1] - values[0], values[0]) - rise;
     }
-    sum += lean * rise * (one_sided ? 1.0 / 12 : 1.0 / 48);
+    sum += lean * rise * site.weight_across(axis);
   }
   return sum;
-}
-
-/// A face that comes from beyond an end of its segment. All that enters there during the sweep counts as one
-/// cell outside that end; it is empty if the end is closed or nothing flows in.
-struct Entry {
-  double shift;  ///< of that cell
-  double mass;
-  double below;
-};
-
-/// Whether a face is cut outside its segment: it comes from there, or it is a closed end.
-ISOBIT_INLINE bool is_cut_outside(const Site& site, double shift) {
-  return site.is_outside(shift) || (site.is_end() && !site.is_open(site.face == site.first ? 0 : 1));
-}
-
-ISOBIT_OUT_OF_LINE Entry entry_of(const Sweep& sweep, const Traffic& traffic, Line line, int face,
-                                  double displacement) {
-  const Site site(sweep, line, face);
-  int side = face - displacement < (site.first + site.last) / 2.0 ? 0 : 1;
-  if (site.is_end() && !site.is_open(face == site.first ? 0 : 1)) side = face == site.first ? 0 : 1;
-  const int end_face = side == 0 ? site.first : site.last;
-  const Entry nothing{static_cast<double>(end_face - face - (side == 0 ? 1 : 0)), 0, 0};
-  const bool at_grid = site.ends_with_grid(side);
-  if (!site.is_open(side) || (at_grid && traffic.ends[side] == nullptr)) return nothing;
-
-  const Site end(sweep, line, sweep.lines.wraps ? wrapped(end_face, sweep.lines.count) : end_face);
-  const double inward = side == 0 ? 1 : -1;
-  const Window<double, 2> speeds = end.speeds<2>(0, -side);
-  const double speed = inward * speeds[side];
-  if (!(speed > 0)) return nothing;
-  // The time to cover a depth outside, where the speed goes on linearly.
-  const auto time_for = [&](double depth) { return depth / (speed - depth * (speeds[1] - speeds[0]) / 2); };
-  const double time = time_for(inward * (displacement - (face - end_face)));
-  const double share =
-      lesser(greater(time / time_for(inward * displacement_at(end, probe_at(end))), 0.0), 1.0);
-
-  const Profile profile = at_grid ? traffic.ends[side][site.line_index()] : traffic.masked;
-  const double* areas = sweep.lines.areas;
-  const double volume =
-      areas == nullptr ? speed : speed * areas[sweep.lines.axis == 1 ? 2 * end_face : 2 * line.start[1] + 1];
-  const double mass = volume * profile.until(1);
-  const double ahead = volume * profile.until(share);
-  return {nothing.shift, mass, side == 0 ? mass - ahead : ahead};
 }
 
 }  // namespace isobit::advection

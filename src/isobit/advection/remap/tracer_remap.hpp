@@ -1,7 +1,7 @@
 #pragma once
 
+#include "isobit/advection/remap/entry.hpp"
 #include "isobit/advection/remap/pieces.hpp"
-#include "isobit/advection/remap/trace.hpp"
 
 namespace isobit::advection {
 
@@ -33,10 +33,9 @@ struct TracerRemap {
   Sweep sweep;
   Ride ride;
 
-  template <class AnySite, class Real = typename AnySite::Real>
-  ISOBIT_INLINE Cut<Real> cut(const AnySite& site) const {
+  template <class AnySite, class Real>
+  ISOBIT_INLINE Cut<Real> cut(const AnySite& site, Real displacement) const {
     if (site.is_buried()) return Cut<Real>{};
-    const Real displacement = load<Real>(sweep.displacements + site.face_index());
     Place<Real> place = place_of(-displacement);
     if constexpr (AnySite::kMeetsEnds) {
       if (is_cut_outside(site, place.shift)) return cut_outside(site, displacement);
@@ -66,19 +65,28 @@ struct TracerRemap {
     return cut;
   }
 
+  /// What enters is measured against the ratio of the segment's cell at that end.
   template <class AnySite, class Real>
-  ISOBIT_INLINE bool update(const AnySite& site, const Cut<Real>& before, Cut<Real> lower,
-                            Cut<Real> upper) const {
-    bool has_before = true;
-    if constexpr (AnySite::kMeetsEnds) {
-      if (site.face == site.last) {
-        blank(site.cell_index());
-        return true;
-      }
-      has_before = site.face != site.first;
-    }
+  ISOBIT_INLINE Cut<Real> cut_outside(const AnySite& site, Real displacement) const {
+    const Entry<Real> carrier = entry_at(site, sweep.traffic, displacement);
+    const Entry<Real> tracer = entry_at(site, ride.traffic, displacement);
+    const Real ratio = site.template cells<1>(ride.ratio, carrier.inner_shift(), 0)[0];
+    return {.shift = carrier.shift,
+            .below = tracer.below - carrier.below * ratio,
+            .carrier_below = carrier.below,
+            .ratio = ratio,
+            .low = carrier.mass > 0 ? splat<Real>(ride.low) : ratio,
+            .high = carrier.mass > 0 ? splat<Real>(ride.high) : ratio,
+            .next = Real{},
+            .mass = tracer.mass - carrier.mass * ratio,
+            .carrier = carrier.mass};
+  }
+
+  template <class AnySite, class Real>
+  ISOBIT_INLINE Real new_value(const AnySite& site, const Cut<Real>& before, Cut<Real> lower,
+                               Cut<Real> upper) const {
     put_in_order(lower, upper, lower);
-    if (has_before) put_in_order(before, lower, lower);
+    if (site.has_face_before()) put_in_order(before, lower, lower);
     if constexpr (AnySite::kMeetsEnds) {
       note_exchange(site, in_full(lower), in_full(upper), ride.traffic,
                     [this](std::int64_t index) { return sweep.mass[index] * ride.ratio[index]; });
@@ -95,11 +103,10 @@ struct TracerRemap {
     const Real carrier = load<Real>(sweep.new_mass + site.cell_index());
     // The pieces are within these bounds already, but for rounding.
     const Real ratio = carrier > 0 ? lower.ratio + excess / carrier : lower.ratio;
-    store<Real>(ride.new_ratio + site.cell_index(), clamped(ratio, low, high));
-    return true;
+    return clamped(ratio, low, high);
   }
 
-  ISOBIT_INLINE void blank(std::int64_t cell) const { ride.new_ratio[cell] = 0; }
+  ISOBIT_INLINE double* results() const { return ride.new_ratio; }
 
  private:
   template <class Real, int kCount>
@@ -114,24 +121,6 @@ struct TracerRemap {
     cut.below += cut.carrier_below * cut.ratio;
     cut.mass += cut.carrier * cut.ratio;
     return cut;
-  }
-
-  // What enters is measured against the ratio of the segment's cell at that end.
-  ISOBIT_INLINE Cut<double> cut_outside(const Site& site, double displacement) const {
-    const Entry carrier = entry_of(sweep, sweep.traffic, site.line, site.face, displacement);
-    const Entry tracer = entry_of(sweep, ride.traffic, site.line, site.face, displacement);
-    const double ratio =
-        site.cells<1>(ride.ratio, carrier.shift, site.face + carrier.shift < site.first ? 1 : -1)[0];
-    const bool enters = carrier.mass > 0;
-    return {.shift = carrier.shift,
-            .below = tracer.below - carrier.below * ratio,
-            .carrier_below = carrier.below,
-            .ratio = ratio,
-            .low = enters ? ride.low : ratio,
-            .high = enters ? ride.high : ratio,
-            .next = 0,
-            .mass = tracer.mass - carrier.mass * ratio,
-            .carrier = carrier.mass};
   }
 
   // The range of three cells, widened where all three bend one way, as at a smooth peak but not at a jump.

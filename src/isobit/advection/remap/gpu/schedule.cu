@@ -1,9 +1,8 @@
 #include <cstring>
 
-#include "isobit/advection/remap/density_remap.hpp"
-#include "isobit/advection/remap/leftovers.cuh"
+#include "isobit/advection/remap/gpu/leftovers.cuh"
 #include "isobit/advection/remap/remap.hpp"
-#include "isobit/advection/remap/tracer_remap.hpp"
+#include "isobit/advection/remap/remaps.hpp"
 #include "isobit/compute/gpu_runtime.hpp"
 
 // A lean kernel updates the cells that InnerSites serve, and lists the rest for a second one. Keeping the
@@ -48,7 +47,7 @@ __device__ CutOf<Remap> inner_cut(const Remap& remap, const Line& line, int face
   ask_for(remap, line.faces + offset, line.cells + offset);
   if (lines.reach != nullptr) prefetch(lines.reach + line.faces + offset);
   bool served = true;
-  CutOf<Remap> cut = cut_at(remap, InnerSite<double, kAlongX>(remap.sweep, line, face, served));
+  CutOf<Remap> cut = cut_at(remap, InnerSite<kAlongX>(remap.sweep, line, face, served));
   if (!served) cut.shift = NAN;
   return cut;
 }
@@ -59,10 +58,13 @@ __device__ void inner_update(const Remap& remap, const Line& line, int cell, con
                              const Leftovers& leftovers) {
   const Lines& lines = remap.sweep.lines;
   const std::int64_t index = line.cells + std::int64_t{cell} * (kAlongX ? 1 : lines.stride);
-  if (lines.reach != nullptr && lines.kinds[index] != CellKind::kFluid) return remap.blank(index);
+  if (lines.reach != nullptr && lines.kinds[index] != CellKind::kFluid) {
+    remap.results()[index] = 0;
+    return;
+  }
   bool served = !isnan(before.shift + lower.shift + upper.shift);
   if (served &&
-      !remap.update(InnerSite<double, kAlongX>(remap.sweep, line, cell, served), before, lower, upper)) {
+      !update_at(remap, InnerSite<kAlongX>(remap.sweep, line, cell, served), before, lower, upper)) {
     *leftovers.folded = 1;
   }
   if (!served) leftovers.add(index);
@@ -208,13 +210,7 @@ void remap_on_gpu(const Remap& remap, int* folded) {
   gpu::check_launch();
 }
 
-template void remap_on_gpu(const DensityRemap<5>&, int*);
-template void remap_on_gpu(const DensityRemap<7>&, int*);
-template void remap_on_gpu(const DensityRemap<9>&, int*);
-template void remap_on_gpu(const DensityRemap<11>&, int*);
-template void remap_on_gpu(const TracerRemap<5>&, int*);
-template void remap_on_gpu(const TracerRemap<7>&, int*);
-template void remap_on_gpu(const TracerRemap<9>&, int*);
-template void remap_on_gpu(const TracerRemap<11>&, int*);
+#define ISOBIT_INSTANTIATE(Remap) template void remap_on_gpu(const Remap&, int*);
+ISOBIT_FOR_EACH_REMAP(ISOBIT_INSTANTIATE)
 
 }  // namespace isobit::advection

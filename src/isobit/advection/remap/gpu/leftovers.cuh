@@ -1,6 +1,7 @@
 #pragma once
 
-#include "isobit/advection/remap/inner_site.hpp"
+#include "isobit/advection/remap/gpu/inner_site.cuh"
+#include "isobit/advection/remap/pieces.hpp"
 #include "isobit/advection/remap/trace.hpp"
 
 // The second kernel of a sweep on the GPU, for the margins of each line and the cells that the first has
@@ -44,13 +45,6 @@ struct Leftovers {
   }
 };
 
-__device__ inline Line numbered_line(const Lines& lines, unsigned number) {
-  const Extent plane = lines.plane();
-  const unsigned row = number / plane.x;
-  return {lines, static_cast<int>(number % plane.x), static_cast<int>(row % plane.y),
-          static_cast<int>(row / plane.y)};
-}
-
 // Cells of one line.
 struct Run {
   Line line;
@@ -88,7 +82,8 @@ __device__ __noinline__ bool update_run(const Remap& remap, Run run) {
   bool whole = true;
   for (int face = run.first - 1; face <= run.last && run.first < run.last; ++face) {
     const auto upper = cut_at(remap, Site(remap.sweep, run.line, face));
-    if (face > run.first) whole &= remap.update(Site(remap.sweep, run.line, face - 1), before, lower, upper);
+    if (face > run.first)
+      whole &= update_at(remap, Site(remap.sweep, run.line, face - 1), before, lower, upper);
     before = lower;
     lower = upper;
   }
