@@ -34,18 +34,20 @@ StartingArray StartingArray::named_by(const Setting& table, const flow::Domain& 
 }
 
 void StartingArray::load(Field<double>& values) const {
-  constexpr std::int64_t kPiece = 1 << 22;
   const std::unique_ptr<ArrayFile> file = open_array_file(path);
   const ArrayInfo* array = file->find(variable);
   if (array == nullptr || array->size() != values.slab().total * values.layer_size()) {
     throw InputError({path.string()}, "has changed since the case was read");
   }
   const flow::Packing packing = flow::Packing::of(*array);
+  // Small pieces stay in a cache, but would each unpack the same chunks or pick through the same columns.
+  const std::int64_t length = array->chunk.empty() && !array->column_major ? 1 << 17 : 1 << 22;
   const std::int64_t start = values.slab().first * values.layer_size();
-  for (std::int64_t first = 0; first < values.size(); first += kPiece) {
-    std::vector<double> piece =
-        to_doubles(file->read_range(*array, start + first, std::min(kPiece, values.size() - first)));
-    for (double& value : piece) value = packing.unpack(value);
+  for (std::int64_t first = 0; first < values.size(); first += length) {
+    const std::vector<double> stored =
+        to_doubles(file->read_range(*array, start + first, std::min(length, values.size() - first)));
+    std::vector<double> piece(stored.size());
+    packing.unpack(stored, piece.data());
     values.upload(piece, first);
   }
 }

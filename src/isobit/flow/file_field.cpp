@@ -23,28 +23,21 @@ class FileField : public TimeField {
         axis_(axis),
         window_(velocity, axis, points),
         faces_(extent_of(points)),
-        own_faces_(faces_.size()),
+        own_faces_(faces_),
         row_factors_(device, std::span(row_factors)) {
     for (int along = 0; along < 3; ++along)
       taps_[along] = Buffer<Tap>(device, std::span<const Tap>(window_.taps(along)));
     const Ranks& ranks = device_.ranks();
-    if (axis == slab_axis && ranks.index() + 1 < ranks.count()) own_faces_ -= stride_along(faces_, axis);
+    if (axis == slab_axis && ranks.index() + 1 < ranks.count())
+      own_faces_ = resized(faces_, axis, size_along(faces_, axis) - 1);
   }
 
   /// Chooses the levels to use, and marks the gaps that they all have.
   void scan(double end, Buffer<std::uint8_t>& gaps) {
     const std::int64_t masked = choose_levels(end);
-    if (masked == 0) return;
-    if (!velocity_.allows_mask) {
-      source_.fail(
-          fmt::format("{} of the grid's faces lie where the file has no data; say what is there with "
-                      "velocity.masked = \"solid\" or \"open\", or shrink the grid",
-                      masked));
-    }
-    const Extent cells = resized(faces_, axis_, size_along(faces_, axis_) - 1);
-    if (gaps.size() == 0) gaps = Buffer<std::uint8_t>(device_, cells.size());
-    for (const int level : levels_)
-      launch(device_, cells, MarkGaps{load(level).data(), cells, axis_, gaps.data()});
+    if (masked > 0) mark_gaps(masked, gaps);
+    // The slots then hold all that the run needs.
+    if (levels_.size() <= slots_.size()) level_ = {};
   }
 
   Blend over(const Period& period) override {
@@ -70,9 +63,22 @@ class FileField : public TimeField {
   struct Slot {
     Buffer<double> values;
     int level = -1;
-    std::int64_t missing = 0;
+
     const double* data() const { return values.data(); }
   };
+
+  void mark_gaps(std::int64_t masked, Buffer<std::uint8_t>& gaps) {
+    if (!velocity_.allows_mask) {
+      source_.fail(
+          fmt::format("{} of the grid's faces lie where the file has no data; say what is there with "
+                      "velocity.masked = \"solid\" or \"open\", or shrink the grid",
+                      masked));
+    }
+    const Extent cells = resized(faces_, axis_, size_along(faces_, axis_) - 1);
+    if (gaps.size() == 0) gaps = Buffer<std::uint8_t>(device_, cells.size());
+    for (const int level : levels_)
+      launch(device_, cells, MarkGaps{load(level).data(), cells, axis_, gaps.data()});
+  }
 
   // Points that are missing from the fullest level are a mask. A level that lacks more is a gap in time.
   std::int64_t choose_levels(double end) {
@@ -81,10 +87,10 @@ class FileField : public TimeField {
     int first = std::max(0, static_cast<int>(std::ranges::upper_bound(times, 0.0) - times.begin()) - 1);
     int last = std::min(count - 1, static_cast<int>(std::ranges::lower_bound(times, end) - times.begin()));
     std::map<int, std::int64_t> missing;
-    const std::int64_t faces = on_all_ranks(own_faces_);
+    const std::int64_t faces = on_all_ranks(own_faces_.size());
     std::int64_t fewest = faces - 1;
     const auto is_whole = [&](int level) {
-      if (!missing.contains(level)) missing[level] = on_all_ranks(load(level).missing);
+      if (!missing.contains(level)) missing[level] = on_all_ranks(count_gaps(level));
       fewest = std::min(fewest, missing[level]);
       return missing[level] == fewest;
     };
@@ -112,24 +118,38 @@ class FileField : public TimeField {
     return count;
   }
 
+  // A level is put on the faces only if it has gaps, or is among the first two, with which a run begins.
+  std::int64_t count_gaps(int level) {
+    const bool has_gaps = window_.read(level, room_for_level());
+    if (!has_gaps && slots_[1 - newest_].level >= 0) return 0;
+    const Slot& slot = resample(level);
+    return has_gaps ? reduce(device_, own_faces_, CountGaps{slot.data(), faces_}) : 0;
+  }
+
   // The level stays valid through the next call, but no longer.
   const Slot& load(int level) {
-    if (slots_[newest_].level != level) newest_ = 1 - newest_;
+    if (slots_[1 - newest_].level == level) newest_ = 1 - newest_;
+    if (slots_[newest_].level == level) return slots_[newest_];
+    window_.read(level, room_for_level());
+    return resample(level);
+  }
+
+  const Slot& resample(int level) {
+    newest_ = 1 - newest_;
     Slot& slot = slots_[newest_];
-    if (slot.level == level) return slot;
     if (slot.values.size() == 0) slot.values = Buffer<double>(device_, faces_.size());
-    const std::vector<double> values = window_.read(level);
-    const Buffer<double> copy =
-        device_.is_gpu() ? Buffer<double>(device_, std::span(values)) : Buffer<double>();
-    slot.missing = reduce(device_, faces_,
-                          Resample{device_.is_gpu() ? copy.data() : values.data(),
-                                   {taps_[0].data(), taps_[1].data(), taps_[2].data()},
-                                   row_factors_.data(),
-                                   faces_,
-                                   own_faces_,
-                                   slot.values.data()});
+    run(device_, Resample{level_.data(),
+                          {taps_[0].data(), taps_[1].data(), taps_[2].data()},
+                          row_factors_.data(),
+                          faces_,
+                          slot.values.data()});
     slot.level = level;
     return slot;
+  }
+
+  Buffer<double>& room_for_level() {
+    if (level_.size() == 0) level_ = Buffer<double>(device_, window_.size());
+    return level_;
   }
 
   Device device_;
@@ -138,11 +158,12 @@ class FileField : public TimeField {
   int axis_;
   FileWindow window_;
   Extent faces_;
-  std::int64_t own_faces_;
+  Extent own_faces_;  ///< without those of the next slab
   Buffer<double> row_factors_;
   std::array<Buffer<Tap>, 3> taps_;
   std::vector<int> levels_;
   std::vector<double> times_;
+  Buffer<double> level_;  ///< as the file has it
   std::array<Slot, 2> slots_;
   int newest_ = 0;
   std::int64_t interval_ = 0;

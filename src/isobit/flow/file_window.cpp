@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
+#include <cmath>
 #include <numeric>
 
+#include "isobit/compute/tasks.hpp"
 #include "isobit/flow/file_axis.hpp"
 
 namespace isobit::flow {
@@ -63,20 +66,17 @@ FileWindow::FileWindow(const Velocity& velocity, int axis, const GridPoints& poi
   }
 }
 
-std::vector<double> FileWindow::read_stored(int level) const {
-  const ArrayInfo* array = file_->find(source_.variable);
-  if (array == nullptr) source_.fail("the file has changed since the case was read");
-  Shape corner = corner_;
-  if (source_.time_dimension >= 0) corner[source_.time_dimension] = level;
-  const std::int64_t past_end = corner[circular_] + size_[circular_] - source_.size[circular_];
-  if (past_end <= 0) return to_doubles(file_->read(*array, corner, size_));
-  Shape size = size_;
+std::vector<double> FileWindow::read_stored(const ArrayInfo& array, Shape corner, const Shape& whole) const {
+  corner[circular_] %= source_.size[circular_];
+  const std::int64_t past_end = corner[circular_] + whole[circular_] - source_.size[circular_];
+  if (past_end <= 0) return to_doubles(file_->read(array, corner, whole));
+  Shape size = whole;
   size[circular_] -= past_end;
-  const std::vector<double> ending = to_doubles(file_->read(*array, corner, size));
+  const std::vector<double> ending = to_doubles(file_->read(array, corner, size));
   const std::int64_t ending_run = stride_of(size, circular_ - 1);
   corner[circular_] = 0;
   size[circular_] = past_end;
-  const std::vector<double> beginning = to_doubles(file_->read(*array, corner, size));
+  const std::vector<double> beginning = to_doubles(file_->read(array, corner, size));
   const std::int64_t beginning_run = stride_of(size, circular_ - 1);
   std::vector<double> values;
   for (std::int64_t run = 0; run < std::ssize(ending) / ending_run; ++run) {
@@ -86,17 +86,58 @@ std::vector<double> FileWindow::read_stored(int level) const {
   return values;
 }
 
-std::vector<double> FileWindow::read(int level) const {
-  std::vector<double> values = read_stored(level);
-  for (double& value : values) {
-    const double stored = std::exchange(value, source_.packing.unpack(value));
-    if (!(std::fabs(value) > absurd_)) continue;
+bool FileWindow::unpack(int level, const std::vector<double>& stored, double* values) const {
+  source_.packing.unpack(stored, values);
+  std::int64_t gaps = 0;
+  std::int64_t absurd = 0;
+  for (std::size_t n = 0; n < stored.size(); ++n) {
+    gaps += std::isnan(values[n]) ? 1 : 0;
+    absurd += std::fabs(values[n]) > absurd_ ? 1 : 0;
+  }
+  for (std::size_t n = 0; absurd > 0; ++n) {
+    if (!(std::fabs(values[n]) > absurd_)) continue;
     source_.fail(
         fmt::format("level {} holds {:.9g}, which is no plausible speed; if it marks a gap, say so with "
                     "velocity.missing, and otherwise check the units",
-                    level, stored));
+                    level, stored[n]));
   }
-  return values;
+  return gaps > 0;
+}
+
+// The threads read slices across the slowest dimension, each small enough to stay in a cache.
+bool FileWindow::read(int level, Buffer<double>& values) const {
+  constexpr std::int64_t kSliceValues = 1 << 16;
+  const ArrayInfo* array = file_->find(source_.variable);
+  if (array == nullptr) source_.fail("the file has changed since the case was read");
+  const auto slowest =
+      std::ranges::find_if(size_.begin(), size_.end() - 1, [](auto size) { return size > 1; }) -
+      size_.begin();
+  const std::int64_t layers = size_[slowest];
+  const std::int64_t layer_size = size() / layers;
+  // Slices would each unpack the same chunks, or pick through the same columns.
+  const bool is_whole = array->column_major || !array->chunk.empty();
+  const std::int64_t thickness = is_whole ? layers : std::min(pieces(kSliceValues, layer_size), layers);
+
+  const Device& device = values.device();
+  const std::int64_t batch = device.is_gpu() ? std::min(layers, 4 * device.threads() * thickness) : layers;
+  Buffer<double> for_gpu(device.host(), device.is_gpu() ? batch * layer_size : 0);
+  double* const room = device.is_gpu() ? for_gpu.data() : values.data();
+  std::atomic<bool> has_gaps = false;
+  for (std::int64_t first = 0; first < layers; first += batch) {
+    const std::int64_t count = std::min(batch, layers - first);
+    for_each_task(device, pieces(count, thickness), [&](std::int64_t slice, int /*worker*/) {
+      Shape corner = corner_;
+      Shape size = size_;
+      if (source_.time_dimension >= 0) corner[source_.time_dimension] = level;
+      corner[slowest] += first + slice * thickness;
+      size[slowest] = std::min(thickness, count - slice * thickness);
+      if (unpack(level, read_stored(*array, corner, size), room + slice * thickness * layer_size))
+        has_gaps = true;
+    });
+    if (device.is_gpu())
+      values.upload({room, static_cast<std::size_t>(count * layer_size)}, first * layer_size);
+  }
+  return has_gaps;
 }
 
 }  // namespace isobit::flow

@@ -2,7 +2,8 @@
 
 #include <memory>
 
-#include "isobit/flow/kernels.hpp"
+#include "isobit/compute/buffer.hpp"
+#include "isobit/flow/resample.hpp"
 #include "isobit/flow/velocity.hpp"
 #include "isobit/formula/grid_formula.hpp"
 #include "isobit/io/arrays/array_file.hpp"
@@ -17,11 +18,13 @@ class FileWindow {
 
   /// Where each point along an axis lies in what `read` gives.
   const std::vector<Tap>& taps(int axis) const { return taps_[axis]; }
-  /// Unpacked, with NaN for gaps.
-  std::vector<double> read(int level) const;
+  std::int64_t size() const { return volume(size_); }
+  /// Fills `values` with a level, unpacked and with NaN for gaps. Returns whether it has any.
+  bool read(int level, Buffer<double>& values) const;
 
  private:
-  std::vector<double> read_stored(int level) const;
+  std::vector<double> read_stored(const ArrayInfo& array, Shape corner, const Shape& size) const;
+  bool unpack(int level, const std::vector<double>& stored, double* values) const;
 
   const FileComponent& source_;
   double absurd_;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cmath>
 #include <cstdint>
 
@@ -28,38 +27,12 @@ struct StreamDifference {
   }
 };
 
-/// Two points of a file's axis, as offsets into a level, and the share of the second.
-struct Tap {
-  std::int64_t lower = 0;
-  std::int64_t upper = 0;
-  double share = 0;
-};
-
-/// Interpolates a level of a file onto faces, and counts those that touch a gap, which become NaN.
-struct Resample {
-  const double* level;
-  std::array<const Tap*, 3> taps;
-  const double* row_factors;
+struct CountGaps {
+  const double* velocity;
   Extent faces;
-  std::int64_t counted;  ///< the faces after so many are another slab's
-  double* velocity;
-
-  template <int kAxis>
-  ISOBIT_INLINE double along(const std::array<int, 3>& face, std::int64_t offset) const {
-    if constexpr (kAxis < 0) {
-      return level[offset];
-    } else {
-      const Tap tap = taps[kAxis][face[kAxis]];
-      const double lower = along<kAxis - 1>(face, offset + tap.lower);
-      return tap.share == 0 ? lower
-                            : lower + tap.share * (along<kAxis - 1>(face, offset + tap.upper) - lower);
-    }
-  }
 
   ISOBIT_INLINE std::int64_t operator()(int i, int j, int k) const {
-    const double value = along<2>({i, j, k}, 0) * row_factors[j];
-    velocity[faces.index(i, j, k)] = value;
-    return std::isnan(value) && faces.index(i, j, k) < counted ? 1 : 0;
+    return std::isnan(velocity[faces.index(i, j, k)]) ? 1 : 0;
   }
 };
 

@@ -19,15 +19,18 @@ Mesh Mesh::of(const Domain& domain) {
   Mesh mesh;
   for (int axis = 0; axis < 3; ++axis) {
     const Axis& along = domain.axes[axis];
-    for (int i = 0; i <= along.cells; ++i) mesh.edges[axis].push_back(along.edge(i));
+    mesh.edges[axis].resize(along.cells + 1);
+    for (int i = 0; i <= along.cells; ++i) mesh.edges[axis][i] = along.edge(i);
   }
   return mesh;
 }
 
 Mesh Mesh::cut(int axis, const Slab& slab) const {
-  Mesh part{edges, axis};
-  const auto first = edges[axis].begin() + slab.first;
-  part.edges[axis].assign(first, first + slab.count + 1);
+  Mesh part{.slab_axis = axis};
+  for (int along = 0; along < 3; ++along) {
+    const auto first = edges[along].begin() + (along == axis ? slab.first : 0);
+    part.edges[along].assign(first, along == axis ? first + slab.count + 1 : edges[along].end());
+  }
   return part;
 }
 

@@ -63,4 +63,23 @@ Packing Packing::of(const ArrayInfo& array, const std::vector<double>& more_fill
   return packing;
 }
 
+void Packing::unpack(std::span<const double> stored, double* __restrict values) const {
+  constexpr double kGap = std::numeric_limits<double>::quiet_NaN();
+  for (std::size_t n = 0; n < stored.size(); ++n) {
+    const double whole = stored[n] < 0 ? stored[n] + modulus : stored[n];
+    const double value = whole * scale + offset;
+    const double in_range = whole < valid_stored.low || whole > valid_stored.high ? kGap : value;
+    values[n] = in_range < valid_unpacked.low || in_range > valid_unpacked.high ? kGap : in_range * unit;
+  }
+  for (const double fill : fills) {
+    for (std::size_t n = 0; n < stored.size(); ++n) values[n] = stored[n] == fill ? kGap : values[n];
+  }
+}
+
+double Packing::unpack(double stored) const {
+  double value = 0;
+  unpack({&stored, 1}, &value);
+  return value;
+}
+
 }  // namespace isobit::flow

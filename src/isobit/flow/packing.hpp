@@ -1,6 +1,7 @@
 #pragma once
 
 #include <limits>
+#include <span>
 #include <vector>
 
 namespace isobit {
@@ -27,17 +28,9 @@ struct Packing {
   /// `more_fills` are those that a case adds to the array's own.
   static Packing of(const ArrayInfo& array, const std::vector<double>& more_fills = {});
 
-  /// NaN for a gap.
-  double unpack(double stored) const {
-    for (const double fill : fills) {
-      if (stored == fill) return std::numeric_limits<double>::quiet_NaN();
-    }
-    if (stored < 0) stored += modulus;
-    const double value = stored * scale + offset;
-    const bool invalid = stored < valid_stored.low || stored > valid_stored.high ||
-                         value < valid_unpacked.low || value > valid_unpacked.high;
-    return invalid ? std::numeric_limits<double>::quiet_NaN() : value * unit;
-  }
+  /// Fills `values`, which is another array, with NaN for each gap.
+  void unpack(std::span<const double> stored, double* values) const;
+  double unpack(double stored) const;
 };
 
 }  // namespace isobit::flow

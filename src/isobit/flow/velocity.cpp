@@ -25,7 +25,9 @@ double Velocity::device_bytes(double faces) const {
       arrays += std::get<FileComponent>(components[axis]).times.size() > 1 ? 2 : 1;
     }
   }
-  return arrays * faces * sizeof(double) + level_bytes();
+  const auto is_file = [](const auto& component) { return std::holds_alternative<FileComponent>(component); };
+  return arrays * faces * sizeof(double) +
+         static_cast<double>(std::ranges::count_if(components, is_file)) * level_bytes();
 }
 
 double Velocity::level_bytes() const {
