@@ -16,6 +16,7 @@ TimeStep Itinerary::next() const {
 }
 
 void Itinerary::pass(const TimeStep& step) {
+  is_step_free_ = false;
   ++steps_taken_;
   ++steps_since_origin_;
   if (!step.is_last) return;
@@ -44,13 +45,15 @@ std::int64_t Itinerary::steps_left() const {
 void Itinerary::keep(Archive archive) {
   const double chosen_step = step_;
   std::vector<double> taken(model_.snapshots.data(), model_.snapshots.data() + snapshots_taken_);
-  archive.keep("step", step_);
+  double saved_step = is_step_free_ ? 0 : step_;
+  archive.keep("step", saved_step);
   archive.keep("origin", origin_);
   archive.keep("steps_since_origin", steps_since_origin_);
   archive.keep("steps_taken", steps_taken_);
   archive.keep("snapshots", taken);
   archive.keep("has_changed_step", has_changed_step_);
   if (!archive.restoring()) return;
+  step_ = saved_step;
   snapshots_taken_ = taken.size();
   if (model_.end <= time())
     model_.end_origin.refuse(fmt::format("must be after {:.9g}, which the run has reached", time()));
@@ -61,7 +64,7 @@ void Itinerary::keep(Archive archive) {
         fmt::format("output.times: those up to {:.9g}, which the run has reached, cannot change", time()));
   }
   if (step_ == chosen_step) return;
-  has_changed_step_ = has_changed_step_ || steps_taken_ > 0;
+  has_changed_step_ = has_changed_step_ || (steps_taken_ > 0 && saved_step > 0);
   origin_ = time();
   steps_since_origin_ = 0;
   step_ = chosen_step;

@@ -30,6 +30,9 @@ class Itinerary {
   /// Whether the steps before a restart had another length, so that no unbroken run has these bits.
   bool has_changed_step() const { return has_changed_step_; }
 
+  /// At a stop: whoever goes on from here may do so with another step, which then counts as no change.
+  void free_step() { is_step_free_ = true; }
+
   /// Throws InputError if the case no longer leads through the saved time.
   void keep(Archive archive);
 
@@ -43,6 +46,7 @@ class Itinerary {
   std::int64_t steps_taken_ = 0;
   std::size_t snapshots_taken_ = 0;
   bool has_changed_step_ = false;
+  bool is_step_free_ = false;
 };
 
 }  // namespace isobit::advection

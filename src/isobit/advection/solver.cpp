@@ -90,7 +90,7 @@ class AdvectionSolver : public Solver, public Steering {
   }
 
   std::vector<std::string> warnings() const override {
-    if (!itinerary_.has_changed_step() || has_new_settings_) return {};
+    if (!itinerary_.has_changed_step()) return {};
     return {
         fmt::format("the step became {:.9g} only in the course of the run, so an unbroken run "
                     "has other bits",
@@ -131,11 +131,8 @@ class AdvectionSolver : public Solver, public Steering {
     if (!itinerary_.is_at_stop() || present > itinerary_.time())
       take_step({itinerary_.time(), present, true}, recorder);
     pause_ = present;
+    itinerary_.free_step();
     total_steps_ = itinerary_.steps_taken() + itinerary_.steps_left();
-  }
-  bool take_over(Steering& /*earlier*/) override {
-    has_new_settings_ = true;
-    return false;
   }
   Value framework() const override { return framework_of(terrain_, state_); }
   void check(const Replacement& field) override {
@@ -193,7 +190,6 @@ class AdvectionSolver : public Solver, public Steering {
   State state_;
   bool has_begun_ = false;
   double pause_ = INFINITY;
-  bool has_new_settings_ = false;  ///< so that another step is no surprise
 
   double timed_steps_ = 0;
   double stepping_seconds_ = 0;
