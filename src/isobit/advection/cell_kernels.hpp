@@ -52,50 +52,81 @@ struct Reaction {
   double source = 0;
   double decay = 0;
   double unmet = 0;  ///< of a sink that found too little
-  Range ratios;
 
   ISOBIT_INLINE friend Reaction operator+(const Reaction& a, const Reaction& b) {
-    return {a.source + b.source, a.decay + b.decay, a.unmet + b.unmet, a.ratios + b.ratios};
+    return {a.source + b.source, a.decay + b.decay, a.unmet + b.unmet};
   }
 };
 
-/// Decay, and then a source, for the density or else for a tracer. Tracers must come first.
-struct React {
-  struct Change {
-    double survival = 1;
-    flow::Blend source;  ///< times its duration; without an array if there is none
-  };
+/// Decay, and then a source.
+struct Change {
+  double survival = 1;
+  flow::Blend source;  ///< times its duration; without an array if there is none
 
+  bool is_idle() const { return survival == 1 && source.first == nullptr; }
+  ISOBIT_INLINE double added(std::int64_t index, double area) const {
+    return source.first == nullptr ? 0 : source[index] * area;
+  }
+};
+
+/// Changes the density. Tracers must come first.
+struct React {
   Cells cells;
   bool non_negative;
-  Change of_density;
+  Change change;
   double* mass;
-  Change of_tracer;
-  double* ratio;  ///< null for the density
+
+  struct Masses {
+    double old;
+    double left;  ///< after the decay
+    double wanted;
+    double changed;
+  };
+
+  ISOBIT_INLINE Masses masses_at(std::int64_t index, int row) const {
+    const double left = mass[index] * change.survival;
+    const double wanted = left + change.added(index, cells.area(row));
+    return {mass[index], left, wanted, non_negative && wanted < 0 ? 0 : wanted};
+  }
 
   ISOBIT_INLINE Reaction operator()(int i, int j, int k) const {
     const std::int64_t index = cells.extent.index(i, j, k);
     if (!cells.is_fluid(index)) return {};
-    const auto added = [&](const Change& change) {
-      return change.source.first == nullptr ? 0 : change.source[index] * cells.area(j);
-    };
-    const double old_mass = mass[index];
-    const double left = old_mass * of_density.survival;
-    const double wanted = left + added(of_density);
-    const double new_mass = non_negative && wanted < 0 ? 0 : wanted;
-    if (ratio == nullptr) {
-      mass[index] = new_mass;
-      return {new_mass - left, old_mass - left, new_mass - wanted};
-    }
+    const auto [old, left, wanted, changed] = masses_at(index, j);
+    mass[index] = changed;
+    return {changed - left, old - left, changed - wanted};
+  }
+};
+
+struct TracerReaction {
+  Reaction masses;
+  Range ratios;
+
+  ISOBIT_INLINE friend TracerReaction operator+(const TracerReaction& a, const TracerReaction& b) {
+    return {a.masses + b.masses, a.ratios + b.ratios};
+  }
+};
+
+/// Changes a tracer, whose carrier is about to change.
+struct ReactTracer {
+  React carrier;
+  Change change;
+  double* ratio;
+
+  ISOBIT_INLINE TracerReaction operator()(int i, int j, int k) const {
+    const std::int64_t index = carrier.cells.extent.index(i, j, k);
+    if (!carrier.cells.is_fluid(index)) return {};
+    const React::Masses mass = carrier.masses_at(index, j);
     const double old_ratio = ratio[index];
-    const double ratio_left = old_ratio * of_tracer.survival;
-    const double emitted = added(of_tracer);
+    const double ratio_left = old_ratio * change.survival;
+    const double emitted = change.added(index, carrier.cells.area(j));
     // A trace of carrier cannot hold an emission: the ratio would overflow.
-    const bool holds = new_mass > 1e-100 * std::fabs(emitted);
-    const double new_ratio = holds ? ratio_left + emitted / new_mass : ratio_left;
+    const bool holds = mass.changed > 1e-100 * std::fabs(emitted);
+    const double new_ratio = holds ? ratio_left + emitted / mass.changed : ratio_left;
     ratio[index] = new_ratio;
-    return {new_mass * new_ratio - left * ratio_left, old_mass * old_ratio - left * ratio_left,
-            holds ? 0 : std::fabs(emitted), Range::of(new_ratio)};
+    const double left = mass.left * ratio_left;
+    return {{mass.changed * new_ratio - left, mass.old * old_ratio - left, holds ? 0 : std::fabs(emitted)},
+            Range::of(new_ratio)};
   }
 };
 
@@ -113,34 +144,55 @@ struct CollectExchanges {
   }
 };
 
-struct Shown {
-  Range range;
-  double absolute_mass = 0;
-
-  ISOBIT_INLINE friend Shown operator+(const Shown& a, const Shown& b) {
-    return {a.range + b.range, a.absolute_mass + b.absolute_mass};
-  }
-};
-
-/// Writes the density or a mixing ratio as users see it, or else its mass. A ratio is NaN in a cell that
-/// is not fluid, and counts for the range only where it has a carrier.
-struct Show {
+/// A substance as users see it: the density, or a mixing ratio.
+struct Seen {
   Cells cells;
   const double* mass;
   const double* ratio;  ///< null for the density
-  bool as_mass;
+
+  ISOBIT_INLINE double value(std::int64_t index, int row) const {
+    if (ratio != nullptr) return ratio[index] + 0.0;  // never -0
+    return (cells.areas == nullptr ? mass[index] : mass[index] / cells.area(row)) + 0.0;
+  }
+  /// A ratio means something only where it has a carrier.
+  ISOBIT_INLINE bool exists(std::int64_t index) const {
+    return ratio == nullptr ? cells.is_fluid(index) : mass[index] > 0;
+  }
+};
+
+/// Writes a substance out. A ratio is NaN in a cell that is not fluid.
+struct Show {
+  Seen seen;
   double* shown;
 
-  ISOBIT_INLINE Shown operator()(int i, int j, int k) const {
-    const std::int64_t index = cells.extent.index(i, j, k);
-    const bool exists = ratio == nullptr ? cells.is_fluid(index) : mass[index] > 0;
-    const double value = (ratio == nullptr ? mass[index] / cells.area(j) : ratio[index]) + 0.0;  // never -0
-    const double own_mass = ratio == nullptr ? mass[index] : mass[index] * value;
-    shown[index] =
-        as_mass
-            ? own_mass
-            : (ratio == nullptr || cells.is_fluid(index) ? value : std::numeric_limits<double>::quiet_NaN());
-    return {exists ? Range::of(value) : Range{}, std::fabs(own_mass)};
+  ISOBIT_INLINE void operator()(int i, int j, int k) const {
+    const std::int64_t index = seen.cells.extent.index(i, j, k);
+    const double value = seen.value(index, j);
+    shown[index] = seen.ratio == nullptr || seen.cells.is_fluid(index)
+                       ? value
+                       : std::numeric_limits<double>::quiet_NaN();
+  }
+};
+
+struct FindRange {
+  Seen seen;
+
+  ISOBIT_INLINE Range operator()(int i, int j, int k) const {
+    const std::int64_t index = seen.cells.extent.index(i, j, k);
+    return seen.exists(index) ? Range::of(seen.value(index, j)) : Range{};
+  }
+};
+
+/// Gives the size of a substance's mass, and writes that of a tracer.
+struct Weigh {
+  Seen seen;
+  double* tracer_masses;
+
+  ISOBIT_INLINE double operator()(int i, int j, int k) const {
+    const std::int64_t index = seen.cells.extent.index(i, j, k);
+    if (seen.ratio == nullptr) return std::fabs(seen.mass[index]);
+    tracer_masses[index] = seen.mass[index] * seen.ratio[index];
+    return std::fabs(tracer_masses[index]);
   }
 };
 
@@ -168,15 +220,14 @@ struct Comparison {
 };
 
 struct Compare {
-  Cells cells;
-  const double* carrier;  ///< null for the density
-  const double* shown;
+  Seen seen;
   const double* exact;
 
   ISOBIT_INLINE Comparison operator()(int i, int j, int k) const {
-    const std::int64_t index = cells.extent.index(i, j, k);
-    if (!cells.is_fluid(index) || (carrier != nullptr && carrier[index] == 0)) return {};
-    return {Norms::of(shown[index] - exact[index], cells.area(j)), Norms::of(exact[index], cells.area(j))};
+    const std::int64_t index = seen.cells.extent.index(i, j, k);
+    if (!seen.exists(index)) return {};
+    const double area = seen.cells.area(j);
+    return {Norms::of(seen.value(index, j) - exact[index], area), Norms::of(exact[index], area)};
   }
 };
 

@@ -9,6 +9,7 @@ namespace isobit {
 
 template void launch_on_gpu(const Extent&, const advection::MeasureReach&);
 template void launch_on_gpu(const Extent&, const advection::PlaceSamples&);
+template void launch_on_gpu(const Extent&, const advection::Show&);
 template void launch_on_gpu(const Extent&, const advection::WeighRatio&);
 template auto reduce_on_gpu(const Extent&, const advection::Classify&) -> TermOf<advection::Classify>;
 template auto reduce_on_gpu(const Extent&, const advection::CollectExchanges&)
@@ -17,8 +18,10 @@ template auto reduce_on_gpu(const Extent&, const advection::Compare&) -> TermOf<
 template auto reduce_on_gpu(const Extent&, const advection::CopyBlend&) -> TermOf<advection::CopyBlend>;
 template auto reduce_on_gpu(const Extent&, const advection::FitProfiles&) -> TermOf<advection::FitProfiles>;
 template auto reduce_on_gpu(const Extent&, const advection::React&) -> TermOf<advection::React>;
+template auto reduce_on_gpu(const Extent&, const advection::ReactTracer&) -> TermOf<advection::ReactTracer>;
 template auto reduce_on_gpu(const Extent&, const advection::Settle&) -> TermOf<advection::Settle>;
-template auto reduce_on_gpu(const Extent&, const advection::Show&) -> TermOf<advection::Show>;
+template auto reduce_on_gpu(const Extent&, const advection::FindRange&) -> TermOf<advection::FindRange>;
+template auto reduce_on_gpu(const Extent&, const advection::Weigh&) -> TermOf<advection::Weigh>;
 template auto reduce_on_gpu(const Extent&, const advection::Survey&) -> TermOf<advection::Survey>;
 
 }  // namespace isobit

@@ -74,6 +74,8 @@ struct Model {
   bool may_have_mask() const { return solid || velocity.allows_mask; }
   bool has_sources() const;
   bool has_open_boundary() const;
+  /// How many cells a sweep reads beyond those that it moves, if no speed is above `courant` cells.
+  double halo_for(double courant) const;
 };
 
 }  // namespace isobit::advection

@@ -13,27 +13,27 @@ namespace {
 
 // A cell's mixing ratio is the mean by mass, which differs from the plain mean where the density varies.
 void average_ratio(const Terrain& terrain, const Formula& ratio, const Formula& density, double time,
-                   double* values, double* scratch) {
-  terrain.average(ratio, time, values);
+                   double* values) {
+  terrain.average(ratio, ratio, time, values);
   if (density.is_constant() || ratio.is_constant()) return;
   const Extent& cells = terrain.cells().extent;
   const Formula product = combine(Operation::kMultiply, density, ratio);
-  const GridPoints points = terrain.averaging_points(product);
   Buffer<double> products(terrain.device(), cells.size());
-  GridFormula(terrain.device(), product, points).evaluate(time, products.data());
-  GridFormula(terrain.device(), density, points).evaluate(time, scratch);
-  launch(terrain.device(), cells, WeighRatio{cells, scratch, products.data(), values});
+  Buffer<double> densities(terrain.device(), cells.size());
+  terrain.average(product, product, time, products.data());
+  terrain.average(density, product, time, densities.data());
+  launch(terrain.device(), cells, WeighRatio{cells, densities.data(), products.data(), values});
 }
 
 // `mass` is null for the density.
-Range start(const Terrain& terrain, const double* mass, Substance& substance, double* scratch) {
+Range start(const Terrain& terrain, const double* mass, Substance& substance) {
   const Quantity& quantity = *substance.quantity;
   if (quantity.initial_array) {
     quantity.initial_array->load(substance.values);
   } else {
     average_ratio(terrain, quantity.initial.formula,
                   mass == nullptr ? Formula(1) : terrain.model().density().initial.formula, 0,
-                  substance.values.data(), scratch);
+                  substance.values.data());
   }
   const Range range = terrain.total(Settle{terrain.cells(), mass, substance.values.data()});
   if (range.is_finite()) return range;
@@ -43,7 +43,7 @@ Range start(const Terrain& terrain, const double* mass, Substance& substance, do
 
 void start_density(const Terrain& terrain, State& state) {
   const Model& model = terrain.model();
-  const double lowest = start(terrain, nullptr, state.density(), nullptr).low.value;
+  const double lowest = start(terrain, nullptr, state.density()).low.value;
   state.non_negative = model.non_negative.value_or(lowest >= 0);
   if (state.non_negative && lowest < 0) {
     model.density().initial.origin.refuse(fmt::format(
@@ -52,9 +52,9 @@ void start_density(const Terrain& terrain, State& state) {
   }
 }
 
-void start_tracer(const Terrain& terrain, const State& state, Substance& tracer, double* scratch) {
+void start_tracer(const Terrain& terrain, const State& state, Substance& tracer) {
   const Quantity& quantity = *tracer.quantity;
-  const Range range = start(terrain, state.density().values.data(), tracer, scratch);
+  const Range range = start(terrain, state.density().values.data(), tracer);
   tracer.low = range.low.value;
   tracer.high = range.high.value;
   if (!quantity.bounds) return;
@@ -68,10 +68,9 @@ void start_tracer(const Terrain& terrain, const State& state, Substance& tracer,
   tracer.high = high;
 }
 
-Shown write(const Terrain& terrain, const State& state, const Substance& substance, bool as_mass,
-            double* shown) {
-  const double* ratio = &substance == &state.density() ? nullptr : substance.values.data();
-  return terrain.total(Show{terrain.cells(), state.density().values.data(), ratio, as_mass, shown});
+Seen seen(const Terrain& terrain, const State& state, const Substance& substance) {
+  return {terrain.cells(), state.density().values.data(),
+          &substance == &state.density() ? nullptr : substance.values.data()};
 }
 
 }  // namespace
@@ -85,7 +84,7 @@ State initial_state(const Terrain& terrain, double* scratch) {
     if (state.substances.size() == 1) {
       start_density(terrain, state);
     } else {
-      start_tracer(terrain, state, substance, scratch);
+      start_tracer(terrain, state, substance);
     }
     const Holding holding = holding_of(terrain, state, substance, scratch);
     substance.budget.initial = holding.mass;
@@ -97,33 +96,33 @@ State initial_state(const Terrain& terrain, double* scratch) {
   return state;
 }
 
-Range show(const Terrain& terrain, const State& state, const Substance& substance, double* shown) {
-  return write(terrain, state, substance, false, shown).range;
+void show(const Terrain& terrain, const State& state, const Substance& substance, double* shown) {
+  launch(terrain.device(), terrain.cells().extent, Show{seen(terrain, state, substance), shown});
+}
+
+Range range_of(const Terrain& terrain, const State& state, const Substance& substance) {
+  return terrain.total(FindRange{seen(terrain, state, substance)});
 }
 
 Holding holding_of(const Terrain& terrain, const State& state, const Substance& substance, double* scratch) {
-  const double absolute_mass = write(terrain, state, substance, true, scratch).absolute_mass;
+  const double absolute_mass = terrain.total(Weigh{seen(terrain, state, substance), scratch});
+  const double* masses = &substance == &state.density() ? substance.values.data() : scratch;
   if (!std::isfinite(absolute_mass))
     throw RunError("the mass of " + substance.quantity->name + " is not finite");
   const Device& device = terrain.device();
   ExactSum mass;
   for (const ExactSum& part :
-       device.ranks().gather_each(exact_total(device, scratch, terrain.cells().extent.size())))
+       device.ranks().gather_each(exact_total(device, masses, terrain.cells().extent.size())))
     mass.merge(part);
   return {mass.value(), absolute_mass};
 }
 
 Comparison compare(const Terrain& terrain, const State& state, const Substance& substance,
                    const GivenFormula& exact, double time, double* scratch) {
-  const Extent& cells = terrain.cells().extent;
   const std::optional<GivenFormula>& density = terrain.model().density().exact;
   const bool is_tracer = &substance != &state.density();
-  Buffer<double> averages(terrain.device(), cells.size());
-  average_ratio(terrain, exact.formula, density && is_tracer ? density->formula : Formula(1), time,
-                averages.data(), scratch);
-  show(terrain, state, substance, scratch);
-  const Comparison sums = terrain.total(Compare{
-      terrain.cells(), is_tracer ? state.density().values.data() : nullptr, scratch, averages.data()});
+  average_ratio(terrain, exact.formula, density && is_tracer ? density->formula : Formula(1), time, scratch);
+  const Comparison sums = terrain.total(Compare{seen(terrain, state, substance), scratch});
   if (!std::isfinite(sums.exact.absolute)) exact.origin.fail_on_nan("in some cell");
   return sums;
 }

@@ -8,8 +8,9 @@ namespace isobit::advection {
 /// The state at time 0. `scratch` has room for a field.
 State initial_state(const Terrain& terrain, double* scratch);
 
-/// Writes a substance into `shown` as users see it, and gives its range.
-Range show(const Terrain& terrain, const State& state, const Substance& substance, double* shown);
+/// Writes a substance into `shown` as users see it.
+void show(const Terrain& terrain, const State& state, const Substance& substance, double* shown);
+Range range_of(const Terrain& terrain, const State& state, const Substance& substance);
 
 struct Holding {
   double mass = 0;

@@ -14,11 +14,12 @@ void record_in_pieces(Recorder& recorder, const ArrayLayout& layout, const Terra
   const std::int64_t size = terrain.cells().extent.size();
   terrain.device().ranks().funnel<T>(
       [&](const Ranks::Sink<T>& sink) {
-        std::vector<T> piece;
+        const Device& device = terrain.device();
+        Buffer<T> copy(device.host(), device.is_gpu() ? std::min(kPiece, size) : 0);
         for (std::int64_t first = 0; first < size; first += kPiece) {
-          piece.resize(std::min(kPiece, size - first));
-          copy_bytes(terrain.device(), piece.data(), values + first, piece.size() * sizeof(T));
-          sink(piece);
+          const auto count = static_cast<std::size_t>(std::min(kPiece, size - first));
+          if (device.is_gpu()) copy_bytes(device, copy.data(), values + first, count * sizeof(T));
+          sink({device.is_gpu() ? copy.data() : values + first, count});
         }
       },
       [&](std::span<const T> piece) { recorder.array(layout, piece); });
@@ -124,7 +125,7 @@ Value Output::figures_of(Substance& substance, double time) {
   const double volume = terrain_.cell_volume();
   const double mass = holding_of(terrain_, state_, substance, scratch_).mass;
   figures["mass_error"] = budget.largest > 0 ? std::fabs(mass - budget.expected()) / budget.largest : 0.0;
-  const Range range = show(terrain_, state_, substance, scratch_);
+  const Range range = range_of(terrain_, state_, substance);
   figures["min"] = range.is_empty() ? Value() : Value(range.low.value);
   figures["max"] = range.is_empty() ? Value() : Value(range.high.value);
   if (const std::optional<GivenFormula>& exact = substance.quantity->exact) {

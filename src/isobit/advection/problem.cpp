@@ -19,8 +19,8 @@ double bytes_of(const Model& model) {
   const flow::Domain& domain = model.domain();
   const double cells = product_of_sizes(domain, 0);
   const double faces = product_of_sizes(domain, 1);
-  // One to sweep into, and one for exact values. Tracers need as many again, and two at the faces.
-  double fields = model.has_tracers() ? 6 : 2;
+  // One to sweep into. Tracers need another, two at the faces, and two to average them by mass.
+  double fields = model.has_tracers() ? 6 : 1;
   for (const Quantity& quantity : model.quantities) {
     fields += 1 + (quantity.source ? flow::arrays_of(quantity.source->formula) : 0);
   }
@@ -32,11 +32,14 @@ double bytes_of(const Model& model) {
   return bytes;
 }
 
-// Coordinates and weights of the points of averages, which in 1D outweigh the fields.
-double axis_bytes(const flow::Domain& domain) {
-  constexpr double kValuesForEachCell = 20;
-  return kValuesForEachCell * sizeof(double) *
-         (1.0 * domain.axes[0].cells + domain.axes[1].cells + domain.axes[2].cells);
+// Edges, and the coordinates and weights of the points of averages, which on a line can outweigh the fields.
+// Only a source needs all those of the last axis at once.
+double axis_bytes(const Model& model) {
+  const flow::Domain& domain = model.domain();
+  double values = 0;
+  for (int axis = 0; axis < domain.dimensions; ++axis)
+    values += domain.axes[axis].cells * (axis + 1 < domain.dimensions || model.has_sources() ? 20.0 : 2.0);
+  return values * sizeof(double);
 }
 
 struct Estimate {
@@ -87,15 +90,15 @@ class AdvectionProblem : public Problem {
     plan.description["steps_estimate"] = estimate ? Value(estimate->steps) : Value();
     plan.defaults["run"]["order"] = model_.order;
 
-    plan.device_bytes = bytes_of(model_) + axis_bytes(domain);
-    plan.host_bytes = model_.velocity.level_bytes() + axis_bytes(domain);
+    plan.device_bytes = bytes_of(model_) + axis_bytes(model_);
+    plan.host_bytes = model_.velocity.level_bytes() + axis_bytes(model_);
     plan.size_location = model_.size_origin.location;
     plan.size_advice = "use a smaller grid.size";
 
     const int layers = domain.axes[domain.dimensions - 1].cells;
     plan.most_ranks = domain.dimensions == 1 ? 1 : std::max(1, layers / 2);
-    const double halos = 2.5 * (estimate ? estimate->courant : 0) + model_.order + 7;
-    plan.rank_bytes = bytes_of(model_) * std::min(halos / layers, 1.0) + axis_bytes(domain);
+    const double halos = 2 * model_.halo_for(estimate ? estimate->courant : 0);
+    plan.rank_bytes = bytes_of(model_) * std::min(halos / layers, 1.0) + axis_bytes(model_);
     plan.resumable = true;
     plan.end_keys = {"run.time", "run.steps", "output.times"};
 

@@ -48,9 +48,9 @@ Terrain::Terrain(const Model& model, const Device& device)
       whole_mesh_(flow::Mesh::of(checked_domain(model))),
       slab_(device.ranks().slab(model.domain().axes[slab_axis()].cells)),
       halo_(is_split() ? 1 : 0),
-      mesh_(whole_mesh_.cut(slab_axis(), slab_)),
-      flow_(std::make_unique<flow::Flow>(device, model.velocity, mesh_, model.end, false)),
-      cells_{mesh_.cells()} {
+
+      flow_(std::make_unique<flow::Flow>(device, model.velocity, mesh(), model.end, false)),
+      cells_{flow::resized(model.domain().cells(), slab_axis(), slab_.count)} {
   if (model.domain().on_sphere()) {
     areas_ = Buffer<double>(device, std::span<const double>(areas_of(whole_mesh_.edges[1])));
     cells_.areas = areas_.data() + (slab_axis() == 1 ? 2 * slab_.first : 0);
@@ -60,15 +60,16 @@ Terrain::Terrain(const Model& model, const Device& device)
 
 void Terrain::use_face_means() {
   flow_.reset();
-  flow_ = std::make_unique<flow::Flow>(device_, model_.velocity, mesh_, model_.end, true);
+  flow_ = std::make_unique<flow::Flow>(device_, model_.velocity, mesh(), model_.end, true);
 }
 
 void Terrain::find_kinds() {
   Buffer<double> solid;
   if (model_.solid) {
     solid = Buffer<double>(device_, cells_.extent.size());
-    const GridPoints centres{AxisPoints::at(mesh_.centres(0)), AxisPoints::at(mesh_.centres(1)),
-                             AxisPoints::at(mesh_.centres(2))};
+    const flow::Mesh own = mesh();
+    const GridPoints centres{AxisPoints::at(own.centres(0)), AxisPoints::at(own.centres(1)),
+                             AxisPoints::at(own.centres(2))};
     GridFormula(device_, model_.solid->formula, centres).evaluate(0, solid.data());
   }
   kinds_ = cell_field<CellKind>();
@@ -89,9 +90,7 @@ void Terrain::find_kinds() {
 }
 
 int Terrain::halo_for(double courant) const {
-  // Interpolation overshoots a speed by a quarter at most. The rest is the stencil, and the neighbours' cuts.
-  return static_cast<int>(
-      std::min<double>(std::ceil(1.25 * courant) + 0.5 * (model_.order + 7), slab_.total));
+  return static_cast<int>(std::min<double>(model_.halo_for(courant), slab_.total));
 }
 
 Field<double> Terrain::face_field(int axis) const {
@@ -132,19 +131,16 @@ double Terrain::cell_volume() const {
   return spacing(0) * degree * spacing(1) * degree * spacing(2);
 }
 
-GridPoints Terrain::averaging_points(const Formula& formula) const {
-  return points_for(formula, (model_.order + 1) / 2, 8);
-}
-
 GridPoints Terrain::source_points(const Formula& formula) const {
-  return points_for(formula, 2, separate(formula, kTimeVariable, 2).empty() ? 4 : 8);
+  return points_for(mesh(), formula, 2, separate(formula, kTimeVariable, 2).empty() ? 4 : 8);
 }
 
-GridPoints Terrain::points_for(const Formula& formula, int gauss_points, int even_points) const {
+GridPoints Terrain::points_for(const flow::Mesh& mesh, const Formula& formula, int gauss_points,
+                               int even_points) const {
   if (model_.domain().dimensions == 3) even_points /= 2;
   GridPoints points;
   for (int axis = 0; axis < model_.domain().dimensions; ++axis) {
-    const std::vector<double>& edges = mesh_.edges[axis];
+    const std::vector<double>& edges = mesh.edges[axis];
     points[axis] =
         is_smooth(formula) ? AxisPoints::gauss(edges, gauss_points) : AxisPoints::even(edges, even_points);
   }
@@ -152,8 +148,16 @@ GridPoints Terrain::points_for(const Formula& formula, int gauss_points, int eve
   return points;
 }
 
-void Terrain::average(const Formula& formula, double time, double* values) const {
-  GridFormula(device_, formula, averaging_points(formula)).evaluate(time, values);
+void Terrain::average(const Formula& formula, const Formula& sampled_as, double time, double* values) const {
+  // The points of a long axis would take many times the memory of its fields.
+  constexpr int kStretch = 1 << 15;
+  for (int first = 0; first < slab_.count; first += kStretch) {
+    const Slab stretch{slab_.first + first, std::min(kStretch, slab_.count - first), slab_.total};
+    const GridPoints points =
+        points_for(whole_mesh_.cut(slab_axis(), stretch), sampled_as, (model_.order + 1) / 2, 8);
+    GridFormula(device_, formula, points)
+        .evaluate(time, values + first * flow::stride_along(cells_.extent, slab_axis()));
+  }
 }
 
 }  // namespace isobit::advection

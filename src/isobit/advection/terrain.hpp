@@ -50,8 +50,7 @@ class Terrain {
   /// Null if nothing moves along that axis.
   flow::TimeField* velocity(int axis) const { return flow_->along(axis); }
 
-  /// How many layers a sweep across the slabs reads beyond them, if nothing moves further than `courant`
-  /// cells.
+  /// As Model::halo_for, across the slabs.
   int halo_for(double courant) const;
   /// Gives later fields room for such halos, which saves widening them.
   void expect_courant(double courant) {
@@ -75,23 +74,25 @@ class Terrain {
     return total(cells_.extent, kernel);
   }
 
-  /// Points that average `formula` over each cell, to the order of the scheme if it is smooth.
-  GridPoints averaging_points(const Formula& formula) const;
-  /// Fewer points, as a source may have to be averaged anew twice in every step.
+  /// Fewer points than `average` takes, as a source may have to be averaged anew twice in every step.
   GridPoints source_points(const Formula& formula) const;
-  /// Fills `values` with the averages over `averaging_points`.
-  void average(const Formula& formula, double time, double* values) const;
+  /// Fills `values` with the average over each cell: to the order of the scheme if `sampled_as` is smooth,
+  /// and otherwise over evenly spread points.
+  void average(const Formula& formula, const Formula& sampled_as, double time, double* values) const;
 
  private:
   void find_kinds();
-  GridPoints points_for(const Formula& formula, int gauss_points, int even_points) const;
+  /// The slab's own. It is made when needed, since on a line its edges weigh as much as a field.
+  flow::Mesh mesh() const { return whole_mesh_.cut(slab_axis(), slab_); }
+  GridPoints points_for(const flow::Mesh& mesh, const Formula& formula, int gauss_points,
+                        int even_points) const;
 
   const Model& model_;
   Device device_;
   flow::Mesh whole_mesh_;
   Slab slab_;
   int halo_;
-  flow::Mesh mesh_;
+
   std::unique_ptr<flow::Flow> flow_;
   Cells cells_;
   Field<CellKind> kinds_;

@@ -160,24 +160,14 @@ void Transport::collect_exchanges(int axis, Budget& budget) {
 void Transport::react(double time, double source_time, State& state) {
   const flow::Period period{state.source_clock, source_time, time};
   const auto change_of = [&](Substance& substance) {
-    React::Change change{isobit::exp(substance.quantity->decay * (state.decay_clock - time))};
+    Change change{isobit::exp(substance.quantity->decay * (state.decay_clock - time))};
     if (substance.source && period.to > period.from) {
       substance.take_source(period);
       change.source = substance.last_source.times(period.to - period.from);
     }
     return change;
   };
-  const auto is_idle = [](const React::Change& change) {
-    return change.survival == 1 && change.source.first == nullptr;
-  };
-  React kernel{terrain_.cells(), state.non_negative, change_of(state.density()),
-               state.density().values.data()};
-  for (std::size_t n = state.substances.size(); n-- > 0;) {
-    Substance& substance = state.substances[n];
-    kernel.of_tracer = n > 0 ? change_of(substance) : React::Change{};
-    kernel.ratio = n > 0 ? substance.values.data() : nullptr;
-    if (is_idle(kernel.of_density) && is_idle(kernel.of_tracer)) continue;
-    const Reaction total = terrain_.total(kernel);
+  const auto book = [time](const Reaction& total, Substance& substance) {
     const std::optional<GivenFormula>& source = substance.quantity->source;
     if (source && !std::isfinite(total.source + total.unmet)) {
       source->origin.fail_on_nan(fmt::format("in some cell near the time {:.6g}", time));
@@ -187,9 +177,19 @@ void Transport::react(double time, double source_time, State& state) {
     budget.decay.add(total.decay);
     budget.unmet.add(total.unmet);
     budget.note_held(budget.expected());
-    substance.low = std::min(substance.low * kernel.of_tracer.survival, total.ratios.low.value);
-    substance.high = std::max(substance.high * kernel.of_tracer.survival, total.ratios.high.value);
+  };
+  const React carrier{terrain_.cells(), state.non_negative, change_of(state.density()),
+                      state.density().values.data()};
+  for (std::size_t n = state.substances.size(); --n > 0;) {
+    Substance& tracer = state.substances[n];
+    const Change change = change_of(tracer);
+    if (carrier.change.is_idle() && change.is_idle()) continue;
+    const TracerReaction total = terrain_.total(ReactTracer{carrier, change, tracer.values.data()});
+    book(total.masses, tracer);
+    tracer.low = std::min(tracer.low * change.survival, total.ratios.low.value);
+    tracer.high = std::max(tracer.high * change.survival, total.ratios.high.value);
   }
+  if (!carrier.change.is_idle()) book(terrain_.total(carrier), state.density());
   state.decay_clock = time;
   state.source_clock = source_time;
 }

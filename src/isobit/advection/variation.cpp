@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <numbers>
+#include <numeric>
 
 #include "isobit/advection/survey.hpp"
 #include "isobit/advection/terrain_kernels.hpp"
@@ -29,16 +30,18 @@ class Surveyor {
         field_(field),
         origin_(origin),
         is_split_(terrain.is_split() && !places.is_whole),
-        last_values_(terrain.device(), places.cells.extent.size()),
-        survey_{places.cells, places.axis, places.axis >= 0 && terrain.lines(places.axis).wraps,
-                -1,           {},          last_values_.data()} {
+        survey_{places.cells, places.axis, places.axis >= 0 && terrain.lines(places.axis).wraps} {
+    if (!field.keeps_shape()) last_values_ = Buffer<double>(terrain.device(), places.cells.extent.size());
+    survey_.last_values = last_values_.data();
     if (!is_split_) return;
-    const Slab& slab = terrain.slab();
-    shared_ = places.axis >= 0
-                  ? terrain.face_field(places.axis)
-                  : Field<double>(terrain.device(), slab, places.cells.extent.size() / slab.count, 1);
-    if (places.axis == terrain.slab_axis()) survey_.wraps = false;
-    if (slab.first + slab.count < slab.total) survey_.shared_axis = terrain.slab_axis();
+    const Extent& cells = places.cells.extent;
+    layer_ =
+        flow::resized(places.axis < 0 ? cells : flow::faces_of(cells, places.axis), terrain.slab_axis(), 1);
+    const Ranks& ranks = terrain.device().ranks();
+    first_layers_ = Field<double>(terrain.device(), {ranks.index(), 1, ranks.count()}, layer_.size(), 1);
+    survey_.slab_axis = terrain.slab_axis();
+    survey_.next_layer = {first_layers_.data() + layer_.size(), nullptr, 1, 0};
+    survey_.is_last_slab = ranks.index() + 1 == ranks.count();
   }
 
   /// Also gives the largest change from one period to the next.
@@ -47,18 +50,18 @@ class Surveyor {
     double largest_change = 0;
     for (std::size_t n = 0; n < periods.size(); ++n) {
       const Extremes found = look(periods[n]);
-      if (!std::isfinite(found.peak.value)) {
+      if (!std::isfinite(found.peak + found.flaw)) {
         origin_.fail_on_nan(fmt::format("in some cell near the time {:.6g}", periods[n].instant));
       }
-      total.highest = std::max(total.highest, found.highest.value);
-      total.lowest = std::min(total.lowest, found.lowest.value);
+      total.highest = std::max(total.highest, found.highest);
+      total.lowest = std::min(total.lowest, found.lowest);
       for (int axis = 0; axis < 3; ++axis)
-        total.slopes[axis] = std::max(total.slopes[axis], found.slopes[axis].value);
-      total.peak = std::max(total.peak, found.peak.value);
-      total.stretch = std::max(total.stretch, found.stretch.value);
+        total.slopes[axis] = std::max(total.slopes[axis], found.slopes[axis]);
+      total.peak = std::max(total.peak, found.peak);
+      total.stretch = std::max(total.stretch, found.stretch);
       if (n == 0) continue;
-      largest_change = std::max(largest_change, found.change.value);
-      total.rate = std::max(total.rate, found.change.value / (periods[n].instant - periods[n - 1].instant));
+      largest_change = std::max(largest_change, found.change);
+      total.rate = std::max(total.rate, found.change / (periods[n].instant - periods[n - 1].instant));
     }
     return {total, largest_change};
   }
@@ -70,33 +73,32 @@ class Surveyor {
     const double weight = std::exchange(survey_.values.first_weight, 1);
     if (!shape_) shape_ = measure();
     Extremes found = *shape_;
-    const double high = found.highest.value;
-    const double low = found.lowest.value;
-    found.change = {std::fabs(weight - std::exchange(last_weight_, weight)) * std::max(high, -low)};
-    found.highest = {std::max(weight * high, weight * low)};
-    found.lowest = {std::min(weight * high, weight * low)};
-    for (Largest& slope : found.slopes) slope.value = std::max(slope.value, 0.0) * std::fabs(weight);
-    found.peak.value *= std::fabs(weight);
-    found.stretch.value *= std::fabs(weight);
+    const double high = found.highest;
+    const double low = found.lowest;
+    found.change = std::fabs(weight - std::exchange(last_weight_, weight)) * std::max(high, -low);
+    found.highest = std::max(weight * high, weight * low);
+    found.lowest = std::min(weight * high, weight * low);
+    for (double& slope : found.slopes.values) slope *= std::fabs(weight);
+    found.peak *= std::fabs(weight);
+    found.stretch *= std::fabs(weight);
     return found;
   }
 
   Extremes measure() {
     const Device& device = terrain_.device();
-    const Extent& cells = survey_.cells.extent;
-    if (!is_split_) return reduce(device, cells, survey_);
-    const Extent extent = survey_.axis < 0 ? cells : flow::faces_of(cells, survey_.axis);
-    reduce(device, extent, CopyBlend{{cells}, extent, 0, survey_.values, shared_.data()});
-    shared_.exchange_halos(terrain_.model().domain().axes[terrain_.slab_axis()].periodic);
-    survey_.values = {shared_.data(), nullptr, 1, 0};
-    return terrain_.total(cells, survey_);
+    if (!is_split_) return extremes_of(device, survey_);
+    reduce(device, layer_, CopyBlend{{}, layer_, 0, survey_.values, first_layers_.data()});
+    first_layers_.exchange_halos(true);
+    const std::vector<Extremes> slabs = device.ranks().gather_each(extremes_of(device, survey_));
+    return std::accumulate(slabs.begin(), slabs.end(), Extremes{});
   }
 
   const Terrain& terrain_;
   flow::TimeField& field_;
   const Origin& origin_;
   bool is_split_;
-  Field<double> shared_;  ///< the values with the next slab's first
+  Extent layer_;
+  Field<double> first_layers_;  ///< of this slab, between those of its neighbours
   Buffer<double> last_values_;
   Survey survey_;
   std::optional<Extremes> shape_;
