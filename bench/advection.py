@@ -15,6 +15,8 @@ CASES = EXAMPLES / "advection"
 SWIRL = CASES / "swirl.toml"
 STOPS = {"half": PERIOD / 2, "end": PERIOD}
 
+NO_CHECKPOINT = "checkpoint.at_end=false"  # it would not count, and takes long to write
+
 # For each stop, a point is the seconds taken and the L1 error.
 Curves = dict[str, list[tuple[float, float]]]
 
@@ -120,8 +122,11 @@ def on_threads() -> None:
 
 
 def on_gpu() -> None:
+    if not has_gpu():
+        return print_row(["GPU", "skipped: none can be used"])
+
     def swirl(name: str, size: int, *settings: str, case: Path = SWIRL) -> None:
-        grid = [f"grid.size=[{size}, {size}]", f"run={{time={PERIOD}, step={8 / size}}}"]
+        grid = [f"grid.size=[{size}, {size}]", f"run={{time={PERIOD}, step={8 / size}}}", NO_CHECKPOINT]
         print_rate(name, size**2, run(case, *grid, *settings, device="gpu", threads=None))
 
     swirl("GPU, swirl, 4096²", 4096)
@@ -132,7 +137,7 @@ def on_gpu() -> None:
     swirl("GPU, 4096², formulas that do not separate in t", 4096, drifting)
     swirl("GPU, 4096², density and a tracer, order 11", 4096, "output={}", case=CASES / "swirl_bodies.toml")
     swirl("GPU, 4096², with a solid disc", 4096, "boundary.solid=hypot(x - 0.5, y - 0.5) < 0.1")
-    settings = ["grid.size=[512, 512, 512]", "run.steps=384"]
+    settings = ["grid.size=[512, 512, 512]", "run.steps=384", NO_CHECKPOINT]
     print_rate("GPU, deformation, 512³", 512**3, run(CASES / "deformation_3d.toml", *settings, device="gpu"))
 
 
@@ -144,15 +149,17 @@ def main() -> None:
     parser.add_argument(
         "--plot", type=Path, default=Path("advection-peer.png"), help="where to draw the comparison"
     )
+    parts = ["core", "threads", "gpu"]
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     options = parser.parse_args()
-    seconds = one_core()
-    if options.peer:
-        beside_peer(options.peer, options.plot, seconds)
-    on_threads()
-    if has_gpu():
+    if "core" in options.only:
+        seconds = one_core()
+        if options.peer:
+            beside_peer(options.peer, options.plot, seconds)
+    if "threads" in options.only:
+        on_threads()
+    if "gpu" in options.only:
         on_gpu()
-    else:
-        print_row(["GPU", "skipped: none can be used"])
 
 
 if __name__ == "__main__":

@@ -77,6 +77,14 @@ TEST(AdvectionAccuracy, EachAxisHasTheOrderOfTheScheme) {
   }
 }
 
+// Its averages are found a stretch at a time.
+TEST(AdvectionAccuracy, ALongLineStartsWithItsMassAndMovesExactly) {
+  const auto outcome =
+      solve({"grid.size=[70001]", "velocity.u=0.3", "density.exact=2 + sin(2*pi*(x - 0.3*t))"});
+  EXPECT_NEAR(outcome.number("budget.initial"), 2, 1e-13);
+  EXPECT_LT(outcome.number("error.linf"), 1e-12);
+}
+
 TEST(AdvectionAccuracy, ADivergentFlowKeepsFifthOrderInSpace) {
   const auto error = [](int size) {
     const Settings settings{"grid.size=[" + std::to_string(size) + ", " + std::to_string(size) + "]",

@@ -118,3 +118,22 @@ def test_arrays_give_one_fingerprint(tmp_path, device):
     for masked in ("solid", "open", "{inflow=1}"):
         start = f"tracer.a.initial={{file='{tmp_path}/start.npy'}}"
         expect_same(masked_case(tmp_path), f"velocity.masked={masked}", start)
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("gpu", marks=pytest.mark.gpu)])
+def test_a_large_level_is_read_in_slices_and_interpolated_along_all_axes(tmp_path, device):
+    z, y, x = np.meshgrid(*(points(count, True) for count in (40, 90, 100)), indexing="ij")
+    flow = {"u": "0.5 - y + 0.2*z", "v": "x - 0.5 - 0.1*z", "w": "0.3*x - 0.2*y + 0.1*z"}
+    values = {"u": 0.5 - y + 0.2 * z, "v": x - 0.5 - 0.1 * z, "w": 0.3 * x - 0.2 * y + 0.1 * z}
+    grid = ["grid.z=[0, 1]", "grid.size=[530, 7, 9]", "run.time=0.05"]
+
+    def from_files(order):
+        for name, array in values.items():
+            np.save(tmp_path / f"{name}.npy", np.asarray(array, order=order))
+        case = write_case(tmp_path, FILES + 'w.file = "w.npy"\nlocation = "corners"')
+        return run(case, *grid, device=device, threads=1 if device == "gpu" else 3)
+
+    sliced = from_files("C")
+    assert sliced["fingerprint"] == from_files("F")["fingerprint"]  # which is read whole
+    formulas = write_case(tmp_path, "".join(f'{name} = "{text}"\n' for name, text in flow.items()))
+    assert figures(sliced) == pytest.approx(figures(run(formulas, *grid)), rel=1e-11)
