@@ -88,14 +88,15 @@ std::vector<double> FileWindow::read_stored(const ArrayInfo& array, Shape corner
 
 bool FileWindow::unpack(int level, const std::vector<double>& stored, double* values) const {
   source_.packing.unpack(stored, values);
+  const auto is_absurd = [this](double value) { return std::fabs(value) > absurd_; };
   std::int64_t gaps = 0;
   std::int64_t absurd = 0;
   for (std::size_t n = 0; n < stored.size(); ++n) {
     gaps += std::isnan(values[n]) ? 1 : 0;
-    absurd += std::fabs(values[n]) > absurd_ ? 1 : 0;
+    absurd += is_absurd(values[n]) ? 1 : 0;
   }
-  for (std::size_t n = 0; absurd > 0; ++n) {
-    if (!(std::fabs(values[n]) > absurd_)) continue;
+  if (absurd > 0) {
+    const auto n = std::find_if(values, values + stored.size(), is_absurd) - values;
     source_.fail(
         fmt::format("level {} holds {:.9g}, which is no plausible speed; if it marks a gap, say so with "
                     "velocity.missing, and otherwise check the units",

@@ -23,7 +23,7 @@ class FileWindow {
   bool read(int level, Buffer<double>& values) const;
 
  private:
-  std::vector<double> read_stored(const ArrayInfo& array, Shape corner, const Shape& size) const;
+  std::vector<double> read_stored(const ArrayInfo& array, Shape corner, const Shape& whole) const;
   bool unpack(int level, const std::vector<double>& stored, double* values) const;
 
   const FileComponent& source_;
@@ -31,7 +31,7 @@ class FileWindow {
   std::unique_ptr<ArrayFile> file_;
   Shape corner_;
   Shape size_;
-  /// The dimension along which the window may run past the end and on from the start, or -1.
+  /// The dimension along which the window may run past the end and on from the start.
   int circular_;
   std::array<std::vector<Tap>, 3> taps_;
 };

@@ -52,7 +52,7 @@ ISOBIT_OUT_OF_LINE Window<double, kCount> continued(const double* line, int stri
     result[n] = line[std::int64_t{place} * stride];
     if (start + n >= first && start + n < last) place = place + 1 == period ? 0 : place + 1;
   }
-  degree = std::min(degree, last - first);
+  degree = std::min(first + degree, last) - first;
   for (int inward = start < first ? 1 : -1; inward >= (start + kCount - 1 > last ? -1 : 1); inward -= 2) {
     const int end = inward > 0 ? first : last;
     Window<double, kCellDegree + 1> near;

@@ -29,7 +29,7 @@ void widen(Band::Span& span, const double* values, std::int64_t count) {
   }
   for (int lane = 0; lane < kLanes; ++lane)
     span = {lesser(span.low, low[0][lane]), greater(span.high, high[0][lane])};
-  if (!all(sum[0] == sum[0])) span.high = INFINITY;
+  if (!all(sum[0] * 0 == 0)) span.high = INFINITY;
 }
 
 }  // namespace

@@ -61,7 +61,8 @@ class LaneSite {
 
   /// An end that no face can reach is taken to be nearer than it is, and so within the bands.
   ISOBIT_INLINE Lanes room(int side) const {
-    Lanes face = splat<Lanes>(piece_.first_face + static_cast<int>(place_) / piece_.width);
+    const int row = static_cast<int>(place_) / piece_.width;
+    Lanes face = splat<Lanes>(piece_.first_face + row);
     for (int lane = 0; lane < kLanes; ++lane) face[lane] += piece_.width == 1 ? lane : 0;
     return lesser(side == 0 ? face : static_cast<double>(sweep.lines.count) - face,
                   splat<Lanes>(piece_.travel[side] + 1));

@@ -16,7 +16,7 @@ void Staging::start(const Bundle& bundle, const Sweep& sweep, const Ride* ride, 
   sweep_ = &sweep;
   ride_ = ride;
   order_ = order;
-  farthest_ = std::min<double>(16.0 * cells + 32, kMostValues / bundle.width);
+  farthest_ = std::min<double>(16.0 * cells + 32, 1.0 * kMostValues / bundle.width);
   span_ = {};
   const int stride = sweep.lines.stride;
   if (const std::array shape{bundle.width, stride}; std::exchange(shape_of_offsets_, shape) != shape) {
