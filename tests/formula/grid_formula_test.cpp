@@ -49,6 +49,21 @@ TEST(GridFormula, EqualsTheFormulaAtEachPoint) {
   }
 }
 
+TEST(GridFormula, GivesANarrowBoxTheValuesOfAWideOne) {
+  const std::vector<double> wide = edges(40);
+  const std::vector<double> narrow(wide.begin(), wide.begin() + 4);
+  for (const char* text : kFormulas) {
+    const auto over = [&](const std::vector<double>& x) {
+      return evaluated(Device::cpu(), text,
+                       {AxisPoints::gauss(x, 2), AxisPoints::gauss(edges(150), 3), AxisPoints::at(edges(1))});
+    };
+    const std::vector<double> all = over(wide);
+    std::vector<double> expected;
+    for (auto row = all.begin(); row != all.end(); row += 40) expected.insert(expected.end(), row, row + 3);
+    EXPECT_EQ(over(narrow), expected) << text;
+  }
+}
+
 TEST(GridFormula, GaussAveragesAreExactForPolynomials) {
   for (int count = 1; count <= 6; ++count) {
     const int degree = 2 * count - 1;

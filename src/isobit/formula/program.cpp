@@ -110,14 +110,25 @@ void operate(Operation operation, Rows rows, int count, double* result) {
   }
 }
 
-void evaluate_row(const Evaluation& evaluation, int first, int count, int j, int k) {
+// Values that are `stride` apart, side by side: where they are, or else in `room`.
+const double* adjacent(const double* values, std::int64_t stride, int count, double* room) {
+  if (stride == 1) return values;
+  if (stride == 0) std::fill_n(room, count, *values);
+  for (int n = 0; stride != 0 && n < count; ++n) room[n] = values[n * stride];
+  return room;
+}
+
+// Computes `count` items along an axis from `start`.
+void evaluate_row(const Evaluation& evaluation, std::array<int, 3> start, int axis, int count) {
   std::array<Row, Instruction::kSlots> rooms;
   std::array<const double*, Instruction::kSlots> slots{};
-  Row firsts{};
-  Row sums{};
-  Row varies{};
+  Row firsts;
+  Row sums;
+  Row varies;
+  std::fill_n(sums.data(), count, 0);
+  std::fill_n(varies.data(), count, 0);
   for (int number = 0; number < evaluation.point_count(); ++number) {
-    Evaluation::Point point = evaluation.point(number, first, j, k);
+    Evaluation::Point point = evaluation.point(number, start[0], start[1], start[2]);
     for (const Instruction& step : std::span(evaluation.code, evaluation.length)) {
       double* result = rooms[step.target].data();
       slots[step.target] = result;
@@ -128,22 +139,24 @@ void evaluate_row(const Evaluation& evaluation, int first, int count, int j, int
                 result);
       } else if (step.operand.values == nullptr) {
         std::fill_n(result, count, evaluation.time);
-      } else if (step.operand.strides[0] == 0) {
-        std::fill_n(result, count, *Evaluation::address(step.operand, point));
       } else {
-        slots[step.target] = Evaluation::address(step.operand, point);
+        slots[step.target] =
+            adjacent(Evaluation::address(step.operand, point), step.operand.strides[axis], count, result);
       }
     }
     const double* values = slots[evaluation.code[evaluation.length - 1].target];
     if (number == 0) std::copy_n(values, count, firsts.data());
     if (evaluation.point_count() == 1) break;
-    for (int n = 0; n < count; ++n, ++point[0]) {
+    for (int n = 0; n < count; ++n, ++point[axis]) {
       varies[n] = values[n] != firsts[n] ? 1 : varies[n];
       sums[n] += evaluation.weight(point) * values[n];
     }
   }
-  double* results = evaluation.results + evaluation.sampling.extent.index(first, j, k);
-  for (int n = 0; n < count; ++n) results[n] = varies[n] != 0 ? sums[n] : firsts[n];
+  const Extent& extent = evaluation.sampling.extent;
+  double* results = evaluation.results + extent.index(start[0], start[1], start[2]);
+  for (int n = 0; n < count; ++n) firsts[n] = varies[n] != 0 ? sums[n] : firsts[n];
+  if (axis == 0) std::copy_n(firsts.data(), count, results);
+  for (int n = 0; axis != 0 && n < count; ++n) results[extent.index(0, n, 0)] = firsts[n];
 }
 
 }  // namespace
@@ -157,11 +170,15 @@ void Program::run(const Sampling& sampling, double time, double* results) const 
   if constexpr (kHasCuda) {
     if (code_.device().is_gpu()) return launch_on_gpu(sampling.extent, evaluation);
   }
-  detail::for_each_segment(code_.device().threads(), sampling.extent,
+  // Short rows would not pay for interpreting each instruction, so narrow boxes are taken along y.
+  const Extent& box = sampling.extent;
+  const int axis = box.x < 16 && box.y > 2 * box.x ? 1 : 0;
+  detail::for_each_segment(code_.device().threads(), axis == 0 ? box : Extent{box.y, box.x, box.z},
                            [&](std::int64_t, detail::Segment part) {
                              for (int done = 0; done < part.count; done += kRowLength) {
-                               evaluate_row(evaluation, part.first + done,
-                                            std::min(kRowLength, part.count - done), part.j, part.k);
+                               std::array start{part.first + done, part.j, part.k};
+                               std::swap(start[0], start[axis]);
+                               evaluate_row(evaluation, start, axis, std::min(kRowLength, part.count - done));
                              }
                            });
 }
