@@ -1,8 +1,9 @@
 // Times a surface case under schedules that are read from standard input, to calibrate the planner.
 //
-//     echo "256 224 0  16 16 0  512 1" | surface_schedules CASE gpu|THREADS [KEY=VALUE]...
+//     echo "256 224 0  16 16 0  512 1 16" | surface_schedules CASE gpu|THREADS [KEY=VALUE]...
 //
-// A line has the core, the halo, the team and the slots per round; a 0 leaves one to the planner.
+// A line has the core, the halo, the team, the slots per round and the size of a claim; a 0 leaves one to the
+// planner.
 #include <fmt/core.h>
 
 #include <iostream>
@@ -23,9 +24,11 @@ void time_schedule(const SurfaceCase& surface, const Device& device, const Sched
   const Count trials = engine->advance(std::array{surface.dynamics.tick_at(surface.time)})[tally::kTrials];
   const double speed = static_cast<double>(trials) / watch.seconds();
   const auto& [used, tiles, windows, redone, rescues, halo_bytes] = engine->figures();
-  fmt::print("{:9.3g}/s core {} {} {} halo {} {} {} team {} k {} tiles {} span {} redone {}/{} rescues {}\n",
-             speed, used.core[0], used.core[1], used.core[2], used.halo[0], used.halo[1], used.halo[2],
-             used.team, used.slots_per_round, tiles, used.window_slots, redone, windows, rescues);
+  fmt::print(
+      "{:9.3g}/s core {} {} {} halo {} {} {} team {} k {} claim {} tiles {} span {} redone {}/{} rescues "
+      "{}\n",
+      speed, used.core[0], used.core[1], used.core[2], used.halo[0], used.halo[1], used.halo[2], used.team,
+      used.slots_per_round, used.claim_size, tiles, used.window_slots, redone, windows, rescues);
 }
 
 void time_schedules(const std::vector<std::string>& arguments) {
@@ -35,12 +38,14 @@ void time_schedules(const std::vector<std::string>& arguments) {
       arguments[1] == "gpu" ? Device::gpu(default_threads()) : Device::cpu(std::stoi(arguments[1]));
   Schedule schedule;
   while (std::cin >> schedule.core[0] >> schedule.core[1] >> schedule.core[2] >> schedule.halo[0] >>
-         schedule.halo[1] >> schedule.halo[2] >> schedule.team >> schedule.slots_per_round) {
+         schedule.halo[1] >> schedule.halo[2] >> schedule.team >> schedule.slots_per_round >>
+         schedule.claim_size) {
     try {
       time_schedule(surface, device, schedule);
     } catch (const InputError& error) {
       fmt::print("{}\n", error.what());
     }
+    std::fflush(stdout);
   }
 }
 

@@ -60,6 +60,7 @@ Schedule random_schedule(Chooser& random, int axes, bool has_team) {
     schedule.team = 32 * random.between(2, 8);
     schedule.slots_per_round = random.between(1, 2);
   }
+  schedule.claim_size = 1 << std::min(random.between(0, 6), 4);
   return schedule;
 }
 
@@ -101,7 +102,7 @@ void compare_with_oracle(const SurfaceCase& surface, Chooser& random, bool on_gp
                               : Device::cpu(std::array{1, 2, 1, 2, 3, 1, 16}[(variant + variety.cases) % 7]);
     Schedule schedule =
         variant == 0 ? Schedule{} : random_schedule(random, surface.model.lattice.axes, variant == 2);
-    if ((on_gpu || schedule.team > 0) && !plan_for_gpu(surface.system(), {1, 99 << 10, 1024}, schedule))
+    if ((on_gpu || schedule.team > 0) && !plan_for_gpu(surface.system(), {1, 99 << 10, 1024, 1024}, schedule))
       continue;
     const int ranks = variant == 3 ? std::min(random.between(2, 4), plan_of(surface).most_ranks) : 1;
     schedule.pool = variety.cases % 4;
@@ -154,7 +155,7 @@ void check_approximate_modes(bool on_gpu) {
 void check_full_queues(const Device& device) {
   const SurfaceCase surface = read_surface_case(test::case_from_file(kZgb, {"lattice.size=[64,64]"}), true);
   const std::array stops{surface.dynamics.tick_at(1.0)};
-  const std::unique_ptr<Engine> engine = start(surface, device, {{32, 32}, {16, 16}, 4, 32, 1});
+  const std::unique_ptr<Engine> engine = start(surface, device, {{32, 32}, {16, 16}, 4, 32, 1, 16});
   EXPECT_TRUE(trace_of(surface, *engine, stops) == oracle_of(surface, stops[0]));
   EXPECT_GT(engine->figures().rescues, 0);
 }
@@ -190,7 +191,7 @@ void check_many_species(const Device& device) {
 void check_ties(const Device& device) {
   const SurfaceCase surface = read_surface_case(test::case_from_file(kZgb, {"lattice.size=[7,5]"}), true);
   const std::array stops{surface.dynamics.tick_at(20)};
-  EXPECT_TRUE(trace_of(surface, *start(surface, device, {{8, 5}, {8, 8}, 4, 256, 1}), stops) ==
+  EXPECT_TRUE(trace_of(surface, *start(surface, device, {{8, 3}, {8, 8}, 4, 256, 1}), stops) ==
               oracle_of(surface, stops[0]));
 }
 
@@ -212,6 +213,47 @@ TEST(SurfaceEngines, RandomMechanismsFollowTheApproximateModes) { check_approxim
 TEST(SurfaceEngines, FullQueuesLoseNothing) { check_full_queues(Device::cpu(2)); }
 TEST(SurfaceEngines, RunManySpecies) { check_many_species(Device::cpu()); }
 TEST(SurfaceEngines, ImagesOfATrialTie) { check_ties(Device::cpu()); }
+
+// Twenty gases land at 1/20 each, so an empty site is left as soon as a taken one: after 21 trials.
+TEST(SurfaceEngines, ManySlowStepsAddUpInTheChoiceOfEngine) {
+  std::string text = "solver = 'surface'\nlattice = {kind = 'square', size = [200, 200]}\nrun.time = 1\n";
+  for (int species = 0; species < 20; ++species)
+    text += fmt::format("[[reaction]]\nequation = '* <-> S{}*'\nrate = 0.05\nreverse_rate = 1\n", species);
+  EXPECT_TRUE(read_surface_case(test::case_from_text(text)).makes_trials());
+}
+
+TEST(SurfaceEngines, ThinAxesTakeNoHalo) {
+  for (const char* boundary : {"lattice.boundary=periodic", "lattice.boundary=closed"}) {
+    for (const auto& [size, axis] : {std::pair{"[5,70,60]", 0}, {"[70,5,60]", 1}, {"[70,60,5]", 2}}) {
+      const SurfaceCase surface = read_surface_case(test::case_from_file(
+          "examples/surface/phase_separation_3d.toml", {std::string("lattice.size=") + size, boundary}));
+      EXPECT_EQ(cells_per_thread(surface.system(), 1), 70 * 60 * 5) << size;
+      Schedule schedule{{32, 32, 32}};
+      const std::array stops{surface.dynamics.tick_at(0.2)};
+      const Trace expected = oracle_of(surface, stops[0]);
+      for (const int team : {0, 512}) {
+        schedule.team = team;
+        const std::unique_ptr<Engine> engine = start(surface, Device::cpu(), schedule);
+        EXPECT_TRUE(trace_of(surface, *engine, stops) == expected) << size << boundary << team;
+        EXPECT_EQ(engine->figures().schedule.halo[axis] == 0, surface.model.lattice.periodic[axis]);
+      }
+    }
+  }
+}
+
+// Stops lie closer than slots, and some coincide.
+TEST(SurfaceEngines, AWindowSpansManyStops) {
+  const SurfaceCase surface = read_surface_case(test::case_from_file(kZgb, {"lattice.size=[150,131]"}), true);
+  Chooser random(1);
+  std::vector<Tick> stops{0};
+  while (stops.size() < 600) stops.push_back(stops.back() + random.between(0, 4) * (kTicksPerSlot / 4));
+  const Schedule schedule{{64, 64}, {8, 6}};
+  const std::unique_ptr<Engine> engine = start(surface, Device::cpu(2), schedule);
+  const std::vector<Count> tallies = engine->advance(stops);
+  EXPECT_LT(engine->figures().windows, 100);
+  EXPECT_GT(engine->figures().windows_redone, 0);
+  EXPECT_EQ(tallies, start(surface, Device::cpu(), {{64, 64}, {}, 0, 256})->advance(stops));
+}
 
 TEST(SurfaceEngines, OneFingerprintOnAnyNumberOfThreads) {
   for (const auto& settings : zgb_settings())

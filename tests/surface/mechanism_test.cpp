@@ -107,16 +107,16 @@ TEST(Random, IsPhiloxAloneAndInArrays) {
     return random.counter(Purpose::kTrial, std::uint64_t{12345} << index, index, 3);
   };
   constexpr int kCount = 21;
-  for (int index = 0; index < kCount; ++index) {
-    const auto [a, b, c, d] = counter(index);
-    std::tie(words[0][index], words[1][index], words[2][index], words[3][index]) = std::tie(a, b, c, d);
-  }
-  draw_words(words[0].data(), words[1].data(), words[2].data(), words[3].data(), kCount);
-  for (int index = 0; index < kCount; ++index) {
-    const auto [a, b, c, d] = philox(0, counter(index));
-    EXPECT_EQ(std::tie(words[0][index], words[1][index], words[2][index], words[3][index]),
-              std::tie(a, b, c, d));
-    EXPECT_EQ(random.words(Purpose::kTrial, std::uint64_t{12345} << index, index, 3).a, a);
+  const CounterArrays arrays{words[0].data(), words[1].data(), words[2].data(), words[3].data()};
+  for (const int lanes : {1, 8, 16}) {
+    for (int index = 0; index < kCount; ++index) arrays.set(index, counter(index));
+    draw_words(arrays, kCount, lanes);
+    for (int index = 0; index < kCount; ++index) {
+      const auto [a, b, c, d] = philox(0, counter(index));
+      EXPECT_EQ(std::tie(words[0][index], words[1][index], words[2][index], words[3][index]),
+                std::tie(a, b, c, d));
+      EXPECT_EQ(random.words(Purpose::kTrial, std::uint64_t{12345} << index, index, 3).a, a);
+    }
   }
 }
 

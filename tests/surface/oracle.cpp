@@ -32,14 +32,14 @@ class Oracle {
       const auto row = static_cast<int>(index / size_[0]);
       const Cell cell{static_cast<int>(index % size_[0]), row % size_[1], row / size_[1]};
       if (dynamics_.mode == Mode::kSynchronous) {
-        const PhiloxWords words = synchronous_words(dynamics_.random, slot, cell[0], row);
+        const PhiloxWords words = philox(0, synchronous_counter(dynamics_.random, slot, cell[0], row));
         apply(cell, words.a, dice_of(words));
         continue;
       }
       const auto [column, shift_x] = std::div(cell[0], dynamics_.block[0]);
       const auto [band, shift_y] = std::div(cell[1], dynamics_.block[1]);
       if (shift_x != stage.shift(0, band) || shift_y != stage.shift(1, column)) continue;
-      const PhiloxWords words = stage.trial(column, band);
+      const PhiloxWords words = philox(0, stage.trial_counter(column, band));
       apply(cell, words.a, dice_of(words));
     }
   }

@@ -9,15 +9,14 @@
 namespace isobit::surface {
 namespace {
 
-// A trial costs the serial engine half as much again as it costs a tile, as long as its table stays in the
+// A trial costs the serial engine twice what it costs a tile, as long as its table stays in the
 // cache. Beyond that, its cost was measured to grow as about the square root of the table.
 bool halos_cost_too_much(const System& system, int threads) {
   constexpr double kCachedSites = 1 << 20;
   const double tables = whole_lattice_sites(system) / kCachedSites;
   if (system.dynamics.mode != Mode::kAsynchronous || tables > 16) return false;
   const auto cells = static_cast<double>(system.model.lattice.cell_count());
-  return plan_for_threads(system, threads, {}).cells_per_thread(threads) + (threads > 1 ? 5000 : 0) >
-         1.5 * std::sqrt(std::max(1.0, tables)) * cells;
+  return cells_per_thread(system, threads) > 2 * std::sqrt(std::max(1.0, tables)) * cells;
 }
 
 }  // namespace
@@ -39,8 +38,7 @@ std::string cpu_only_reason(const System& system) {
   if (const std::string reason = serial_reason(system); !reason.empty()) {
     return "this case runs on one thread, because " + reason;
   }
-  return plan_for_gpu(system, kModestGpu, {}) ? ""
-                                              : "the steps of this mechanism reach too far for a GPU's tiles";
+  return fits_any_gpu(system) ? "" : "the steps of this mechanism reach too far for a GPU's tiles";
 }
 
 std::unique_ptr<Engine> make_engine(System system, const Device& device, Buffer<State> states, Tick now,

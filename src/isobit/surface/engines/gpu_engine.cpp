@@ -2,7 +2,7 @@
 
 #include "isobit/surface/engines/engine_kinds.hpp"
 #include "isobit/surface/engines/gpu_kernels.hpp"
-#include "isobit/surface/engines/slabs.hpp"
+#include "isobit/surface/engines/tiled_engine.hpp"
 
 #if ISOBIT_HAS_CUDA
 
@@ -10,58 +10,43 @@ namespace isobit::surface {
 namespace {
 
 TilePlan required_plan(const System& system, const Schedule& schedule) {
-  std::optional<TilePlan> plan = plan_for_gpu(system, gpu_shape(system), schedule);
+  std::optional<TilePlan> plan = plan_for_gpu(system, gpu_shape(), schedule);
   if (!plan) throw InputError("no tile of this case fits in this GPU's shared memory; use --device cpu");
   return *std::move(plan);
 }
 
-class GpuEngine : public Engine {
+class GpuEngine : public TiledEngine {
  public:
   GpuEngine(const System& system, const Device& device, Buffer<State> states, Tick now,
             const Schedule& schedule)
-      : system_(system),
-        device_(device),
-        plan_(required_plan(system, schedule)),
-        pilot_(plan_.pilot(now)),
-        margin_(system, plan_.job.tiling.halo),
+      : TiledEngine(system, device, required_plan(system, schedule), now),
         tables_(device, std::span<const std::byte>(plan_.tables.bytes)),
         device_pilot_(device, 1),
-        totals_(device, tally::size(plan_.job.counters) + 1) {
+        totals_(device, tally_size() + 1) {
     hold(margin_.adopt(Share(system.model.lattice, system.ranks), std::move(states)));
   }
 
-  std::vector<Count> advance(std::span<const Tick> stops) override {
-    const int size = tally::size(plan_.job.counters);
-    std::vector<Count> tallies(stops.size() * size);
-    if (stops_.size() < stops.size()) {
-      stops_ = Buffer<Tick>(device_, 2 * stops.size());
-      tallies_ = Buffer<Count>(device_, 2 * tallies.size());
-    }
-    stops_.upload(stops);
-    pilot_.begin(stops.data(), static_cast<int>(stops.size()));
-    while (pilot_.is_running()) {
-      if (margin_.share().is_split()) {
-        run_in_step(stops, tallies);
-      } else {
-        run_alone(stops, tallies);
-      }
-      if (pilot_.stuck) rescue(stops, tallies);
-    }
-    sum_over_ranks(system_.ranks, size, tallies);
-    return tallies;
-  }
-
   Portion portion() override {
-    const Buffer<State>& lattice = lattices_[pilot_.current];
+    const Buffer<State>& lattice = present();
     if (host_states_.size() == 0) host_states_ = Buffer<State>(device_.host(), lattice.size());
     if (host_tick_ != pilot_.now) lattice.download({host_states_.data(), host_states_.size()});
     host_tick_ = pilot_.now;
     return {margin_.share(), host_states_.data()};
   }
 
-  EngineFigures figures() const override { return plan_.figures(pilot_, rescues_); }
-
  private:
+  void begin(std::span<const Tick> stops) override {
+    if (stops_.size() < stops.size()) {
+      stops_ = Buffer<Tick>(device_, 2 * stops.size());
+      tallies_ = Buffer<Count>(device_, 2 * stops.size() * tally_size());
+    }
+    stops_.upload(stops);
+  }
+
+  void run_windows(std::span<const Tick> stops, std::span<Count> tallies) override {
+    return margin_.share().is_split() ? run_in_step(stops, tallies) : run_alone(stops, tallies);
+  }
+
   // `states` is on the host, with the margin; none is an empty lattice.
   void hold(Buffer<State> states) {
     const std::size_t bytes = margin_.share().layout().bytes();
@@ -72,7 +57,7 @@ class GpuEngine : public Engine {
     }
     host_states_ = std::move(states);
     host_tick_ = pilot_.now;
-    if (host_states_.size() > 0) lattices_[pilot_.current].upload({host_states_.data(), bytes});
+    if (host_states_.size() > 0) present().upload({host_states_.data(), bytes});
   }
 
   // Runs windows that the GPU steers from `pilot`, whose stops begin at number `first_stop`.
@@ -89,7 +74,7 @@ class GpuEngine : public Engine {
     device_pilot_.download({&pilot, 1});
   }
 
-  void run_alone(std::span<const Tick> stops, std::vector<Count>& tallies) {
+  void run_alone(std::span<const Tick> stops, std::span<Count> tallies) {
     constexpr int kMostLaunches = 512;
     tallies_.upload(tallies);
     while (pilot_.is_running()) {
@@ -103,22 +88,21 @@ class GpuEngine : public Engine {
   }
 
   // One window, of which this GPU's verdict is only a vote.
-  void run_in_step(std::span<const Tick> stops, std::vector<Count>& tallies) {
+  void run_in_step(std::span<const Tick> stops, std::span<Count> tallies) {
     Pilot own = pilot_;
     own.stop = 0;
     own.stops = 1;
     own.base_slot = own.window.first_slot;
-    std::vector<Count> totals(tally::size(plan_.job.counters));
+    std::vector<Count> totals(tally_size());
     tallies_.upload(totals);
     launch(own, pilot_.stop, 1);
     tallies_.download(totals);
     totals[tally::kFailed] = own.now == pilot_.now ? 1 : 0;
-    if (judge_window(system_.ranks, totals, stops, pilot_, tallies))
-      margin_.exchange(lattices_[pilot_.current]);
+    if (judge_window(totals, stops, tallies)) margin_.exchange(present());
   }
 
   // The host's threads do the slot that failed, since their tiles can grow as far as it takes.
-  void rescue(std::span<const Tick> stops, std::vector<Count>& tallies) {
+  void rescue(std::span<const Tick> stops, std::span<Count> tallies) override {
     portion();
     const auto host = make_thread_engine(system_, device_.host(),
                                          Margin(system_, {}).adopt(margin_.share(), std::move(host_states_)),
@@ -127,31 +111,23 @@ class GpuEngine : public Engine {
     std::vector<Count> totals = host->advance({&end, 1});
     // They are already those of all ranks.
     if (!system_.ranks.is_first()) std::ranges::fill(totals, 0);
-    pilot_.stuck = false;
-    judge_window(system_.ranks, totals, stops, pilot_, tallies);
-    ++rescues_;
+    judge_window(totals, stops, tallies);
     // Where that is no rare accident, wider halos cost less.
     if (rescues_ % 4 == 0 && 100 * rescues_ >= pilot_.windows) widen();
     const Portion done = host->portion();
     const Share& share = margin_.share();
     if (share.is_split()) return hold(done.copy_as(share));
-    lattices_[pilot_.current].upload({done.sites().row(0), share.layout().bytes()});
+    present().upload({done.sites().row(0), share.layout().bytes()});
   }
 
   void widen() {
-    std::optional<TilePlan> wider = plan_for_gpu(system_, gpu_shape(system_), plan_.widened());
+    std::optional<TilePlan> wider = plan_for_gpu(system_, gpu_shape(), plan_.widened());
     if (system_.ranks.any(!wider) || !wider) return;
     plan_ = *std::move(wider);
     margin_ = Margin(system_, plan_.job.tiling.halo);
     tables_ = Buffer<std::byte>(device_, std::span<const std::byte>(plan_.tables.bytes));
   }
 
-  System system_;
-  Device device_;
-  TilePlan plan_;
-  Pilot pilot_;
-  Margin margin_;
-  std::array<Buffer<State>, 2> lattices_;
   Buffer<State> host_states_;
   Tick host_tick_ = 0;
   Buffer<std::byte> tables_;
@@ -159,7 +135,6 @@ class GpuEngine : public Engine {
   Buffer<Count> totals_;
   Buffer<Tick> stops_;
   Buffer<Count> tallies_;
-  std::int64_t rescues_ = 0;
 };
 
 }  // namespace

@@ -1,9 +1,9 @@
 #include "isobit/compute/cuda_check.cuh"
 #include "isobit/compute/gpu_runtime.hpp"
 #include "isobit/surface/engines/gpu_kernels.hpp"
-#include "isobit/surface/engines/room.hpp"
 #include "isobit/surface/tiles/block_stages.hpp"
 #include "isobit/surface/tiles/claim_rounds.hpp"
+#include "isobit/surface/tiles/run_tile.hpp"
 #include "isobit/surface/tiles/synchronous_steps.hpp"
 #include "isobit/surface/tiles/team.cuh"
 
@@ -38,39 +38,45 @@ __device__ void close_window(const TileJob& job, const GpuArrays& arrays) {
   *arrays.pilot = pilot;
 }
 
-template <class Advance, bool kCompact>
-__global__ void __launch_bounds__(Advance::kMostTeam, kCompact ? 2 : 1)
+// These bounds leave a thread of a lean team 48 registers, and others 64.
+constexpr int kLeanTeam = 640;
+constexpr int kLargestTeam = 1024;
+
+template <class Advance, bool kHoldsRules, bool kLean = kHoldsRules && Advance::kMostTeam == kLeanTeam>
+__global__ void __launch_bounds__(kLean ? kLeanTeam : kLargestTeam, kLean ? 2 : 1)
     run_window(const __grid_constant__ TileJob job, const __grid_constant__ GpuArrays arrays) {
   extern __shared__ uint4 shared[];
   auto* memory = reinterpret_cast<std::byte*>(shared);
   const Pilot& pilot = *arrays.pilot;
   if (!pilot.is_running()) return;
-  if constexpr (kCompact) {
+  if constexpr (kHoldsRules) {
     for (unsigned index = threadIdx.x; index < job.rules.bytes / sizeof(uint4); index += blockDim.x) {
       reinterpret_cast<uint4*>(memory + Advance::kOwnBytes)[index] =
           reinterpret_cast<const uint4*>(arrays.tables)[index];
     }
   }
-  const Rules rules(kCompact ? memory + Advance::kOwnBytes : arrays.tables, job.rules);
-  const TileWork work{job, job.tiling.tile(static_cast<int>(blockIdx.x)), pilot.window, rules, memory};
+  const std::byte* tables = kHoldsRules ? memory + Advance::kOwnBytes : arrays.tables;
+  const TileWork work{job, job.tiling.tile(static_cast<int>(blockIdx.x)), pilot.window, tables, memory};
   BlockTeam<typename Advance::Member> team;
-  run_tile<kCompact ? 2 : 3>(team, work, arrays.lattices[pilot.current], arrays.lattices[pilot.current ^ 1],
-                             arrays.totals, Advance{});
+  run_tile(team, work, arrays.lattices[pilot.current], arrays.lattices[pilot.current ^ 1], arrays.totals,
+           Advance{});
   close_window(job, arrays);
 }
 
 using Kernel = void (*)(TileJob, GpuArrays);
 
-Kernel kernel_for(const Dynamics& dynamics, bool compact, int shape) {
-  if (dynamics.mode == Mode::kSynchronous) return run_window<SynchronousSteps, false>;
-  if (!compact) {
-    return dynamics.has_blocks() ? run_window<BlockStages<kAnyShape>, false>
-                                 : run_window<ClaimRounds<3, kAnyShape>, false>;
+Kernel kernel_for(const TilePlan& plan) {
+  const TileJob& job = plan.job;
+  if (job.dynamics.mode == Mode::kSynchronous) return run_window<SynchronousSteps, false>;
+  if (!plan.holds_rules()) {
+    return job.dynamics.has_blocks() ? run_window<BlockStages<kAnyShape>, false>
+                                     : run_window<ClaimRounds<SiteClaims, kAnyShape>, false>;
   }
-  return with_shape(shape, [&](auto known) {
+  return with_shape(job.rules.shape, [&](auto known) -> Kernel {
     constexpr int kShape = decltype(known)::value;
-    return dynamics.has_blocks() ? run_window<BlockStages<kShape>, true>
-                                 : run_window<ClaimRounds<2, kShape>, true>;
+    if (job.dynamics.has_blocks()) return run_window<BlockStages<kShape>, true>;
+    return job.room.claim_kind == ClaimKind::kBoxes ? run_window<ClaimRounds<BoxClaims, kShape>, true>
+                                                    : run_window<ClaimRounds<SiteClaims, kShape>, true>;
   });
 }
 
@@ -82,18 +88,14 @@ int attribute(cudaDeviceAttr which) {
 
 }  // namespace
 
-GpuShape gpu_shape(const System& system) {
-  cudaFuncAttributes kernel{};
-  gpu::check(
-      cudaFuncGetAttributes(&kernel, kernel_for(system.dynamics, compact_table_bytes(system) > 0, kAnyShape)),
-      "load a kernel");
-  const int threads = attribute(cudaDevAttrMaxRegistersPerMultiprocessor) / (pieces(kernel.numRegs, 8) * 8);
+GpuShape gpu_shape() {
+  const int most_threads = attribute(cudaDevAttrMaxThreadsPerMultiProcessor);
   return {gpu::multiprocessors(), attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor),
-          smaller(threads / 128 * 128, attribute(cudaDevAttrMaxThreadsPerMultiProcessor))};
+          smaller(kLargestTeam, most_threads), smaller(2 * kLeanTeam, most_threads)};
 }
 
 void launch_windows(const TilePlan& plan, const GpuArrays& arrays, int count) {
-  const Kernel kernel = kernel_for(plan.job.dynamics, plan.is_compact(), plan.job.rules.shape);
+  const Kernel kernel = kernel_for(plan);
   gpu::check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                   attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)),
              "reserve shared memory");

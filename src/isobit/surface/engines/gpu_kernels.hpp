@@ -16,7 +16,7 @@ struct GpuArrays {
   Count* totals;
 };
 
-GpuShape gpu_shape(const System& system);
+GpuShape gpu_shape();
 
 /// Queues `count` windows. Each does nothing if the pilot has come to rest by then.
 void launch_windows(const TilePlan& plan, const GpuArrays& arrays, int count);

@@ -11,28 +11,23 @@ namespace isobit::surface {
 
 struct GpuShape {
   int multiprocessors = 0;
-  /// Of one multiprocessor: its shared memory, and the threads for which it has registers.
+  /// Of one multiprocessor: its shared memory, and the threads for which it has registers. Kernels for flat
+  /// tiles that hold their rules are lean.
   int shared_bytes = 0;
   int threads = 0;
+  int lean_threads = 0;
 };
-
-/// What every card that CUDA supports can offer.
-inline constexpr GpuShape kModestGpu{16, 64 << 10, 1024};
 
 struct TilePlan {
   TileJob job;
   RuleTables tables;
   int team = 1;
   int window_slots = 1;
+  /// As asked for. The tiling has less of it along an axis that one core spans.
+  Cell halo{};
 
-  /// Whether a GPU's team has a flat tile and keeps the rules in its own memory, which is the quickest case.
-  bool is_compact() const { return job.room.tables != 0; }
-  Pilot pilot(Tick now) const {
-    return {.now = now, .span = static_cast<float>(window_slots), .longest = job.room.most_slots};
-  }
+  bool holds_rules() const { return job.room.tables != 0; }
   EngineFigures figures(const Pilot& pilot, std::int64_t rescues) const;
-  /// How many cells the busiest thread works on, halos included.
-  double cells_per_thread(int threads) const;
   /// A halo half as wide again, as the way out when a single slot fails.
   Schedule widened() const;
 };
@@ -44,6 +39,11 @@ bool has_room_for_tiles(const System& system);
 /// For the rank's own slab, or for that of its pool and all the threads there.
 TilePlan plan_for_threads(const System& system, int threads, const Schedule& schedule,
                           const Slab& pooled = {});
+/// How many cells the busiest thread of that plan works on, halos included.
+double cells_per_thread(const System& system, int threads, const Schedule& schedule = {},
+                        const Slab& pooled = {});
+/// Whether every card that CUDA supports has room for a tile.
+bool fits_any_gpu(const System& system);
 /// None if no tile fits.
 std::optional<TilePlan> plan_for_gpu(const System& system, const GpuShape& gpu, const Schedule& schedule);
 

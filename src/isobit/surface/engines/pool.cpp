@@ -28,9 +28,8 @@ Pool Pool::choose(const System& system, int threads, const Schedule& schedule) {
 
   const auto cost_of = [&](int size) {
     const Pool pool(ranks, members, size);
-    const TilePlan plan = pool.plan(system, schedule);
-    const Layout& held = plan.job.tiling.layout;
-    return ranks.largest(plan.cells_per_thread(size * pool.threads_) +
+    const Layout held = Share(system.model.lattice, ranks, usual_halo(system), pool.slab()).layout();
+    return ranks.largest(cells_per_thread(system, size * pool.threads_, schedule, pool.slab()) +
                          kCopyCost * static_cast<double>(held.rows()) * held.size[0]);
   };
   int best = 1;

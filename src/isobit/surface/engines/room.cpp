@@ -1,10 +1,10 @@
 #include "isobit/surface/engines/room.hpp"
 
 #include <algorithm>
+#include <bit>
 
-#include "isobit/surface/rules/rule_tables.hpp"
 #include "isobit/surface/tiles/block_stages.hpp"
-#include "isobit/surface/tiles/claim_queue.hpp"
+#include "isobit/surface/tiles/claims.hpp"
 
 namespace isobit::surface {
 namespace {
@@ -15,81 +15,96 @@ int take(Room& room, std::size_t bytes) {
   return start;
 }
 
-template <int kAxes>
-bool add_claims(const System& system, const Tiling& tiling, int team, Room& room) {
-  using Queue = ClaimQueue<kAxes>;
-  const int patches = most_patches(tiling, system.dynamics);
+template <class Claims>
+bool add_queue(const Tiling& tiling, int patches, const Crew& crew, Room& room) {
+  using Queue = ClaimQueue<Claims>;
   room.bytes = sizeof(Queue);
-  room.claim_count = 1;
-  for (int axis = 0; axis < 3; ++axis) {
-    room.claim_strides[axis] = room.claim_count;
-    room.claim_count *= pieces(tiling.extent(axis) + 2 * tiling.pad[axis], 1 << room.claim_bits[axis]);
-  }
-  return team <= Queue::kMostTeam && patches * room.slots_per_round <= team &&
-         patches <= Queue::kMostPatches && room.claim_count <= kMostClaims &&
-         tiling.bytes <= 1 << QueuedTrial::kOffsetBits &&
+  return crew.team <= Queue::kMostTeam && patches * crew.slots_per_round <= crew.team &&
+         patches <= Queue::kMostPatches && tiling.bytes <= 1 << QueuedTrial::kOffsetBits &&
          std::max(tiling.extent(0), tiling.extent(1)) <= PackedPatch::kLongestTile;
 }
 
-bool add_blocks(const System& system, const Tiling& tiling, Room& room) {
-  room.most_columns = most_spans(tiling, 0, system.dynamics.block[0]);
-  room.most_rows = pieces(most_spans(tiling, 1, system.dynamics.block[1]), BlockLine::kRowsAtOnce) *
-                   BlockLine::kRowsAtOnce;
-  room.blocks = take(room, (room.most_columns * room.most_rows + 1) * sizeof(std::uint16_t));
-  room.columns = take(room, BlockBands::bytes(room.most_columns));
-  room.rows = take(room, BlockBands::bytes(room.most_rows));
-  return room.most_columns <= 1 << BlockLine::kColumnBits && room.most_rows <= 1 << BlockLine::kRowBits &&
-         std::max(tiling.extent(0), tiling.extent(1)) <= BlockLine::kLongestTile;
+bool add_box_claims(const Tiling& tiling, int patches, const Crew& crew, Room& room) {
+  room.claim_kind = ClaimKind::kBoxes;
+  room.claim_stride = pieces(tiling.extent(0), BoxClaims::kSide) + 2;
+  room.claim_count = room.claim_stride * (pieces(tiling.extent(1), BoxClaims::kSide) + 2);
+  return room.claim_count <= BoxClaims::kMostClaims && add_queue<BoxClaims>(tiling, patches, crew, room);
+}
+
+bool add_site_claims(const Tiling& tiling, int patches, const Crew& crew, Room& room) {
+  room.claim_kind = ClaimKind::kSites;
+  room.claim_shift =
+      std::min(std::countr_zero(static_cast<unsigned>(crew.claim_size)), SiteClaims::kMostShift);
+  room.claim_count = pieces(tiling.bytes, 1 << room.claim_shift);
+  return add_queue<SiteClaims>(tiling, patches, crew, room);
+}
+
+bool add_blocks(const Dynamics& dynamics, const Tiling& tiling, Room& room) {
+  const int columns = most_spans(tiling, 0, dynamics.block[0]);
+  const int rows = BlockBands::padded(most_spans(tiling, 1, dynamics.block[1]));
+  if (columns > 1 << BlockBands::kColumnBits || BlockBands::padded(columns) + rows > BlockBands::kMostBands)
+    return false;
+  room.blocks = take(room, (columns * rows + 1) * sizeof(std::uint16_t));
+  return true;
 }
 
 }  // namespace
 
-int compact_table_bytes(const System& system) {
-  constexpr int kMostBytes = 16 << 10;
-  if (system.model.lattice.axes == 3 || system.dynamics.mode == Mode::kSynchronous) return 0;
-  const int bytes = RuleTables(system.program, system.model.species_count(), {}).index.bytes;
-  return bytes <= kMostBytes ? bytes : 0;
+Architect::Architect(const System& system, bool for_teams) : system_(system) {
+  if (!for_teams) return;
+  const Program& program = system.program;
+  rule_bytes_ = RuleTables(program, system.model.species_count(), {}).index.bytes;
+  if (system.dynamics.mode != Mode::kAsynchronous) return;
+  boxes_suit_ = BoxClaims::suit(program, system.dynamics);
+  claim_table_bytes_ = sizeof(SiteClaims::Four);
+  for (const Process& process : program.processes)
+    claim_table_bytes_ += static_cast<int>(process.footprint().size() + 4) * static_cast<int>(sizeof(int));
+}
+
+bool Architect::can_hold_rules(const Tiling& tiling) const {
+  constexpr double kMostBytes = 80 << 10;
+  return system_.dynamics.mode != Mode::kSynchronous &&
+         1.0 * tiling.variants * (rule_bytes_ + claim_table_bytes_) <= kMostBytes;
+}
+
+std::optional<Room> Architect::room(const Tiling& tiling, int patches, const Crew& crew) const {
+  const Mode mode = system_.dynamics.mode;
+  const auto counters = static_cast<int>(system_.program.counters.size());
+  Room room{.slots_per_round = crew.slots_per_round};
+  take(room, system_.dynamics.has_blocks() ? sizeof(BlockBands) : sizeof(Board));
+  int table_bytes = tiling.variants * (rule_bytes_ + claim_table_bytes_);
+  if (mode == Mode::kAsynchronous && crew.team > 1) {
+    const bool boxes = crew.claim_size == kBoxClaimSize && has_boxes(tiling) && crew.holds_rules;
+    if (!(boxes ? add_box_claims : add_site_claims)(tiling, patches, crew, room)) return {};
+    if (boxes) table_bytes = rule_bytes_ + kBoxClaimSize * static_cast<int>(system_.program.processes.size());
+  }
+  // First after the part of fixed size, where a kernel looks for them.
+  if (crew.holds_rules) room.tables = take(room, table_bytes);
+  room.claims = take(room, room.claim_count * sizeof(std::uint32_t));
+  constexpr int kFewCounters = 12;
+  if (crew.team == 1 || counters <= kFewCounters) room.slot_stride = counters;
+  if (mode != Mode::kAsynchronous || crew.team > 1)
+    room.counts = take(room, TileWork::count_words(room.slot_stride != 0, kMostWindowSlots, counters) *
+                                 sizeof(std::uint32_t));
+  if (system_.dynamics.has_blocks() && !add_blocks(system_.dynamics, tiling, room)) return {};
+  room.sites = take(room, tiling.bytes);
+  if (mode == Mode::kSynchronous) room.second_sites = take(room, tiling.bytes);
+  return room;
+}
+
+RuleTables tables_for(const System& system, const Tiling& tiling, Room& room) {
+  RuleTables tables(system.program, system.model.species_count(), tiling);
+  if (room.claim_kind == ClaimKind::kBoxes)
+    room.claim_table = tables.append(BoxClaims::table(system.program));
+  if (room.claim_kind == ClaimKind::kSites)
+    room.claim_table = tables.append(SiteClaims::table(system.program, tiling, room.claim_shift));
+  return tables;
 }
 
 int most_patches(const Tiling& tiling, const Dynamics& dynamics) {
   int patches = 1;
   for (int axis = 0; axis < 3; ++axis) patches *= most_spans(tiling, axis, 1 << dynamics.patch_bits[axis]);
   return patches;
-}
-
-Cell claim_bits_for(const System& system) {
-  const int axes = system.model.lattice.axes;
-  Cell bits{};
-  // Smaller cells would take as much memory as the sites do.
-  for (int axis = 0; axis < axes; ++axis) bits[axis] = axes == 1 ? 3 : (axes == 2 || axis == 0 ? 2 : 1);
-  for (const Process& process : system.program.processes) {
-    const Box box = process.box();
-    for (int axis = 0; axis < axes; ++axis) {
-      while ((1 << bits[axis]) < box.width(axis) - 1) ++bits[axis];
-    }
-  }
-  return bits;
-}
-
-std::optional<Room> lay_out_room(const System& system, const Tiling& tiling, int team, int slots_per_round,
-                                 const Cell& claim_bits, int table_bytes) {
-  const std::size_t counters = system.program.counters.size();
-  Room room{.claim_bits = claim_bits, .slots_per_round = slots_per_round};
-  take(room, sizeof(Board));
-  if (system.dynamics.mode == Mode::kAsynchronous && team > 1) {
-    if (!(table_bytes > 0 ? add_claims<2> : add_claims<3>)(system, tiling, team, room)) return {};
-  }
-  // First after the part of fixed size, where a kernel looks for them.
-  if (table_bytes > 0) room.tables = take(room, table_bytes);
-  room.claims = take(room, room.claim_count * sizeof(std::uint32_t));
-  constexpr int kCountsOnGpu = 2048;
-  if (team > 1) room.most_slots = std::clamp(kCountsOnGpu / static_cast<int>(counters), 2, kMostWindowSlots);
-  room.counts = take(room, room.most_slots * counters * sizeof(std::uint32_t));
-  if (system.dynamics.has_blocks() && !add_blocks(system, tiling, room)) return {};
-  room.sites = take(room, tiling.bytes);
-  const bool sorts = system.dynamics.mode == Mode::kAsynchronous && team == 1;
-  if (sorts || system.dynamics.mode == Mode::kSynchronous) room.second_sites = take(room, tiling.bytes);
-  return room;
 }
 
 }  // namespace isobit::surface

@@ -4,7 +4,7 @@
 #include "isobit/surface/engines/engine_kinds.hpp"
 #include "isobit/surface/rules/followers.hpp"
 #include "isobit/surface/rules/rule_tables.hpp"
-#include "isobit/surface/tiles/sorted_trials.hpp"
+#include "isobit/surface/tiles/trial_order.hpp"
 
 namespace isobit::surface {
 namespace {
@@ -14,8 +14,8 @@ struct MappedSites {
   State* states;
   const int* homes;
 
-  unsigned read(int offset) const { return states[homes[offset]]; }
-  void write(int offset, unsigned state) const { states[homes[offset]] = static_cast<State>(state); }
+  unsigned read(Offset offset) const { return states[homes[offset]]; }
+  void write(Offset offset, unsigned state) const { states[homes[offset]] = static_cast<State>(state); }
 };
 
 // The whole lattice as one tile without a halo. Its offsets lead into the table, which has a pad on every
@@ -38,7 +38,7 @@ class SerialEngine : public Engine {
   SerialEngine(const System& system, Buffer<State> states, Tick now)
       : system_(system),
         job_{system.dynamics, whole_lattice(system)},
-        tables_(system.program, system.model.species_count(), job_.tiling.strides),
+        tables_(system.program, system.model.species_count(), job_.tiling),
         states_(std::move(states)),
         homes_(job_.tiling.bytes),
         now_(now) {
@@ -78,37 +78,53 @@ class SerialEngine : public Engine {
            job_.tiling.pad;
   }
 
+  // Returns the keys of the batch's trials in their order.
+  std::span<const TrialOrder::Key> draw(const TileWork& work, int first_slot, int slots) {
+    batch_.draw(work, first_slot, slots);
+    TrialOrder::Key* keys = order_.begin(batch_);
+    int count = 0;
+    for (int at = 0; const std::uint32_t tick : std::span(batch_.arrays().ticks, batch_.count())) {
+      keys[count] = TrialOrder::key(tick, at++);
+      count += tick == DrawnTrials::kDropped ? 0 : 1;
+    }
+    order_.sort(count, first_slot, slots);
+    return {keys, keys + count};
+  }
+
   template <int kShape>
   void run(const Window& window, std::uint64_t first_slot, Count* totals) {
-    const Rules rules = tables_.rules();
+    const Rules<kShape> rules(tables_.bytes.data(), tables_.index);
     const bool settles = !system_.program.serial_reason.empty() && !system_.program.instants.empty();
     State* states = states_.data();
     const int* homes = homes_.data();
-    const TileWork work{job_, job_.tiling.tile(0), window, rules, nullptr};
-    totals[tally::kTrials] += trials_.for_each(work, false, [&](const SortedTrials::Entry& trial) {
-      const MappedSites around{states, homes + trial.offset};
-      if (!rules.may_fit(around, trial.process)) return;
-
-      bool happened = false;
-      const auto count = [&](int counter) {
-        happened = true;
-        ++totals[tally::events(counter)];
-        totals[tally::slot_sum(counter)] += first_slot + trial.slot;
-        totals[tally::kAfterLastEvent] = first_slot + trial.slot + 1;
-      };
-      rules.finish<kShape>(around, trial.process, trial.dice, count);
-      if (settles && happened) settle(trial, count);
-    });
+    const TileWork work{job_, job_.tiling.tile(0), window, nullptr, nullptr};
+    const int slots_per_batch = batch_.begin_tile(work, 1024);
+    for (int slot = 0; slot < window.slots(); slot += slots_per_batch) {
+      const std::span keys = draw(work, slot, std::min(slots_per_batch, window.slots() - slot));
+      const DrawnTrials::Arrays trials = batch_.arrays();
+      totals[tally::kTrials] += keys.size();
+      for (const TrialOrder::Key key : keys) {
+        const std::size_t at = TrialOrder::at(key);
+        const int process = rules.pick_process(trials.words.b[at]);
+        const MappedSites around{states, homes + trials.offset(at)};
+        if (!rules.look(around, process).may_fit()) continue;
+        bool happened = false;
+        const auto count = [&](int counter) {
+          happened = true;
+          tally::add_event(totals, counter, first_slot + (TrialOrder::tick(key) >> kTimeBits));
+        };
+        rules.finish(around, process, 0, trials.dice(at), count);
+        if (settles && happened)
+          settle(process, cell_at(static_cast<int>(trials.offset(at))), trials.dice(at), count);
+      }
+    }
   }
 
   // Runs the instant reactions after a trial where the program could not list them beforehand.
-  void settle(const SortedTrials::Entry& trial, const std::function<void(int)>& count) {
-    Dice dice = trial.dice;
+  void settle(int process, Cell cell, Dice dice, const std::function<void(int)>& count) {
     const std::vector<Change>& instants = system_.program.instants;
     const Sites lattice = sites();
-
-    const Change* change = &system_.program.processes[trial.process].change;
-    Cell cell = cell_at(trial.offset);
+    const Change* change = &system_.program.processes[process].change;
     live_.clear();
     for (std::int64_t chain = 0;; ++chain) {
       std::erase_if(
@@ -136,7 +152,8 @@ class SerialEngine : public Engine {
   Buffer<State> states_;
   std::vector<int> homes_;
   Tick now_;
-  SortedTrials trials_;
+  DrawnTrials batch_;
+  TrialOrder order_;
   std::vector<Spot> live_;
 };
 

@@ -3,75 +3,37 @@
 #include "isobit/compute/tasks.hpp"
 #include "isobit/surface/engines/engine_kinds.hpp"
 #include "isobit/surface/engines/pool.hpp"
-#include "isobit/surface/engines/slabs.hpp"
+#include "isobit/surface/engines/tiled_engine.hpp"
 #include "isobit/surface/tiles/block_stages.hpp"
 #include "isobit/surface/tiles/claim_rounds.hpp"
-#include "isobit/surface/tiles/sorted_trials.hpp"
+#include "isobit/surface/tiles/run_tile.hpp"
 #include "isobit/surface/tiles/synchronous_steps.hpp"
+#include "isobit/surface/tiles/trials_in_turn.hpp"
 
 namespace isobit::surface {
 namespace {
 
-// The asynchronous mode on a tile, for a team of one.
-template <int kShape>
-struct TrialsInTurn {
-  using Member = Worker;
-
-  SortedTrials& trials;
-
-  const State* operator()(HostTeam<Worker>& team, const TileWork& shared) const {
-    // Copies, since a store to a site could otherwise be a store to any of them.
-    const TileJob job = shared.job;
-    const TileWork work{job, shared.tile, shared.window, shared.rules, shared.memory};
-    Worker worker;
-    worker.trials = trials.for_each(shared, true, [&](const SortedTrials::Entry& trial) {
-      const SortedTrials::WatchedSites around = trials.around(work, trial.offset);
-      if (work.rules.may_fit(around, trial.process))
-        work.finish<kShape>(around, trial.process, trial.dice, trial.slot, trial.in_core, worker);
-    });
-    team.first() = worker;
-    return work.sites();
-  }
-};
-
 struct alignas(64) Workshop {
   Buffer<std::byte> memory;
-  SortedTrials trials;
+  TrialsInTurn trials;
   std::vector<Count> totals;
 };
 
-class ThreadEngine : public Engine {
+class ThreadEngine : public TiledEngine {
  public:
   ThreadEngine(const System& system, const Device& device, Buffer<State> states, Tick now,
-               const Schedule& schedule)
-      : system_(system),
-        device_(device),
-        pool_(Pool::choose(system, device.threads(), schedule)),
-        plan_(pool_.plan(system, schedule)),
-        pilot_(plan_.pilot(now)),
-        margin_(system, plan_.job.tiling.halo, pool_.slab()),
+               const Schedule& schedule, Pool pool)
+      : TiledEngine(system, device, pool.plan(system, schedule), now, pool.slab()),
+        pool_(std::move(pool)),
         workshops_(device.threads()) {
+    constexpr int kMostLegs = 64;
+    if (system.dynamics.mode == Mode::kAsynchronous && plan_.team == 1) pilot_.most_legs = kMostLegs;
     hold(Share(system.model.lattice, system.ranks), std::move(states));
   }
 
-  std::vector<Count> advance(std::span<const Tick> stops) override {
-    const int size = tally::size(plan_.job.counters);
-    std::vector<Count> tallies(stops.size() * size);
-    pilot_.begin(stops.data(), static_cast<int>(stops.size()));
-    while (pilot_.is_running()) {
-      if (judge_window(system_.ranks, run_window(), stops, pilot_, tallies)) {
-        pool_.hand_back(plan_.job.tiling, lattices_[pilot_.current].data());
-        margin_.exchange(lattices_[pilot_.current]);
-      }
-      if (pilot_.stuck) widen();
-    }
-    sum_over_ranks(system_.ranks, size, tallies);
-    return tallies;
-  }
-
-  Portion portion() override { return {margin_.share(), lattices_[pilot_.current].data()}; }
+  Portion portion() override { return {margin_.share(), present().data()}; }
   EngineFigures figures() const override {
-    EngineFigures figures = plan_.figures(pilot_, rescues_);
+    EngineFigures figures = TiledEngine::figures();
     figures.schedule.pool = pool_.size();
     // It takes the others' slabs, and the cores in its own that they have worked on.
     const std::int64_t own = Portion(margin_.share(), nullptr).site_count();
@@ -81,70 +43,85 @@ class ThreadEngine : public Engine {
 
  private:
   void hold(const Share& from, Buffer<State> states) {
-    Buffer<State>& spare = lattices_[pilot_.current ^ 1];
-    spare = {};
-    lattices_[pilot_.current] = margin_.adopt(from, std::move(states));
-    spare = Buffer<State>(device_, margin_.share().layout().bytes());
+    spare() = {};
+    present() = margin_.adopt(from, std::move(states));
+    spare() = Buffer<State>(device_, margin_.share().layout().bytes());
   }
 
-  void widen() {
+  void run_windows(std::span<const Tick> stops, std::span<Count> tallies) override {
+    if (!judge_window(run_window(stops), stops, tallies)) return;
+    pool_.hand_back(plan_.job.tiling, present().data());
+    margin_.exchange(present());
+  }
+
+  void rescue(std::span<const Tick> /*stops*/, std::span<Count> /*tallies*/) override {
     plan_ = pool_.plan(system_, plan_.widened());
     const Margin narrow = std::exchange(margin_, Margin(system_, plan_.job.tiling.halo, pool_.slab()));
-    hold(narrow.share(), std::move(lattices_[pilot_.current]));
-    pilot_.stuck = false;
-    ++rescues_;
+    hold(narrow.share(), std::move(present()));
   }
 
-  std::vector<Count> run_window() {
-    std::vector<Count> totals(tally::size(plan_.job.counters));
+  // Returns a tally for each leg.
+  std::vector<Count> run_window(std::span<const Tick> stops) {
+    const Window& window = pilot_.window;
+    legs_.clear();
+    for (int stop = pilot_.stop; legs_.empty() || legs_.back() < window.end; ++stop)
+      legs_.push_back(static_cast<std::uint32_t>(std::min(stops[stop], window.end_tick()) -
+                                                 (window.first_slot << kTimeBits)));
+    const int size = tally_size();
+    std::vector<Count> totals(legs_.size() * size);
     for (Workshop& workshop : workshops_) workshop.totals = totals;
     for_each_task(device_, pool_.tiles(plan_.job.tiling), [&](std::int64_t task, int worker) {
-      const std::int64_t tile = pool_.tile(task);
       Workshop& workshop = workshops_[worker];
-      if (workshop.totals[tally::kFailed] != 0) return;
-      if (std::ssize(workshop.memory) < plan_.job.room.bytes)
-        workshop.memory = {Device::cpu(), std::size_t(plan_.job.room.bytes)};
-      if (system_.dynamics.mode == Mode::kSynchronous) return run(SynchronousSteps{}, tile, workshop);
-      if (system_.dynamics.mode == Mode::kAsynchronous && plan_.team > 1) {
-        if (plan_.is_compact()) return run(ClaimRounds<2, kAnyShape>{}, tile, workshop);
-        return run(ClaimRounds<3, kAnyShape>{}, tile, workshop);
-      }
-      with_shape(plan_.job.rules.shape, [&](auto shape) {
-        if (system_.dynamics.has_blocks()) return run(BlockStages<shape>{}, tile, workshop);
-        run(TrialsInTurn<shape>{workshop.trials}, tile, workshop);
-      });
+      if (workshop.totals[tally::kFailed] == 0) run_tile_in(workshop, static_cast<int>(pool_.tile(task)));
     });
-    for (const Workshop& workshop : workshops_)
-      tally::merge(totals.data(), workshop.totals.data(), static_cast<int>(totals.size()));
+    for (const Workshop& workshop : workshops_) {
+      for (std::size_t first = 0; first < totals.size(); first += size)
+        tally::merge(&totals[first], &workshop.totals[first], size);
+    }
     return totals;
   }
 
-  template <class Advance>
-  __attribute__((noinline)) void run(const Advance& advance, std::int64_t tile, Workshop& workshop) {
-    HostTeam<typename Advance::Member> team(plan_.team);
-    const TileJob job = plan_.job;
-    const TileWork work{job, job.tiling.tile(static_cast<int>(tile)), pilot_.window, plan_.tables.rules(),
+  void run_tile_in(Workshop& workshop, int tile) {
+    if (std::ssize(workshop.memory) < plan_.job.room.bytes)
+      workshop.memory = {Device::cpu(), std::size_t(plan_.job.room.bytes)};
+    const TileWork work{plan_.job, plan_.job.tiling.tile(tile), pilot_.window, plan_.tables.bytes.data(),
                         workshop.memory.data()};
-    run_tile<3>(team, work, lattices_[pilot_.current].data(), lattices_[pilot_.current ^ 1].data(),
-                workshop.totals.data(), advance);
+    Count* totals = workshop.totals.data();
+    const ClaimKind claims = plan_.job.room.claim_kind;
+    if (claims == ClaimKind::kBoxes) return play<ClaimRounds<BoxClaims, kAnyShape>>(work, totals);
+    if (claims == ClaimKind::kSites) return play<ClaimRounds<SiteClaims, kAnyShape>>(work, totals);
+    if (system_.dynamics.mode == Mode::kSynchronous) return play<SynchronousSteps>(work, totals);
+    if (system_.dynamics.has_blocks())
+      return with_shape(plan_.job.rules.shape, [&](auto shape) { play<BlockStages<shape>>(work, totals); });
+
+    HostTeam<Worker> team(1);
+    load_tile<3>(team, work, present().data());
+    const bool decided = workshop.trials.run(work, legs_, totals);
+    team.copy(CoreStore<3>{plan_.job.tiling, work.tile, work.sites(), spare().data()});
+    totals[tally::kFailed] += decided && !team.first().failed ? 0 : 1;
   }
 
-  System system_;
-  Device device_;
+  template <class Advance>
+  __attribute__((noinline)) void play(const TileWork& shared, Count* totals) {
+    HostTeam<typename Advance::Member> team(plan_.team);
+    // Copies, since a store to a site could otherwise be a store to any of them.
+    const TileJob job = shared.job;
+    const TileWork work{job, shared.tile, shared.window, shared.tables, shared.memory};
+    run_tile(team, work, present().data(), spare().data(), totals, Advance{});
+  }
+
   Pool pool_;
-  TilePlan plan_;
-  Pilot pilot_;
-  Margin margin_;
-  std::array<Buffer<State>, 2> lattices_;
   std::vector<Workshop> workshops_;
-  std::int64_t rescues_ = 0;
+  /// The ticks of the window at which it reaches a stop or ends.
+  std::vector<std::uint32_t> legs_;
 };
 
 }  // namespace
 
 std::unique_ptr<Engine> make_thread_engine(const System& system, const Device& device, Buffer<State> states,
                                            Tick now, const Schedule& schedule) {
-  return std::make_unique<ThreadEngine>(system, device, std::move(states), now, schedule);
+  return std::make_unique<ThreadEngine>(system, device, std::move(states), now, schedule,
+                                        Pool::choose(system, device.threads(), schedule));
 }
 
 }  // namespace isobit::surface

@@ -30,6 +30,19 @@ std::vector<double> fastest_changes(const Model& model, State Term::* side, doub
   return fastest;
 }
 
+// By Model::census_index: the sum of the rates of the steps that change a site whatever lies around it.
+std::vector<double> unaided_changes(const Model& model) {
+  std::vector<double> rates(model.census_size());
+  for (const Reaction& reaction : model.reactions) {
+    for (const Placement& placement : reaction.placements) {
+      const Term& term = placement.terms.front();
+      if (placement.terms.size() == 1 && term.changes() && !reaction.instant)
+        rates[model.census_index(term.place.site, term.before)] += lone_rate(model, reaction, placement);
+    }
+  }
+  return rates;
+}
+
 }  // namespace
 
 EventSeconds event_seconds(const Mechanism& mechanism) {
@@ -64,9 +77,12 @@ double most_events(const Model& model, double time) {
 
 bool beats_trials(const Model& model, double trial_rate) {
   // A lattice tends to fill with what is slowest to leave it.
+  const std::vector<double> fastest = fastest_changes(model, &Term::before);
+  const std::vector<double> unaided = unaided_changes(model);
   double slowest = kNever;
-  for (const double rate : fastest_changes(model, &Term::before))
-    slowest = rate > 0 ? std::min(slowest, rate) : slowest;
+  for (std::size_t index = 0; index < fastest.size(); ++index) {
+    if (fastest[index] > 0) slowest = std::min(slowest, std::max(fastest[index], unaided[index]));
+  }
   const double trials_per_event = trial_rate / model.lattice.sites_per_cell() / slowest;
   // Trials spread over threads and a GPU, the better the larger the lattice is.
   const double worth = std::clamp(static_cast<double>(model.lattice.site_count()) / 1000, 20.0, 1000.0);

@@ -116,6 +116,7 @@ class TrialTrajectory : public Trajectory {
     table["halo"] = along_axes(figures.schedule.halo);
     table["team"] = figures.schedule.team;
     table["slots_per_round"] = figures.schedule.slots_per_round;
+    if (figures.schedule.claim_size > 0) table["claim_size"] = figures.schedule.claim_size;
     table["window_slots"] = figures.schedule.window_slots;
     table["windows"] = figures.windows;
     table["windows_redone"] = figures.windows_redone;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -54,140 +55,159 @@ ISOBIT_INLINE int ranked_bit(std::uint32_t word, int rank) {
 #endif
 }
 
+/// What the first two sites of a process say of a trial. Most trials end with that.
+struct Look {
+  Glance glance;
+  unsigned first_state;
+  unsigned second_state;
+
+  ISOBIT_INLINE bool first_may_fit() const { return glance.first.miss(first_state) <= 0; }
+  /// False if the trial surely does nothing.
+  ISOBIT_INLINE bool may_fit() const {
+    return std::max(glance.first.miss(first_state), glance.second.miss(second_state)) <= 0;
+  }
+  /// The offset of a site that keeps it from fitting, if any does.
+  ISOBIT_INLINE Offset obstacle() const {
+    const Offset first = glance.first.offset();
+    const Offset second = glance.second.offset();
+    return first_may_fit() ? second : first;
+  }
+  /// Has the bit kUnknown if either site does.
+  ISOBIT_INLINE unsigned seen() const { return first_state | second_state; }
+};
+
+/// `kShape` is that of the tables, or kAnyShape, which suits all.
+template <int kShape = kAnyShape>
 class Rules {
  public:
   ISOBIT_INLINE Rules(const std::byte* tables, const RuleIndex& index) : tables_(tables), index_(index) {}
 
   ISOBIT_INLINE int pick_process(std::uint32_t word) const {
-    const AliasColumn column = table<AliasColumn>(0)[word >> index_.alias_shift];
-    return static_cast<int>(column.below_and_above >> (word < column.threshold ? 0 : 16) & 0xFFFF);
+    const AliasColumn& column = table<AliasColumn>(index_.alias)[word >> index_.alias_shift];
+    return static_cast<int>(alias_choice(word, column.threshold, column.below_and_above));
   }
-
-  ISOBIT_INLINE Reach reach(int process) const { return table<Reach>(index_.reaches)[process]; }
 
   /// 0 if no trial can do anything at a cell whose first site is in this state, and otherwise 1.
   ISOBIT_INLINE std::uint32_t may_start(unsigned state) const {
     return index_.starts >> (state < 31 ? state : 31) & 1;
   }
 
-  /// False if a trial surely does nothing. This looks at two sites at most, and most trials end here.
   template <class Sites>
-  ISOBIT_INLINE bool may_fit(const Sites& sites, int process) const {
-    const Glance glance = table<Glance>(index_.glances)[process];
-    return (differs(sites, glance.first >> 8, glance.first) |
-            differs(sites, glance.second >> 8, glance.second)) == 0;
+  ISOBIT_INLINE Look look(const Sites& sites, int process) const {
+    const Glance& glance = *part<Glance>(process, record::kGlance);
+    return {
+        {glance.first, glance.second}, sites.read(glance.first.offset()), sites.read(glance.second.offset())};
   }
 
-  /// The offset of a site that keeps a trial from fitting, if any does.
-  template <class Sites>
-  ISOBIT_INLINE int obstacle(const Sites& sites, int process) const {
-    const Glance glance = table<Glance>(index_.glances)[process];
-    return (differs(sites, glance.first >> 8, glance.first) != 0 ? glance.first : glance.second) >> 8;
-  }
-
-  /// Completes a trial that may fit. If the outcome hangs on an unknown site, it makes unknown all that it
-  /// could have written, and returns false.
-  template <int kShape, class Sites, class Count>
-  ISOBIT_INLINE bool finish(const Sites& sites, int process, Dice dice, const Count& count) const {
-    constexpr bool kPlain = kShape != kAnyShape;
-    const Step& step = steps()[process];
-    unsigned seen = sites.read(step.first.offset) | sites.read(step.second.offset);
+  /// Completes a trial that may fit; `seen` is from its Look. If the outcome hangs on an unknown site, it
+  /// makes unknown all that it could have written, and returns false.
+  template <class Sites, class Count>
+  ISOBIT_INLINE bool finish(const Sites& sites, int process, unsigned seen, Dice dice,
+                            const Count& count) const {
+    const Link own = link(process, -1, *part<Step>(process, 0));
     if constexpr (!kPlain) {
-      unsigned wrong = 0;
-      for_each_touch<false>(step, [&](const Touch& touch) {
-        wrong |= differs(sites, touch.offset, touch.before());
-        seen |= sites.read(touch.offset);
+      int miss = 0;
+      for_each_touch(own, [&](const Touch& touch) {
+        const unsigned state = sites.read(touch.offset);
+        miss = std::max(miss, Check{static_cast<int>(touch.states)}.miss(state));
+        seen |= state;
       });
-      if (wrong != 0) return true;
+      if (miss > 0) return true;
     }
     if (index_.has_odds && !accepts(sites, process, static_cast<std::uint32_t>(dice), seen)) return true;
 
-    const int room = kPlain ? kShape : index_.followers;
-    const Probe* probes = table<Probe>(index_.probes) + process * room;
-    const Step* followers = table<Step>(index_.follower_steps) + process * room;
+    const Check* probes = part<Check>(process, record::kProbes);
     std::uint32_t live = 0;
-    for (int index = 0; index < room; ++index) {
-      const unsigned state = sites.read(probes[index].offset);
+    for (int index = room() - 1; index >= 0; --index) {
+      const unsigned state = sites.read(probes[index].offset());
       seen |= state;
-      live |= (state == probes[index].state ? 1U : 0U) << index;
+      live += live + (probes[index].miss(state) == 0 ? 1U : 0U);
     }
-    const std::uint32_t tangled = kPlain ? 0 : step.wakes;
-    for_each_tangled(followers, tangled, [&](const Touch& touch) { seen |= sites.read(touch.offset); });
+    const std::uint32_t tangled = own.tail.wakes;
+    for_each_tangled(process, tangled, [&](const Touch& touch) { seen |= sites.read(touch.offset); });
 
-    if ((seen & kUnknown) != 0) {
+    if ((seen & kUnknown) != 0) [[unlikely]] {
       const auto forget = [&](const Touch& touch) {
         if (touch.before() != touch.after() && sites.read(touch.offset) < kUnknown)
           sites.write(touch.offset, kUnknown);
       };
-      for (live &= step.ends; live != 0; live &= live - 1)
-        sites.write(probes[lowest_bit(live)].offset, kUnknown);
-      for_each_touch<kPlain>(step, forget);
-      for_each_tangled(followers, tangled, forget);
+      for (live &= own.tail.ends; live != 0; live &= live - 1)
+        sites.write(probes[lowest_bit(live)].offset(), kUnknown);
+      for_each_touch(own, forget);
+      for_each_tangled(process, tangled, forget);
       return false;
     }
-    write<kPlain>(sites, step, count);
-    follow<kPlain>(sites, followers, live, tangled, dice, count);
+    write(sites, own, count);
+    follow(sites, process, live, tangled, dice, count);
     return true;
   }
 
  private:
-  struct TouchRange {
-    const Touch* first;
-    std::uint32_t count;
-    ISOBIT_INLINE const Touch* begin() const { return first; }
-    ISOBIT_INLINE const Touch* end() const { return first + count; }
+  static constexpr bool kPlain = kShape != kAnyShape;
+
+  /// A link in a trial's chain of changes.
+  struct Link {
+    const Step& step;
+    Tail tail;
   };
 
   template <class T>
   ISOBIT_INLINE const T* table(int offset) const {
     return reinterpret_cast<const T*>(tables_ + offset);
   }
-  ISOBIT_INLINE const Step* steps() const { return table<Step>(index_.steps); }
-  ISOBIT_INLINE const Touch* touches() const { return table<Touch>(index_.touches); }
-  ISOBIT_INLINE TouchRange more_of(const Step& step) const {
-    return {touches() + (step.more >> 8), step.more & 0xFF};
+  template <class T>
+  ISOBIT_INLINE const T* part(int process, int offset) const {
+    const std::uint32_t bytes = kPlain ? record::bytes(kShape) : index_.record_bytes;
+    return reinterpret_cast<const T*>(tables_ + process * bytes + offset);
   }
+  ISOBIT_INLINE int room() const { return kPlain ? kShape : index_.followers; }
 
-  template <bool kPlain, class Visit>
-  ISOBIT_INLINE void for_each_touch(const Step& step, const Visit& visit) const {
-    const Touch first = step.first;
-    const Touch second = step.second;
-    visit(first);
-    visit(second);
-    if constexpr (!kPlain) {
-      ISOBIT_KEEP_LOOP
-      for (const Touch& touch : more_of(step)) visit(touch);
-    }
+  // `follower` is -1 for the process's own step.
+  ISOBIT_INLINE Link link(int process, int follower, const Step& step) const {
+    if constexpr (kPlain) return {step, {.ends = step.counter_and_ends}};
+    return {step, table<Tail>(index_.tails)[process * (room() + 1) + follower + 1]};
+  }
+  ISOBIT_INLINE Link follower(int process, int index) const {
+    return link(process, index, part<Step>(process, record::followers(room()))[index]);
   }
 
   template <class Visit>
-  ISOBIT_INLINE void for_each_tangled(const Step* followers, std::uint32_t tangled,
-                                      const Visit& visit) const {
-    for (; tangled != 0; tangled &= tangled - 1) for_each_touch<false>(followers[lowest_bit(tangled)], visit);
+  ISOBIT_INLINE void for_each_touch(const Link& link, const Visit& visit) const {
+    // Both are fetched before a write that might, for all a compiler knows, change them.
+    const Touch first = link.step.first();
+    const Touch second = link.step.second();
+    visit(first);
+    visit(second);
+    const Touch* more = table<Touch>(index_.touches) + (link.tail.more >> 8);
+    ISOBIT_KEEP_LOOP
+    for (std::uint32_t index = 0; index < (link.tail.more & 0xFF); ++index) visit(more[index]);
   }
 
-  // Not 0 if the site is known to hold something other than the low byte of `wanted`.
-  template <class Sites>
-  ISOBIT_INLINE static unsigned differs(const Sites& sites, int offset, unsigned wanted) {
-    const unsigned state = sites.read(offset);
-    return (state ^ wanted) & ((state >> 7) - 1) & 0xFF;
+  template <class Visit>
+  ISOBIT_INLINE void for_each_tangled(int process, std::uint32_t tangled, const Visit& visit) const {
+    for (; tangled != 0; tangled &= tangled - 1)
+      for_each_touch(follower(process, lowest_bit(tangled)), visit);
   }
 
-  template <bool kPlain, class Sites, class Count>
-  ISOBIT_INLINE void write(const Sites& sites, const Step& step, const Count& count) const {
-    const std::uint32_t counter = step.counter;
-    for_each_touch<kPlain>(step, [&](const Touch& touch) { sites.write(touch.offset, touch.after()); });
+  template <class Sites, class Count>
+  ISOBIT_INLINE void write(const Sites& sites, const Link& link, const Count& count) const {
+    const std::uint32_t counter = link.step.counter();
+    for_each_touch(link, [&](const Touch& touch) { sites.write(touch.offset, touch.after()); });
     count(counter);
   }
 
   // True also if that cannot be known. The order of the product is part of the result.
   template <class Sites>
   ISOBIT_INLINE bool accepts(const Sites& sites, int process, std::uint32_t luck, unsigned& seen) const {
-    const Odds odds = table<Odds>(index_.odds)[process];
+    const Odds& odds = table<Odds>(index_.odds)[process];
+    const Touch* influences = table<Touch>(index_.touches) + odds.first;
     double boltzmann = odds.boltzmann;
     unsigned around = 0;
-    for (int index = odds.first; index < odds.first + odds.count; ++index) {
-      const Touch touch = touches()[index];
+#ifdef __CUDA_ARCH__
+#pragma unroll 2
+#endif
+    for (int index = 0; index < odds.count; ++index) {
+      const Touch touch = influences[index];
       const unsigned state = sites.read(touch.offset);
       around |= state;
       boltzmann *= table<double>(index_.factors)[touch.states + (state < index_.wall ? state : index_.wall)];
@@ -197,21 +217,21 @@ class Rules {
   }
 
   // `live` has the followers that match, and perhaps some of the `doubtful` that do not.
-  template <bool kPlain, class Sites, class Count>
-  ISOBIT_INLINE void follow(const Sites& sites, const Step* followers, std::uint32_t live,
-                            std::uint32_t doubtful, Dice dice, const Count& count) const {
+  template <class Sites, class Count>
+  ISOBIT_INLINE void follow(const Sites& sites, int process, std::uint32_t live, std::uint32_t doubtful,
+                            Dice dice, const Count& count) const {
     while (live != 0) {
-      for (std::uint32_t rest = kPlain ? 0 : live & doubtful; rest != 0; rest &= rest - 1) {
+      for (std::uint32_t rest = live & doubtful; rest != 0; rest &= rest - 1) {
         const int index = lowest_bit(rest);
-        for_each_touch<false>(followers[index], [&](const Touch& touch) {
+        for_each_touch(follower(process, index), [&](const Touch& touch) {
           if (sites.read(touch.offset) != touch.before()) live &= ~(1U << index);
         });
       }
       if (live == 0) return;
-      const Step& chosen = followers[ranked_bit(live, choose(dice, count_bits(live)))];
-      doubtful = kPlain ? 0 : chosen.wakes;
-      live = (live & ~chosen.ends) | doubtful;
-      write<kPlain>(sites, chosen, count);
+      const Link chosen = follower(process, ranked_bit(live, choose(dice, count_bits(live))));
+      doubtful = chosen.tail.wakes;
+      live = (live & ~chosen.tail.ends) | doubtful;
+      write(sites, chosen, count);
     }
   }
 
@@ -223,8 +243,8 @@ class Rules {
 struct PlainSites {
   State* cell;
 
-  ISOBIT_INLINE unsigned read(int offset) const { return cell[offset]; }
-  ISOBIT_INLINE void write(int offset, unsigned state) const { cell[offset] = static_cast<State>(state); }
+  ISOBIT_INLINE unsigned read(Offset offset) const { return cell[offset]; }
+  ISOBIT_INLINE void write(Offset offset, unsigned state) const { cell[offset] = static_cast<State>(state); }
 };
 
 }  // namespace isobit::surface

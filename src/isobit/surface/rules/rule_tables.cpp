@@ -43,101 +43,99 @@ bool is_plain(const Process& process) {
 
 class Tables {
  public:
-  Tables(const Program& program, int room, const Cell& strides) : strides_(strides) {
-    for (const Process& process : program.processes) {
-      steps.push_back(step_of(process.change));
-      add_glance(steps.back());
-      add_followers(process, steps.back());
-      follower_steps.resize(steps.size() * room);
-      probes.resize(steps.size() * room);
-      add_odds(process);
-      const auto [low, high] = process.box();
-      reaches.push_back({packed(low[0], low[1]), packed(high[0], high[1]), low[2], high[2]});
+  Tables(const Program& program, int room, const SiteMap& map) : map_(map), room_(room) {
+    const auto processes = static_cast<int>(program.processes.size());
+    records.resize(std::size_t{1} * map.variants * processes * record::bytes(room));
+    for (; variant_ < map.variants * processes; ++variant_) {
+      add_record(program.processes[variant_ % processes]);
+      tails.resize(std::size_t{1} * (variant_ + 1) * (room + 1));
+      add_odds(program.processes[variant_ % processes]);
     }
   }
 
-  std::vector<Glance> glances;
-  /// Whether each glance holds both of the conditions.
-  bool glances_tell = true;
-  std::vector<Step> steps;
-  std::vector<Step> follower_steps;
-  std::vector<Probe> probes;
+  std::vector<std::byte> records;
+  /// False if a site lies too far away for a Check, so that only its Touch tells of it.
+  bool checks_tell = true;
+  std::vector<Tail> tails;
   std::vector<Touch> touches;
   std::vector<Odds> odds;
   std::vector<double> factors;
-  std::vector<Reach> reaches;
 
  private:
-  int offset_of(const Place& place) const {
-    return place.cell[0] * strides_[0] + place.cell[1] * strides_[1] + place.cell[2] * strides_[2] +
-           place.site;
-  }
   Touch touch_of(const Term& term) const {
-    return {offset_of(term.place), term.before | std::uint32_t{term.after} << 8};
+    return {map_.offset_of(term.place, variant_), term.before | std::uint32_t{term.after} << 8};
+  }
+  bool is_near(const Term& term) const { return std::abs(touch_of(term).offset) <= Check::kFarthest; }
+  Check check_of(const Term& term) const { return {touch_of(term).offset * 256 + term.before}; }
+
+  template <class T>
+  void put(int offset, int index, const T& value) {
+    std::memcpy(&records[std::size_t{1} * variant_ * record::bytes(room_) + offset + index * sizeof(T)],
+                &value, sizeof(T));
   }
 
-  Step step_of(const Change& change) {
+  // Adds the Tail as well.
+  Step step_of(const Change& change, std::uint32_t ends, std::uint32_t wakes) {
     const std::vector<Term>& terms = change.terms;
-    Step step{touch_of(terms.front()), touch_of(terms[terms.size() > 1 ? 1 : 0]),
-              static_cast<std::uint32_t>(change.counter)};
-    if (terms.size() > 2) step.more = static_cast<std::uint32_t>(touches.size() << 8 | (terms.size() - 2));
+    const auto more = static_cast<std::uint32_t>(touches.size() << 8 | (terms.size() - 2));
+    tails.push_back({terms.size() > 2 ? more : 0, ends, wakes});
     for (std::size_t index = 2; index < terms.size(); ++index) touches.push_back(touch_of(terms[index]));
-    return step;
+    const Touch first = touch_of(terms.front());
+    const Touch second = touch_of(terms[terms.size() > 1 ? 1 : 0]);
+    return {first.offset, second.offset, first.states | second.states << 16,
+            static_cast<std::uint32_t>(change.counter) << 16 | (ends & 0xFFFF)};
   }
 
-  void add_glance(const Step& step) {
-    const auto word = [](const Touch& touch) {
-      return touch.offset * 256 + static_cast<int>(touch.before());
+  void add_record(const Process& process) {
+    const Term& anchor = process.change.terms.front();
+    const auto near_or_anchor = [&](const Term& term) {
+      checks_tell = checks_tell && is_near(term);
+      return is_near(term) ? term : anchor;
     };
-    const bool is_near = std::abs(step.second.offset) <= Glance::kFarthest;
-    glances.push_back({word(step.first), word(is_near ? step.second : step.first)});
-    glances_tell = glances_tell && is_near;
-  }
+    const Term& second = process.change.terms[process.change.terms.size() > 1 ? 1 : 0];
+    put(record::kGlance, 0, Glance{check_of(anchor), check_of(near_or_anchor(second))});
 
-  void add_followers(const Process& process, Step& own) {
-    own.wakes = tangled_followers(process);
-    for (std::size_t index = 0; index < process.followers.size(); ++index) {
+    std::uint32_t tangled = tangled_followers(process);
+    std::uint32_t probes_changed = 0;
+    for (int index = 0; index < room_; ++index) put(record::kProbes, index, Check{});
+    for (int index = 0; index < std::ssize(process.followers); ++index) {
       const Follower& follower = process.followers[index];
-      Step& step = follower_steps.emplace_back(step_of(follower.change));
-      step.ends = follower.ends;
-      step.wakes = follower.wakes;
-      Probe& probe = probes.emplace_back();
       if (rules_out(process.change.terms, follower.change.terms)) continue;
       const std::vector<Term> open = open_terms(process, follower);
-      const Term& term = open.empty() ? process.change.terms.front() : open.front();
-      probe = {offset_of(term.place), term.before};
-      if (term.changes()) own.ends |= 1U << index;
+      const Term probed = open.empty() ? anchor : near_or_anchor(open.front());
+      put(record::kProbes, index, check_of(probed));
+      if (probed.changes()) probes_changed |= 1U << index;
+      if (!open.empty() && !is_near(open.front())) tangled |= 1U << index;
     }
+    put(0, 0, step_of(process.change, probes_changed, tangled));
+    for (int index = 0; const Follower& follower : process.followers)
+      put(record::followers(room_), index++, step_of(follower.change, follower.ends, follower.wakes));
   }
 
   void add_odds(const Process& process) {
     odds.push_back({process.scale * 0x1p32, process.boltzmann, static_cast<int>(touches.size()),
                     static_cast<int>(process.influences.size()), process.law});
     for (const Influence& influence : process.influences) {
-      const auto [row, is_new] = rows_.emplace(influence.factors, static_cast<std::uint32_t>(factors.size()));
+      const auto [row, is_new] =
+          rows_.try_emplace(influence.factors, static_cast<std::uint32_t>(factors.size()));
       if (is_new) {
         factors.insert(factors.end(), influence.factors.begin(), influence.factors.end());
         factors.push_back(1);  // a wall's
       }
-      touches.push_back({offset_of(influence.place), row->second});
+      touches.push_back({map_.offset_of(influence.place, variant_), row->second});
     }
   }
 
-  Cell strides_;
+  SiteMap map_;
+  int room_;
+  /// The one being laid out.
+  int variant_ = 0;
   std::map<std::vector<double>, std::uint32_t> rows_;
 };
 
-template <class T>
-int append(std::vector<std::byte>& bytes, const std::vector<T>& table) {
-  const std::size_t start = bytes.size();
-  bytes.resize((start + table.size() * sizeof(T) + 15) / 16 * 16);
-  if (!table.empty()) std::memcpy(bytes.data() + start, table.data(), table.size() * sizeof(T));
-  return static_cast<int>(start);
-}
-
 }  // namespace
 
-RuleTables::RuleTables(const Program& program, int species, const Cell& strides) {
+RuleTables::RuleTables(const Program& program, int species, const SiteMap& map) {
   for (const Process& process : program.processes) {
     index.followers = std::max(index.followers, static_cast<int>(process.followers.size()));
     const auto first_site = std::ranges::find(process.change.terms, Place{}, &Term::place);
@@ -150,22 +148,19 @@ RuleTables::RuleTables(const Program& program, int species, const Cell& strides)
     index.shape = with_shape((index.followers + 5) / 6 * 6, [](int shape) { return shape; });
     index.followers = std::max(index.followers, index.shape);
   }
+  index.record_bytes = record::bytes(index.followers);
   index.alias_shift = 32 - lowest_bit(static_cast<std::uint32_t>(program.alias.size()));
   index.wall = species;
-  const Tables tables(program, index.followers, strides);
-  append(bytes, program.alias);
-  if (!tables.glances_tell) index.shape = kAnyShape;
-  index.glances = append(bytes, tables.glances);
-  index.steps = append(bytes, tables.steps);
-  index.follower_steps = append(bytes, tables.follower_steps);
-  index.probes = append(bytes, tables.probes);
-  index.touches = append(bytes, tables.touches);
-  index.reaches = append(bytes, tables.reaches);
+  const Tables tables(program, index.followers, map);
+  if (!tables.checks_tell) index.shape = kAnyShape;
+  append(tables.records);
+  index.alias = append(program.alias);
+  index.tails = append(tables.tails);
+  index.touches = append(tables.touches);
   if (index.has_odds) {
-    index.odds = append(bytes, tables.odds);
-    index.factors = append(bytes, tables.factors);
+    index.odds = append(tables.odds);
+    index.factors = append(tables.factors);
   }
-  index.bytes = static_cast<int>(bytes.size());
 }
 
 }  // namespace isobit::surface

@@ -20,17 +20,13 @@ ISOBIT_INLINE std::uint32_t patch(std::uint32_t ticket) {
 ISOBIT_INLINE std::uint32_t index(std::uint32_t ticket) { return ticket & ((1U << kPatchShift) - 1); }
 }  // namespace ticket
 
-/// A note has a trial's ticket without its slot, a bit for each axis along which it claims two cells, and the
-/// first.
-inline constexpr int kNoteClaimShift = ticket::kSlotShift + 3;
-inline constexpr int kMostClaims = 1 << (32 - kNoteClaimShift);
-
 struct alignas(16) QueuedTrial {
   static constexpr int kOffsetBits = 18;
   static constexpr std::uint32_t kNone = ~0U;
 
-  std::uint32_t tick = kNone;  ///< in the window
-  std::uint32_t what = 0;      ///< from the top: whether it is in the core, its process, its cell's offset
+  std::uint32_t tick =
+      kNone;  ///< in the window; an event has its slot here, and the bit kUnknown as its Look saw it
+  std::uint32_t what = 0;  ///< from the top: whether it is in the core, its process, its cell's offset
   std::uint32_t luck_low = 0;
   std::uint32_t luck_high = 0;
 
@@ -55,16 +51,17 @@ struct alignas(16) PackedPatch {
 };
 
 /// The start of the memory of a team that claims. Its size is fixed so that addresses in it are constants.
-template <int kAxes>
+template <class Claims>
 struct ClaimQueue {
-  /// Two flat tiles share a multiprocessor, so that one works while the other waits at a barrier.
-  static constexpr int kMostTeam = kAxes == 2 ? 640 : 1024;
+  static constexpr int kAxes = Claims::kAxes;
+  static constexpr int kMostTeam = Claims::kMostTeam;
   static constexpr int kMostPatches = kMostTeam / 5;
 
   Board board;
   /// Trials that wait for their turn at the front, and events to be finished at the back.
   QueuedTrial trials[kMostTeam];
   PackedPatch patches[kMostPatches];
+  /// A note has the ticket of a waiting trial without its slot, under what the Claims make of its place.
   std::uint32_t notes[kMostTeam];
   std::uint32_t tickets[kMostTeam];
   Patch::Range depths[kAxes == 2 ? 2 : kMostPatches];
@@ -78,6 +75,7 @@ struct ClaimQueue {
   }
 
   /// Makes the trial of a ticket and its note, unless it lies outside the tile or the window.
+  template <int kShape>
   ISOBIT_INLINE void draw(const TileWork& work, std::uint32_t name, QueuedTrial& queued, std::uint32_t& note,
                           Worker& worker) const {
     const Tiling& tiling = work.job.tiling;
@@ -85,47 +83,29 @@ struct ClaimQueue {
     const Trial trial = make_trial(work.job.dynamics.random, patch.number,
                                    work.window.slot(ticket::slot(name)), ticket::index(name));
     const std::uint32_t tick = ticket::slot(name) << kTimeBits | trial.time();
-    const Cell step = trial.cell(work.job.dynamics.patch_bits);
+    const Cell step = trial.cell(Claims::patch_bits(work.job.dynamics));
     const std::uint32_t xy = patch.origin_xy + packed(step[0], step[1]);
     const std::uint32_t core_xy = PackedPatch::biased(tiling.halo[0], tiling.halo[1]);
     bool is_live = work.window.holds(tick);
     is_live &= is_between(xy, PackedPatch::biased(0, 0), patch.last_xy);
     bool in_core = is_between(xy, core_xy, core_xy + packed(work.tile.core[0] - 1, work.tile.core[1] - 1));
     int offset = patch.origin_offset + step[0] * tiling.strides[0] + step[1] * tiling.strides[1];
-    int z = 0;
+    std::uint32_t process = work.rules<kShape>().pick_process(trial.process_word);
     if constexpr (kAxes == 3) {
       const Patch::Range depth = depths[ticket::patch(name)];
-      z = depth.origin + step[2];
+      const int z = depth.origin + step[2];
       is_live &= is_within(z, 0, depth.end);
       in_core &= is_within(z, tiling.halo[2], work.tile.core[2]);
       offset += step[2] * tiling.strides[2];
+      if (tiling.variants > 1) {
+        process += tiling.variant_at({static_cast<int>(xy & 0xFFFF) - PackedPatch::kBias,
+                                      static_cast<int>(xy >> 16) - PackedPatch::kBias, z});
+      }
     }
-    const std::uint32_t process = work.rules.pick_process(trial.process_word);
     const std::uint32_t what = (in_core ? 1U << 31 : 0) + (process << QueuedTrial::kOffsetBits) + offset;
     worker.trials += is_live && in_core ? 1 : 0;
     queued = {is_live ? tick : QueuedTrial::kNone, what, trial.luck_low, trial.luck_high};
-    note = (name & ((1U << ticket::kSlotShift) - 1)) | claims_of(work, work.rules.reach(process), xy, z);
-  }
-
- private:
-  ISOBIT_INLINE static std::uint32_t claims_of(const TileWork& work, const Reach& reach, std::uint32_t xy,
-                                               int z) {
-    const Cell& bits = work.job.room.claim_bits;
-    const Cell& strides = work.job.room.claim_strides;
-    const Cell& pad = work.job.tiling.pad;
-    xy += packed(pad[0], pad[1]) - PackedPatch::biased(0, 0);
-    const std::uint32_t low = xy + reach.low_xy;
-    // Neighbouring claim cells differ in their lowest bit.
-    const std::uint32_t unlike = low ^ (xy + reach.high_xy);
-    std::uint32_t first = ((low & 0xFFFF) >> bits[0]) + (low >> 16 >> bits[1]) * strides[1];
-    static_assert(ticket::kSlotShift == 15);
-    std::uint32_t doubles = (unlike << (15 - bits[0]) & 1U << 15) | (unlike >> bits[1] & 1U << 16);
-    if constexpr (kAxes == 3) {
-      const int layer = (z + pad[2] + reach.low_z) >> bits[2];
-      first += layer * strides[2];
-      doubles |= (((z + pad[2] + reach.high_z) >> bits[2]) - layer) << 17;
-    }
-    return first << kNoteClaimShift | doubles;
+    note = (name & ((1U << ticket::kSlotShift) - 1)) | Claims::note(work, process, xy) << ticket::kSlotShift;
   }
 };
 

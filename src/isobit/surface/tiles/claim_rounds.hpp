@@ -2,56 +2,65 @@
 
 #include <cstdint>
 
-#include "isobit/surface/tiles/claim_queue.hpp"
+#include "isobit/surface/tiles/claims.hpp"
 
 namespace isobit::surface {
 
 /// The asynchronous mode on a tile, with a trial for each member of a team. In each round, all trials claim
-/// the cells under their footprints, and the earliest claim to a cell holds. A trial that holds all of its
-/// claims goes ahead; the rest wait. Those that may fit are gathered and finished at the start of the next
-/// round, since they are the few and the slow.
+/// the sites that they may touch, and the earliest claim holds. A trial that holds what it needs goes ahead;
+/// the rest wait. Those that may fit are gathered and finished at the start of the next round, since they
+/// are the few and the slow.
 ///
 /// So that a round is no longer than its longest job, the first warps finish events and take the waiting
-/// trials, the next draw new trials, and the last announce those of the next slots.
-template <int kAxes, int kShape>
+/// trials, the last draw new trials, and those between announce the trials of the next slots.
+template <class Claims, int kShape>
 class ClaimRounds {
  public:
-  using Queue = ClaimQueue<kAxes>;
+  using Queue = ClaimQueue<Claims>;
   static constexpr int kOwnBytes = sizeof(Queue);
   static constexpr int kMostTeam = Queue::kMostTeam;
+  static constexpr int kAxes = Claims::kAxes;
 
   struct Member : Worker {
     QueuedTrial trial;
     std::uint32_t note = 0;
-    /// The first ticket of the patch and slot that it announces next, and their number.
+    typename Claims::Stake stake;
+    /// The first ticket of the patch and slot that it announces next, and one more than their number.
     std::uint32_t duty = 0;
     int ticket_count = 0;
   };
 
   template <class Team>
   ISOBIT_INLINE const State* operator()(Team& team, const TileWork& work) const {
-    prepare(team, work);
+    const int end_of_duties = prepare(team, work);
     // The slots left to admit. An empty batch comes before the first.
     int slots_left = work.window.slots() + work.job.room.slots_per_round;
-    for (Round round;; round.tag -= 1U << kTagShift) {
-      const Board::Turn turn = work.board().turns[round.turn()];
+    for (Round round;; round.tag -= 1U << kTagShift, round.next_turn ^= sizeof(Board::Turn)) {
+      const Board::Turn turn = *work.array<Board::Turn>(round.next_turn ^ sizeof(Board::Turn));
       round.waiting = turn.queued & 0xFFFF;
       round.events = turn.queued >> 16;
       round.admits = slots_left > 0 && round.waiting + turn.announced <= team.size();
-      // If the team is too small for that, some members finish an event and draw as well.
-      round.first_new = (larger(round.waiting, round.events) + 31) & ~31;
-      if (round.admits) round.first_new = smaller(round.first_new, team.size() - turn.announced);
-      round.end = round.first_new + (round.admits ? turn.announced : 0);
-      if (!round.admits && turn.queued == 0) break;
-      slots_left -= round.admits ? work.job.room.slots_per_round : 0;
+      round.first_new = team.size();
+      if (round.admits) [[likely]] {
+        round.first_new -= turn.announced;
+        slots_left -= work.job.room.slots_per_round;
+      } else if (turn.queued == 0) {
+        break;
+      }
       if (round.tag == kFirstTag) clear_claims(team, work);
+      const int end_of_chores = larger(end_of_duties, larger(round.waiting, round.events));
       const bool tied = team.any([&](int rank, Member& member) {
-        if (rank == 0) work.board().turns[round.turn() ^ 1] = {0, round.admits ? 0 : turn.announced};
+        member.trial.tick = QueuedTrial::kNone;
+        if (rank < end_of_chores) {
+          if (rank == 0) *work.array<Board::Turn>(round.next_turn) = {0, round.admits ? 0 : turn.announced};
+          do_chores(work, round, rank, member);
+        }
         return open_round(work, round, rank, member);
       });
-      if (tied) break_ties(team, work, round);
+      if (tied) [[unlikely]]
+        break_ties(team, work);
       team.each([&](int rank, Member& member) {
-        if ((rank & ~31) < round.end) close_round(work, round, member);
+        if ((rank & ~31) < round.waiting || (rank | 31) >= round.first_new) close_round(work, round, member);
         if (member.ticket_count > 0) issue_tickets(work, round, member);
       });
     }
@@ -71,27 +80,30 @@ class ClaimRounds {
     std::uint32_t tag = kFirstTag;
     int waiting = 0;
     int events = 0;
-    /// The members that draw new trials.
+    /// The members from this one on draw new trials.
     int first_new = 0;
-    int end = 0;
     bool admits = false;
-
-    ISOBIT_INLINE int turn() const { return static_cast<int>(tag >> kTagShift & 1); }
+    /// Where the Turn lies that this round leaves for the next.
+    int next_turn = sizeof(Board::Turn);
   };
 
   ISOBIT_INLINE static Queue& queue(const TileWork& work) { return *work.array<Queue>(0); }
 
+  // Returns the rank after the last that announces.
   template <class Team>
-  ISOBIT_INLINE static void prepare(Team& team, const TileWork& work) {
+  ISOBIT_INLINE static int prepare(Team& team, const TileWork& work) {
     const Patches patches(work.job.tiling, work.tile, work.job.dynamics.patch_bits);
+    const int duties = patches.count() * work.job.room.slots_per_round;
+    const int first_duty = larger(0, team.size() - (kTrialsPerPatch + 1) * duties - 16) & ~31;
     team.each([&](int rank, Member& member) {
       if (rank < patches.count()) queue(work).set_patch(work.job.tiling, rank, patches[rank]);
-      const int from_last = team.size() - 1 - rank;
-      const int slot = from_last / patches.count();
-      const auto duty = static_cast<std::uint32_t>(slot << ticket::kSlotShift | from_last % patches.count()
-                                                                                    << ticket::kPatchShift);
-      member.duty = slot < work.job.room.slots_per_round ? duty : kNoDuty;
+      member.duty = kNoDuty;
+      if (const int number = rank - first_duty; is_within(number, 0, duties)) {
+        member.duty = number / patches.count() << ticket::kSlotShift | number % patches.count()
+                                                                           << ticket::kPatchShift;
+      }
     });
+    return first_duty + duties;
   }
 
   template <class Team>
@@ -107,55 +119,42 @@ class ClaimRounds {
     });
   }
 
-  // Calls `visit(cell, is_claimed)` for the corners of a box of two cells along each axis.
-  template <class Visit>
-  ISOBIT_INLINE static void for_each_corner(const TileWork& work, std::uint32_t note, const Visit& visit) {
-    const Room& room = work.job.room;
-    std::uint32_t* first = work.array<std::uint32_t>(room.claims) + (note >> kNoteClaimShift);
-    for (std::uint32_t corner = 0; corner < 1U << kAxes; ++corner) {
-      const int offset =
-          (corner & 1) + (corner >> 1 & 1) * room.claim_strides[1] + (corner >> 2) * room.claim_strides[2];
-      visit(first + offset, (~note & corner << ticket::kSlotShift) == 0);
-    }
-  }
-
-  // Returns whether the member's trial met another of the very same tick.
-  ISOBIT_INLINE static bool open_round(const TileWork& work, const Round& round, int rank, Member& member) {
+  ISOBIT_INLINE static void do_chores(const TileWork& work, const Round& round, int rank, Member& member) {
     const Queue& shared = queue(work);
-    member.trial.tick = QueuedTrial::kNone;
     if (rank < round.events) {
       const QueuedTrial event = shared.trials[kMostTeam - 1 - rank];
-      work.finish<kShape>(PlainSites{work.sites() + event.offset()}, event.process(), event.dice(),
-                          event.tick >> kTimeBits, event.in_core(), member);
-    }
-    if (rank < round.waiting) {
-      member.trial = shared.trials[rank];
-      member.note = shared.notes[rank];
-    }
-    if (rank >= round.first_new && rank < round.end) {
-      shared.draw(work, shared.tickets[rank - round.first_new], member.trial, member.note, member);
-    }
-    bool tied = false;
-    if (member.trial.tick != QueuedTrial::kNone) {
-      const std::uint32_t claim = round.tag | member.trial.tick;
-      std::uint32_t met[1 << kAxes];
-      int count = 0;
-      for_each_corner(work, member.note, [&](std::uint32_t* cell, bool wanted) {
-        met[count++] = team_min(cell, claim, wanted);
-      });
-      for (const std::uint32_t other : met) tied |= other == claim;
+      work.finish<kShape>(PlainSites{work.sites() + event.offset()}, event.process(), event.tick,
+                          event.dice(), event.tick & ~kUnknown, event.in_core(), member);
     }
     if (round.admits && ticket::slot(member.duty) < static_cast<std::uint32_t>(work.window.slots())) {
       member.ticket_count =
           1 + trial_count(work.job.dynamics.random, shared.patches[ticket::patch(member.duty)].number,
                           work.window.slot(ticket::slot(member.duty)));
     }
-    return tied;
+    // Setting all of it frees its registers while events are finished.
+    member.trial = {};
+    member.note = 0;
+    if (rank < round.waiting) {
+      member.trial = shared.trials[rank];
+      member.note = shared.notes[rank];
+    }
+  }
+
+  // Returns whether the member's trial met another of the very same tick.
+  ISOBIT_INLINE static bool open_round(const TileWork& work, const Round& round, int rank, Member& member) {
+    const Queue& shared = queue(work);
+    member.stake = {};
+    if (rank >= round.first_new) {
+      shared.template draw<kShape>(work, shared.tickets[rank - round.first_new], member.trial, member.note,
+                                   member);
+    }
+    return member.trial.tick != QueuedTrial::kNone &&
+           Claims::stake(work, member.trial, member.note, round.tag | member.trial.tick, member.stake);
   }
 
   // Trials of one tick all hold their claims. Each but the first by patch and index is marked to wait.
   template <class Team>
-  ISOBIT_INLINE static void break_ties(Team& team, const TileWork& work, const Round& round) {
+  ISOBIT_INLINE static void break_ties(Team& team, const TileWork& work) {
     Queue& shared = queue(work);
     team.each([&](int rank, Member& member) {
       shared.trials[rank] = {member.trial.tick, 0, ticket::index(member.note),
@@ -164,7 +163,7 @@ class ClaimRounds {
     team.each([&](int rank, Member& member) {
       const QueuedTrial own = shared.trials[rank];
       ISOBIT_KEEP_LOOP
-      for (int other = 0; other < round.end; ++other) {
+      for (int other = 0; other < team.size(); ++other) {
         if (shared.trials[other].tick == own.tick && shared.trials[other].dice() < own.dice())
           member.trial.tick |= kMustWait;
       }
@@ -173,28 +172,26 @@ class ClaimRounds {
 
   ISOBIT_INLINE static void close_round(const TileWork& work, const Round& round, Member& member) {
     QueuedTrial& trial = member.trial;
-    bool waits = false;
-    bool may_fit = false;
+    std::uint32_t lost = 0;
+    std::uint32_t ends = 1;
     if (trial.tick != QueuedTrial::kNone) {
-      std::uint32_t lost = trial.tick & kMustWait;
-      trial.tick ^= lost;
-      const std::uint32_t claim = round.tag | trial.tick;
-      for_each_corner(work, member.note, [&](const std::uint32_t* cell, bool claimed) {
-        if (claimed) lost |= *cell ^ claim;
-      });
-      may_fit = work.rules.may_fit(PlainSites{work.sites() + trial.offset()}, trial.process());
-      waits = lost != 0;
+      const Look look = work.rules<kShape>().look(PlainSites{work.sites() + trial.offset()}, trial.process());
+      const std::uint32_t tick = trial.tick & ~kMustWait;
+      lost = (trial.tick & kMustWait) | Claims::lost(work, trial, member.stake, round.tag | tick, look);
+      ends = look.may_fit() ? lost : 1;
+      static_assert(kMostWindowSlots <= kUnknown);
+      trial.tick = lost != 0 ? tick : tick >> kTimeBits | (look.seen() & kUnknown);
     }
     Queue& shared = queue(work);
-    const int place = team_join(&shared.board.turns[round.turn() ^ 1].queued, waits, may_fit && !waits);
-    if (waits || may_fit) shared.trials[waits ? place : kMostTeam - 1 - place] = trial;
-    if (waits) shared.notes[place] = member.note;
+    const int place = team_join(&work.array<Board::Turn>(round.next_turn)->queued, lost != 0, ends == 0);
+    if (lost != 0 || ends == 0) shared.trials[lost != 0 ? place : kMostTeam - 1 - place] = trial;
+    if (lost != 0) shared.notes[place] = member.note;
   }
 
   ISOBIT_INLINE static void issue_tickets(const TileWork& work, const Round& round, Member& member) {
     Queue& shared = queue(work);
     const int count = member.ticket_count - 1;
-    const int first = team_add(&shared.board.turns[round.turn() ^ 1].announced, count);
+    const int first = team_add(&work.array<Board::Turn>(round.next_turn)->announced, count);
     ISOBIT_KEEP_LOOP
     for (int at = first, end = smaller(first + count, kMostTeam); at < end; ++at)
       shared.tickets[at] = member.duty - first + at;

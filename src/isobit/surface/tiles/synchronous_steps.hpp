@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "isobit/surface/tiles/tile_copy.hpp"
 #include "isobit/surface/tiles/tile_job.hpp"
 #include "isobit/surface/trials/stages.hpp"
 
@@ -13,6 +14,7 @@ class SynchronousSteps {
   using Member = Worker;
   static constexpr int kOwnBytes = sizeof(Board);
   static constexpr int kMostTeam = 1024;
+  static constexpr int kAxes = 3;
 
   template <class Team>
   ISOBIT_INLINE const State* operator()(Team& team, const TileWork& work) const {
@@ -27,9 +29,8 @@ class SynchronousSteps {
       });
       team.each([&](int rank, Worker& worker) {
         const int width = smaller(team.size(), 32);
-        for (int row = rank / width; row < size[1] * size[2]; row += team.size() / width) {
+        for (int row = rank / width; row < size[1] * size[2]; row += team.size() / width)
           try_row(work, slot, {rank % width, row % size[1], row / size[1]}, width, now, next, worker);
-        }
       });
       const int before = now;
       now = next;
@@ -44,10 +45,10 @@ class SynchronousSteps {
     State* new_cell;
     int sites_per_cell;
 
-    ISOBIT_INLINE unsigned read(int offset) const { return old_cell[offset]; }
+    ISOBIT_INLINE unsigned read(Offset offset) const { return old_cell[offset]; }
     /// Spectators are written too, as they were; in other cells that would undo those cells' own trials.
-    ISOBIT_INLINE void write(int offset, unsigned state) const {
-      if (is_within(offset, 0, sites_per_cell)) new_cell[offset] = static_cast<State>(state);
+    ISOBIT_INLINE void write(Offset offset, unsigned state) const {
+      if (offset >= 0 && offset < sites_per_cell) new_cell[offset] = static_cast<State>(state);
     }
   };
 
@@ -58,20 +59,22 @@ class SynchronousSteps {
     const int z = tiling.wrapped(2, work.tile.corner[2] + cell[2]);
     if (y < 0 || z < 0) return;
     const std::uint32_t row = static_cast<std::uint32_t>(z) * tiling.size[1] + y;
-    for (; cell[0] < work.tile.size[0]; cell[0] += step) {
-      const int x = tiling.wrapped(0, work.tile.corner[0] + cell[0]);
-      if (x < 0) continue;
-      const PhiloxWords words =
-          synchronous_words(work.job.dynamics.random, work.window.first_slot + slot, x, row);
+    const auto home = [&](int x) { return tiling.wrapped(0, work.tile.corner[0] + x); };
+    const auto counter_of = [&](int x) {
+      return synchronous_counter(work.job.dynamics.random, work.window.slot(slot), home(x), row);
+    };
+    for_each_drawn(cell[0], step, work.tile.size[0], counter_of, [&](int x, const PhiloxWords& words) {
+      if (home(x) < 0) return;
+      cell[0] = x;
       const int offset = tiling.offset(cell);
       const OldAndNew around{work.array<State>(now + offset), work.array<State>(next + offset),
                              tiling.strides[0]};
-      const int process = work.rules.pick_process(words.a);
+      const int process = work.rules<kAnyShape>().pick_process(words.a);
       const bool in_core = tiling.in_core(work.tile, cell);
       worker.trials += in_core ? 1 : 0;
-      if (work.rules.may_fit(around, process))
-        work.finish<kAnyShape>(around, process, dice_of(words), slot, in_core, worker);
-    }
+      if (const Look look = work.rules<kAnyShape>().look(around, process); look.may_fit())
+        work.finish<kAnyShape>(around, process, look.seen(), dice_of(words), slot, in_core, worker);
+    });
   }
 };
 

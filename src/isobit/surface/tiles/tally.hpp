@@ -24,6 +24,14 @@ ISOBIT_HD constexpr int events(int counter) { return kFirstCounter + 2 * counter
 ISOBIT_HD constexpr int slot_sum(int counter) { return events(counter) + 1; }
 ISOBIT_HD constexpr int size(int counters) { return events(counters); }
 
+/// Adds an event that is the latest so far.
+inline void add_event(Count* totals, std::uint32_t counter, Count slot) {
+  Count* own = totals + events(0) + std::size_t{2} * counter;
+  own[0] += 1;
+  own[1] += slot;
+  totals[kAfterLastEvent] = slot + 1;
+}
+
 /// Adds an entry of a tally that begins `slots` later.
 ISOBIT_INLINE void add_entry(Count* total, const Count* part, int entry, std::uint64_t slots) {
   if (entry == kAfterLastEvent) {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "isobit/arithmetic/host_device.hpp"
+#include "isobit/surface/trials/random.hpp"
 
 // A tile's work is written as phases for a team of threads. On a GPU the team is a block (team.cuh). On the
 // host one thread plays all of its members in turn.
@@ -76,6 +76,31 @@ ISOBIT_INLINE void team_max(T* most, T value) {
   atomicMax(most, value);
 #else
   *most = std::max(*most, value);
+#endif
+}
+
+/// Calls `use(index, words)` for a member's share of `count` indices, with the random words that
+/// `counter_of(index)` is the address of. The host draws many at once.
+template <class CounterOf, class Use>
+ISOBIT_INLINE void for_each_drawn(int rank, int team, int count, const CounterOf& counter_of,
+                                  const Use& use) {
+#ifdef __CUDA_ARCH__
+#pragma unroll 1
+  for (int index = rank; index < count; index += team) {
+    PhiloxWords words = counter_of(index);
+    keyless_philox(words.a, words.b, words.c, words.d);
+    use(index, words);
+  }
+#else
+  constexpr int kAtOnce = 4 * kCountersAtOnce;
+  alignas(64) std::uint32_t storage[4][kAtOnce]{};
+  const CounterArrays words{storage[0], storage[1], storage[2], storage[3]};
+  for (int first = rank; first < count; first += kAtOnce * team) {
+    const int batch = std::min(kAtOnce, (count - first + team - 1) / team);
+    for (int at = 0; at < batch; ++at) words.set(at, counter_of(first + at * team));
+    draw_words(words, batch);
+    for (int at = 0; at < batch; ++at) use(first + at * team, words[at]);
+  }
 #endif
 }
 

@@ -72,7 +72,8 @@ struct TileLoad {
     const int from = (tile.corner[0] - tiling.stored_from[0]) * per_cell + first;
     const int home = wrapped_site(from);
     if (unknown == kUnknown * kEveryByte) return {index * kWordBytes, 0, true, unknown};
-    const bool whole = home % kWordBytes == 0 && home + kWordBytes <= tiling.layout.row_sites();
+    const int known = smaller(kWordBytes, tile.size[0] * per_cell - rim - first);
+    const bool whole = home % kWordBytes == 0 && home + known <= tiling.layout.row_sites();
     return {index * kWordBytes, whole ? home : from, whole, unknown};
   }
 

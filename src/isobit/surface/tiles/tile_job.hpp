@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "isobit/surface/rules/rule.hpp"
 #include "isobit/surface/tiles/team.hpp"
-#include "isobit/surface/tiles/tile_copy.hpp"
 #include "isobit/surface/tiles/windows.hpp"
 
 namespace isobit::surface {
@@ -20,31 +20,32 @@ struct alignas(16) Board {
   std::uint32_t failures;
 };
 
+enum class ClaimKind : std::uint8_t { kNone, kBoxes, kSites };
+
 /// Where a team keeps its other arrays, in bytes from the start of its memory, and their sizes.
 struct Room {
   int tables = 0;
-  /// Events by slot and counter.
+  /// See TileWork::count.
   int counts = 0;
   int claims = 0;
   int blocks = 0;
-  int columns = 0;
-  int rows = 0;
   int sites = 0;
-  /// A second byte for each site: its next state in the synchronous mode, or SortedTrials' stamp.
+  /// Each site's next state in the synchronous mode.
   int second_sites = 0;
   int bytes = 0;
 
-  /// The longest window that `counts` has room for.
-  int most_slots = kMostWindowSlots;
-  /// Claim cells: 2^bits cells wide, so that a footprint covers two at most along each axis.
-  Cell claim_bits{};
-  Cell claim_strides{};
+  /// The number of counters if events are counted by slot, and otherwise 0.
+  int slot_stride = 0;
+  /// How trials claim sites, where the table for that lies among the rules, and how many claims there are.
+  ClaimKind claim_kind = ClaimKind::kNone;
+  int claim_table = 0;
   int claim_count = 0;
+  /// The claims in a row of BoxClaims.
+  int claim_stride = 0;
+  /// Each of SiteClaims stands for 2^shift sites.
+  int claim_shift = 0;
   /// How many slots' trials join the queue at once.
   int slots_per_round = 1;
-
-  int most_columns = 0;
-  int most_rows = 0;
 };
 
 /// All that the tiles of a run have in common.
@@ -61,7 +62,7 @@ struct TileWork {
   const TileJob& job;
   Tile tile;
   Window window;
-  Rules rules;
+  const std::byte* tables;
   std::byte* memory;
 
   template <class T>
@@ -71,68 +72,31 @@ struct TileWork {
   ISOBIT_INLINE Board& board() const { return *array<Board>(0); }
   ISOBIT_INLINE State* sites() const { return array<State>(job.room.sites); }
 
+  template <int kShape>
+  ISOBIT_INLINE Rules<kShape> rules() const {
+    return {tables, job.rules};
+  }
+
+  /// Events are counted by slot and counter where there is room for that. Otherwise each counter has its
+  /// events and the sum of their slots, and after those each slot has its events.
+  ISOBIT_HD static int count_words(bool by_slot, int slots, int counters) {
+    return by_slot ? slots * counters : 2 * counters + slots;
+  }
+  ISOBIT_INLINE std::uint32_t* counts() const { return array<std::uint32_t>(job.room.counts); }
+  ISOBIT_INLINE void count(std::uint32_t counter, int slot, bool in_core) const {
+    team_count(counts() + slot * job.room.slot_stride + counter, in_core);
+    if (job.room.slot_stride != 0 || !in_core) return;
+    team_add(counts() + job.counters + counter, static_cast<std::uint32_t>(slot));
+    team_count(counts() + 2 * job.counters + slot, true);
+  }
+
   /// Completes a trial that may fit. A window cannot stand if one in the core is left undecided.
   template <int kShape, class Sites>
-  ISOBIT_INLINE void finish(const Sites& around, int process, Dice dice, int slot, bool in_core,
-                            Worker& worker) const {
-    std::uint32_t* counts = array<std::uint32_t>(job.room.counts) + slot * job.counters;
-    const auto count = [&](std::uint32_t counter) { team_count(counts + counter, in_core); };
-    if (!rules.finish<kShape>(around, process, dice, count) && in_core) worker.failed = true;
+  ISOBIT_INLINE void finish(const Sites& around, int process, unsigned seen, Dice dice, int slot,
+                            bool in_core, Worker& worker) const {
+    const auto count_event = [&](std::uint32_t counter) { count(counter, slot, in_core); };
+    if (!rules<kShape>().finish(around, process, seen, dice, count_event) && in_core) worker.failed = true;
   }
 };
-
-template <class Team>
-ISOBIT_INLINE void clear_counts(Team& team, const TileWork& work) {
-  team.each([&](int rank, Worker& /*worker*/) {
-    if (rank == 0) work.board() = {};
-    for (int index = rank; index < work.window.slots() * work.job.counters; index += team.size()) {
-      work.array<std::uint32_t>(work.job.room.counts)[index] = 0;
-    }
-  });
-}
-
-/// Adds what a team has seen to a tally that other teams on a GPU add to as well.
-template <class Team>
-ISOBIT_INLINE void report_counts(Team& team, const TileWork& work, Count* totals) {
-  Board& board = work.board();
-  team.each([&](int /*rank*/, Worker& worker) {
-    team_add(&board.trials, worker.trials);
-    team_count(&board.failures, worker.failed);
-  });
-  team.each([&](int rank, Worker& /*worker*/) {
-    if (rank == 0) {
-      team_add(totals + tally::kTrials, Count{board.trials});
-      if (board.failures != 0) team_add(totals + tally::kFailed, Count{1});
-    }
-    for (int counter = rank; counter < work.job.counters; counter += team.size()) {
-      std::uint32_t events = 0;
-      Count slot_sum = 0;
-      int after_last = 0;
-      for (int slot = 0; slot < work.window.slots(); ++slot) {
-        const std::uint32_t count =
-            work.array<std::uint32_t>(work.job.room.counts)[slot * work.job.counters + counter];
-        events += count;
-        slot_sum += Count{count} * slot;
-        after_last = count != 0 ? slot + 1 : after_last;
-      }
-      if (events == 0) continue;
-      team_add(totals + tally::events(counter), Count{events});
-      team_add(totals + tally::slot_sum(counter), slot_sum);
-      team_max(totals + tally::kAfterLastEvent, static_cast<Count>(after_last));
-    }
-  });
-}
-
-/// Takes a tile through its window. `advance(team, work)` applies the trials and returns the tile's sites.
-template <int kAxes, class Team, class Advance>
-ISOBIT_INLINE void run_tile(Team& team, const TileWork& work, const State* from, State* to, Count* totals,
-                            Advance&& advance) {
-  const Tiling& tiling = work.job.tiling;
-  clear_counts(team, work);
-  team.copy(TileLoad<kAxes>{tiling, work.tile, from, work.sites(), static_cast<State>(work.job.rules.wall)});
-  const State* sites = advance(team, work);
-  team.copy(CoreStore<kAxes>{tiling, work.tile, sites, to});
-  report_counts(team, work, totals);
-}
 
 }  // namespace isobit::surface

@@ -1,23 +1,64 @@
 #include "isobit/surface/tiles/tiling.hpp"
 
+#include <algorithm>
+#include <limits>
+
 #include "isobit/surface/tiles/share.hpp"
 
 namespace isobit::surface {
 
+namespace {
+
+// Along an axis that one core spans, no trial comes from outside the tile.
+void drop_needless_halos(const Share& share, const Program& program, const Dynamics& dynamics,
+                         Tiling& tiling) {
+  // Longer axes lose little to their halos, and wrap only while the tables stay small.
+  constexpr int kMostHalos = 16;
+  constexpr int kFewProcesses = 256;
+  const auto processes = static_cast<int>(program.processes.size());
+  Cell axes{0, 1, 2};
+  std::ranges::sort(axes, {}, [&](int axis) { return tiling.size[axis]; });
+  for (const int axis : axes) {
+    const int size = tiling.size[axis];
+    const int reach = program.reads.reach(axis);
+    if (tiling.core[axis] < size || (share.is_split() && axis == share.axis())) continue;
+    const int most = size / kMostHalos <= tiling.halo[axis] ? kMostProcesses : kFewProcesses;
+    if (!tiling.periodic[axis] || reach == 0) {
+      tiling.halo[axis] = axis == 0 ? pieces(reach, kWordBytes) * kWordBytes : reach;
+    } else if (dynamics.mode == Mode::kAsynchronous &&
+               SiteMap::classes(size, reach) <= most / (tiling.variants * processes)) {
+      tiling.add_wrap(axis, size, reach, processes);
+      tiling.halo[axis] = 0;
+    } else {
+      continue;
+    }
+    tiling.rim[axis] = tiling.pad[axis] = 0;
+  }
+}
+
+}  // namespace
+
+double Tiling::tried_cells() const {
+  double cells = 1;
+  for (int axis = 0; axis < 3; ++axis)
+    cells *= periodic[axis] ? extent(axis) : smaller(extent(axis), size[axis]);
+  return cells;
+}
+
 Tiling uncut(const Share& share) {
-  Cell first = share.first();
-  Cell own = share.size();
-  first[share.axis()] = share.tiled().first;
-  own[share.axis()] = share.tiled().count;
-  return {.size = share.lattice().size,
-          .periodic = share.lattice().periodic,
-          .first = first,
-          .own = own,
-          .layout = share.layout(),
-          .stored_from = share.origin(),
-          .stored_periodic = share.periodic(),
-          .core = own,
-          .count = {1, 1, 1}};
+  Tiling tiling;
+  tiling.size = share.lattice().size;
+  tiling.periodic = share.lattice().periodic;
+  tiling.first = share.first();
+  tiling.own = share.size();
+  tiling.first[share.axis()] = share.tiled().first;
+  tiling.own[share.axis()] = share.tiled().count;
+  tiling.layout = share.layout();
+  tiling.stored_from = share.origin();
+  tiling.stored_periodic = share.periodic();
+  tiling.core = tiling.own;
+  tiling.count = {1, 1, 1};
+  return tiling;
 }
 
 Tiling make_tiling(const Share& share, const Program& program, const Dynamics& dynamics, const Cell& core,
@@ -34,15 +75,19 @@ Tiling make_tiling(const Share& share, const Program& program, const Dynamics& d
     tiling.rim[axis] = program.writes.reach(axis);
     tiling.pad[axis] = program.reads.reach(axis);
   }
+  drop_needless_halos(share, program, dynamics, tiling);
   const auto in_words = [&](int cells) {
-    return pieces(cells * lattice.sites_per_cell(), kWordBytes) * kWordBytes;
+    return pieces<std::int64_t>(std::int64_t{cells} * lattice.sites_per_cell(), kWordBytes) * kWordBytes;
   };
-  tiling.pad_bytes = in_words(tiling.pad[0]);
-  const int row = tiling.pad_bytes + in_words(tiling.extent(0));
-  tiling.strides = {lattice.sites_per_cell(), row, row * (tiling.extent(1) + 2 * tiling.pad[1])};
-  tiling.origin = tiling.pad_bytes + tiling.pad[1] * row + tiling.pad[2] * tiling.strides[2];
+  const std::int64_t row = in_words(tiling.pad[0]) + in_words(tiling.extent(0));
+  const std::int64_t plane = row * (tiling.extent(1) + 2 * tiling.pad[1]);
   // One row more holds the pad after the last.
-  tiling.bytes = tiling.strides[2] * (tiling.extent(2) + 2 * tiling.pad[2]) + row;
+  const double bytes = 1.0 * plane * (tiling.extent(2) + 2 * tiling.pad[2]) + 1.0 * row;
+  tiling.bytes = static_cast<int>(std::min<double>(bytes, std::numeric_limits<int>::max()));
+  if (tiling.bytes < bytes) return tiling;
+  tiling.pad_bytes = static_cast<int>(in_words(tiling.pad[0]));
+  tiling.strides = {lattice.sites_per_cell(), static_cast<int>(row), static_cast<int>(plane)};
+  tiling.origin = tiling.pad_bytes + tiling.pad[1] * tiling.strides[1] + tiling.pad[2] * tiling.strides[2];
   return tiling;
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "isobit/surface/model/sites.hpp"
+#include "isobit/surface/rules/site_map.hpp"
 #include "isobit/surface/trials/dynamics.hpp"
 
 // How a lattice is cut into tiles. None of this can change a result.
@@ -17,6 +18,9 @@ ISOBIT_INLINE int floor_divide(int a, int b) { return (a < 0 ? a - b + 1 : a) / 
 ISOBIT_INLINE bool is_within(int value, int first, int count) {
   return static_cast<unsigned>(value - first) < static_cast<unsigned>(count);
 }
+
+/// Two coordinates in a word, so that one addition moves both.
+ISOBIT_HD constexpr std::uint32_t packed(int x, int y) { return static_cast<std::uint32_t>(x + y * 65536); }
 
 /// Whether both of two packed coordinates, each from 0 to below 2^15, lie in their ranges. A field's top bit
 /// survives a subtraction that needs no borrow.
@@ -46,7 +50,8 @@ struct Span {
   int end;
 };
 
-struct Tiling {
+/// As a SiteMap, it is that of a tile in memory.
+struct Tiling : SiteMap {
   /// The whole lattice.
   Cell size{};
   std::array<bool, 3> periodic{};
@@ -67,14 +72,16 @@ struct Tiling {
   /// Unknown cells around the tile, so that no read needs a test. Along x, neighbouring rows share theirs.
   Cell pad{};
   int pad_bytes = 0;
-  /// A tile in memory.
-  Cell strides{};
+  /// Of a tile in memory.
   int origin = 0;
   int bytes = 0;
 
   std::int64_t tiles() const { return std::int64_t{count[0]} * count[1] * count[2]; }
   /// The size of the largest tile.
   ISOBIT_INLINE int extent(int axis) const { return smaller(core[axis], own[axis]) + 2 * halo[axis]; }
+
+  /// How many of its cells are lattice, and so have trials.
+  double tried_cells() const;
 
   ISOBIT_INLINE Tile tile(int index) const {
     const Cell at{index % count[0], index / count[0] % count[1], index / count[0] / count[1]};
@@ -194,7 +201,9 @@ class Patches {
 Tiling uncut(const Share& share);
 
 /// Along x, `core` and `halo` must be multiples of kWordBytes, and `halo` is nowhere below the program's
-/// reach, nor beyond the margin of a share that is split.
+/// reach, nor beyond the margin of a share that is split. Where a core spans an axis, its halo there may be
+/// thinner: just walls if the axis is closed, and none if it wraps. A tile too large to address gets the
+/// largest int as its `bytes`.
 Tiling make_tiling(const Share& share, const Program& program, const Dynamics& dynamics, const Cell& core,
                    const Cell& halo);
 

@@ -52,7 +52,8 @@ struct Pilot {
   /// A single slot has failed, so halving cannot help.
   bool stuck = false;
   float span = 1;
-  int longest = kMostWindowSlots;
+  /// How many stops a window may reach.
+  int most_legs = 1;
   float growth = 1.15F;
   std::int64_t windows = 0;
   std::int64_t redone = 0;
@@ -61,28 +62,31 @@ struct Pilot {
 
   /// Sets the next window. `ticks` are the stops.
   ISOBIT_INLINE void aim(const Tick* ticks, int most_slots) {
-    while (stop < stops && ticks[stop] == now) ++stop;
-    if (stop < stops) window = Window::towards(now, ticks[stop], smaller(most_slots, static_cast<int>(span)));
+    while (stop < stops && ticks[stop] <= now) ++stop;
+    if (stop == stops) return;
+    const Tick farthest = ticks[smaller(stop + most_legs, stops) - 1];
+    window = Window::towards(now, farthest, smaller(most_slots, static_cast<int>(span)));
   }
 
   ISOBIT_INLINE void begin(const Tick* ticks, int count) {
     base_slot = slot_of(now);
     stop = 0;
     stops = count;
-    aim(ticks, longest);
+    aim(ticks, kMostWindowSlots);
   }
 
-  /// Adds an entry of the window's tally to that of its stop. Each tally has `size` entries.
-  ISOBIT_INLINE void add_to_stop(Count* tallies, int size, const Count* totals, int entry) const {
-    tally::add_entry(tallies + std::int64_t{stop} * size, totals, entry, window.first_slot - base_slot);
+  /// Adds an entry of the tally of a leg of the window to that of its stop. Each tally has `size` entries.
+  ISOBIT_INLINE void add_to_stop(Count* tallies, int size, const Count* totals, int entry,
+                                 int leg = 0) const {
+    tally::add_entry(tallies + std::int64_t{stop + leg} * size, totals, entry, window.first_slot - base_slot);
   }
 
   ISOBIT_INLINE void keep_window(const Tick* ticks) {
     ++windows;
     now = window.end_tick();
     current ^= 1;
-    if (2.0F * window.slots() > span && span < static_cast<float>(longest)) span *= growth;
-    aim(ticks, longest);
+    if (2.0F * window.slots() > span && span < kMostWindowSlots) span *= growth;
+    aim(ticks, kMostWindowSlots);
   }
 
   // The span settles where about one window in fifty fails.

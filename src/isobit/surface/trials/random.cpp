@@ -1,5 +1,7 @@
 #include "isobit/surface/trials/random.hpp"
 
+#include <cstring>
+
 #ifdef __AVX2__
 #include <immintrin.h>
 #endif
@@ -9,49 +11,72 @@ namespace isobit::surface {
 #ifdef __AVX2__
 namespace {
 
-// Eight words, in the low halves of 64-bit lanes, where AVX2 multiplies them. Compilers do not find this
-// form.
+using Four = std::uint64_t __attribute__((vector_size(32)));
+using Eight = std::uint64_t __attribute__((vector_size(64)));
+
+// Words in the low halves of 64-bit lanes, where x86 multiplies them. Compilers do not find this form.
+template <class Vector>
 struct Lanes {
-  __m256i even;
-  __m256i odd;
+  static constexpr int kWords = sizeof(Vector) / sizeof(std::uint32_t);
 
-  explicit Lanes(const std::uint32_t* words)
-      : even(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(words))), odd(_mm256_srli_epi64(even, 32)) {}
-  Lanes() = default;
-  Lanes(__m256i evens, __m256i odds) : even(evens), odd(odds) {}
+  Vector even;
+  Vector odd;
 
-  void store(std::uint32_t* words) const {
-    _mm256_storeu_si256(reinterpret_cast<__m256i*>(words),
-                        _mm256_blend_epi32(even, _mm256_slli_epi64(odd, 32), 0xAA));
+  ISOBIT_INLINE void load(const std::uint32_t* words) {
+    std::memcpy(&even, words, sizeof(even));
+    odd = even >> 32;
   }
-  Lanes operator^(const Lanes& other) const { return {even ^ other.even, odd ^ other.odd}; }
-  Lanes operator^(std::uint32_t word) const {
-    return *this ^ Lanes(_mm256_set1_epi64x(word), _mm256_set1_epi64x(word));
+  ISOBIT_INLINE void store(std::uint32_t* words) const {
+    const Vector both = (even & 0xFFFFFFFF) | odd << 32;
+    std::memcpy(words, &both, sizeof(both));
   }
+  ISOBIT_INLINE Lanes operator^(const Lanes& other) const { return {even ^ other.even, odd ^ other.odd}; }
+  ISOBIT_INLINE Lanes operator^(std::uint32_t word) const { return {even ^ word, odd ^ word}; }
 };
 
-void multiply(const Lanes& words, std::uint32_t factor, Lanes& high, Lanes& low) {
-  const __m256i factors = _mm256_set1_epi64x(factor);
-  low = {_mm256_mul_epu32(words.even, factors), _mm256_mul_epu32(words.odd, factors)};
-  high = {_mm256_shuffle_epi32(low.even, 0xF5), _mm256_shuffle_epi32(low.odd, 0xF5)};
+void multiply(const Four& words, std::uint32_t factor, Four& high, Four& low) {
+  low = Four(_mm256_mul_epu32(__m256i(words), _mm256_set1_epi64x(factor)));
+  high = Four(_mm256_shuffle_epi32(__m256i(low), 0xF5));
+}
+
+// With masks, since g++ 12 wrongly finds an unset value in the plain forms.
+__attribute__((target("avx512f"))) void multiply(const Eight& words, std::uint32_t factor, Eight& high,
+                                                 Eight& low) {
+  low = Eight(_mm512_maskz_mul_epu32(0xFF, __m512i(words), _mm512_set1_epi64(factor)));
+  high = Eight(_mm512_maskz_shuffle_epi32(0xFFFF, __m512i(low), _MM_PERM_DDBB));
+}
+
+template <class Vector>
+ISOBIT_INLINE void multiply(const Lanes<Vector>& words, std::uint32_t factor, Lanes<Vector>& high,
+                            Lanes<Vector>& low) {
+  multiply(words.even, factor, high.even, low.even);
+  multiply(words.odd, factor, high.odd, low.odd);
+}
+
+template <class Vector>
+ISOBIT_INLINE void draw_in_lanes(const CounterArrays& arrays, int count) {
+  const auto [a, b, c, d] = arrays;
+  for (int at = 0; at < count; at += Lanes<Vector>::kWords) {
+    Lanes<Vector> words[4];
+    words[0].load(a + at), words[1].load(b + at), words[2].load(c + at), words[3].load(d + at);
+    keyless_philox(words[0], words[1], words[2], words[3]);
+    words[0].store(a + at), words[1].store(b + at), words[2].store(c + at), words[3].store(d + at);
+  }
+}
+
+__attribute__((target("avx512f"), flatten)) void draw_in_sixteens(const CounterArrays& arrays, int count) {
+  draw_in_lanes<Eight>(arrays, count);
 }
 
 }  // namespace
 #endif
 
-void draw_words(std::uint32_t* a, std::uint32_t* b, std::uint32_t* c, std::uint32_t* d, int count) {
+void draw_words(const CounterArrays& arrays, int count, [[maybe_unused]] int most_lanes) {
 #ifdef __AVX2__
-  for (int at = 0; at < count; at += 8) {
-    Lanes words[4] = {Lanes(a + at), Lanes(b + at), Lanes(c + at), Lanes(d + at)};
-    keyless_philox(words[0], words[1], words[2], words[3]);
-    words[0].store(a + at);
-    words[1].store(b + at);
-    words[2].store(c + at);
-    words[3].store(d + at);
-  }
-#else
-  for (int at = 0; at < count; ++at) keyless_philox(a[at], b[at], c[at], d[at]);
+  if (most_lanes >= 16 && __builtin_cpu_supports("avx512f")) return draw_in_sixteens(arrays, count);
+  if (most_lanes >= 8) return draw_in_lanes<Four>(arrays, count);
 #endif
+  for (int at = 0; at < count; ++at) keyless_philox(arrays.a[at], arrays.b[at], arrays.c[at], arrays.d[at]);
 }
 
 }  // namespace isobit::surface

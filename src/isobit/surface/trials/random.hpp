@@ -64,7 +64,26 @@ class Random {
 /// Arrays of counters may be read and written up to a multiple of this.
 inline constexpr int kCountersAtOnce = 16;
 
-/// Turns `count` counters, kept as an array for each of their four words, into their random words.
-void draw_words(std::uint32_t* a, std::uint32_t* b, std::uint32_t* c, std::uint32_t* d, int count);
+/// Counters, or their random words, as an array for each of their four words.
+struct CounterArrays {
+  std::uint32_t* a = nullptr;
+  std::uint32_t* b = nullptr;
+  std::uint32_t* c = nullptr;
+  std::uint32_t* d = nullptr;
+
+  void set(int index, const PhiloxWords& words) const {
+    a[index] = words.a;
+    b[index] = words.b;
+    c[index] = words.c;
+    d[index] = words.d;
+  }
+  PhiloxWords operator[](int index) const { return {a[index], b[index], c[index], d[index]}; }
+};
+
+/// Turns `count` counters into their random words, as many at once as the processor and `most_lanes` allow.
+void draw_words(const CounterArrays& arrays, int count, int most_lanes = kCountersAtOnce);
+inline void draw_words(std::uint32_t* a, std::uint32_t* b, std::uint32_t* c, std::uint32_t* d, int count) {
+  draw_words({a, b, c, d}, count);
+}
 
 }  // namespace isobit::surface

@@ -27,8 +27,10 @@ class Stage {
     return within_block(axis == 0 ? subset.a : subset.b);
   }
 
-  /// A block's trial: `a` picks the process.
-  ISOBIT_INLINE PhiloxWords trial(int column, int row) const { return draw(Purpose::kBlock, column, row); }
+  /// The address of a block's trial, whose `a` picks the process.
+  ISOBIT_INLINE PhiloxWords trial_counter(int column, int row) const {
+    return dynamics_.random.counter(Purpose::kBlock, number_, column, row);
+  }
 
  private:
   ISOBIT_INLINE bool is_extended() const { return dynamics_.mode == Mode::kExtendedBlock; }
@@ -43,10 +45,11 @@ class Stage {
   std::uint64_t number_;
 };
 
-/// A cell's trial in a step of the synchronous mode: `a` picks the process. `row` is `z * size[1] + y`.
-ISOBIT_INLINE PhiloxWords synchronous_words(const Random& random, std::uint64_t step, int x,
-                                            std::uint32_t row) {
-  return random.words(Purpose::kCell, step, x, row);
+/// The address of a cell's trial in a step of the synchronous mode, whose `a` picks the process. `row` is
+/// `z * size[1] + y`.
+ISOBIT_INLINE PhiloxWords synchronous_counter(const Random& random, std::uint64_t step, int x,
+                                              std::uint32_t row) {
+  return random.counter(Purpose::kCell, step, x, row);
 }
 
 }  // namespace isobit::surface

@@ -27,11 +27,12 @@ constexpr std::uint32_t poisson_threshold(int count) {
   return static_cast<std::uint32_t>(total * 0x1p31);
 }
 
-template <int... kCounts>
-ISOBIT_INLINE int poisson_count(std::uint32_t word, std::integer_sequence<int, kCounts...> /*counts*/) {
+template <int kFirst, int... kMore>
+ISOBIT_INLINE int thresholds_passed(std::uint32_t word, std::integer_sequence<int, kMore...> /*more*/) {
   // A borrow, since a compiler would turn comparisons into branches that cannot be predicted.
   return static_cast<int>(
-      (((std::integral_constant<std::uint32_t, poisson_threshold(kCounts)>::value - (word >> 1)) >> 31) +
+      (((std::integral_constant<std::uint32_t, poisson_threshold(kFirst + kMore)>::value - (word >> 1)) >>
+        31) +
        ...));
 }
 
@@ -39,7 +40,14 @@ ISOBIT_INLINE int poisson_count(std::uint32_t word, std::integer_sequence<int, k
 
 /// The number of trials that a random word stands for.
 ISOBIT_INLINE int poisson_count(std::uint32_t word) {
-  return detail::poisson_count(word, std::make_integer_sequence<int, kMostTrialsPerPatch>{});
+  constexpr int kUsual = 14;
+  const int count = detail::thresholds_passed<0>(word, std::make_integer_sequence<int, kUsual>{});
+#ifdef __CUDA_ARCH__
+  // On the host, loops of these are vectorised.
+  if (count < kUsual) return count;
+#endif
+  return count + detail::thresholds_passed<kUsual>(
+                     word, std::make_integer_sequence<int, kMostTrialsPerPatch - kUsual>{});
 }
 
 ISOBIT_INLINE int trial_count(const Random& random, std::uint32_t patch, std::uint64_t slot) {
