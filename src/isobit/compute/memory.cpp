@@ -22,12 +22,13 @@ std::size_t mapped_bytes(std::size_t bytes) {
   return std::max(bytes, (bytes + kHugePage - 1) / kHugePage * kHugePage);
 }
 
+// Threads take the shares that they take in a launch, so each finds its part in its own cache.
 template <class Action>
 void in_pieces(const Device& device, std::size_t bytes, const Action& action) {
-  for_each_task(device, (bytes + kLargeBytes - 1) / kLargeBytes, [&](std::int64_t piece, int) {
-    const std::size_t first = piece * kLargeBytes;
-    action(first, std::min(kLargeBytes, bytes - first));
-  });
+  constexpr std::size_t kWorthThreads = std::size_t{128} << 10;
+  if (device.threads() == 1 || bytes < kWorthThreads) return action(0, bytes);
+  for_each_share(device.threads(), static_cast<std::int64_t>(bytes),
+                 [&](std::int64_t first, std::int64_t last) { action(first, last - first); });
 }
 
 }  // namespace
