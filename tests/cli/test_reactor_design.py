@@ -142,6 +142,25 @@ def test_the_power_is_the_stated_wattage(tmp_path):
     )
 
 
+@pytest.mark.parametrize("key", ["fission", "kappa_fission"])
+@pytest.mark.parametrize(
+    ("half", "expected"),
+    [
+        ({"like": "F", "nu_fission": [0, 0.0675]}, [0, 0.025]),
+        ({"like": "F", "nu_fission": [0.027, 0.135]}, [0.01, 0.05]),
+        ({"like": "F", "change": {"burnup": {"nu_fission": [0, -0.027]}}}, [0, 0.03]),
+        ({"like": "F", "nu_fission": [0, 0]}, [0, 0]),
+    ],
+)
+def test_the_power_follows_a_nu_fission_that_is_replaced_or_changed(tmp_path, key, half, expected):
+    fuel = FUEL | {"nu_fission": [0, 0.135], key: [0, 0.05]}
+    geometry = {"kind": "slab", "x": [30, 30], "map": "F H", "mesh": 30}
+    core = case(geometry, MIRRORS, {"F": fuel, "H": half}, feedback={"burnup": {"value": 2, "reference": 0}})
+    _, arrays = solve_with_arrays(tmp_path, core)
+    power, flux = arrays["power_density"], arrays["flux"]
+    assert power[1] / power[0] == pytest.approx((flux[1] @ expected) / (flux[0] @ fuel[key]))
+
+
 def test_the_delayed_spectrum_joins_the_prompt_one(tmp_path):
     geometry = {"kind": "slab", "x": [10], "map": "F"}
     mixed = solve(tmp_path, case(geometry, MIRRORS, kinetics={"beta": [0.04, 0.06], "chi_delayed": [0, 1]}))

@@ -8,6 +8,8 @@
 namespace isobit::reactor {
 namespace {
 
+constexpr double kNeutronsPerFission = 2.43;
+
 void add(const Setting& setting, double amount, std::vector<double>& values) {
   const std::vector<Setting> items = by_group(setting, static_cast<int>(values.size()));
   for (std::size_t g = 0; g < values.size(); ++g) values[g] += amount * items[g].number();
@@ -24,6 +26,15 @@ Matrix read_scatter(const Setting& setting, int groups, bool is_change) {
     }
   }
   return scatter;
+}
+
+bool gives_fission(const Setting& table) { return table.has("fission") || table.has("kappa_fission"); }
+
+// The nu_fission of the material that supplies the fission, which one that is like it may have replaced.
+std::vector<double> nu_fission_beside_fission(const Lineage& lineage, int groups) {
+  const Lineage supplier{{std::ranges::find_if(lineage.tables, gives_fission), lineage.tables.end()}};
+  const auto given = supplier.find("nu_fission");
+  return given ? non_negative_by_group(*given, groups) : std::vector<double>(groups);
 }
 
 }  // namespace
@@ -56,7 +67,8 @@ std::optional<Setting> Lineage::find_either(std::string_view key, std::string_vi
   return std::nullopt;
 }
 
-Constants::Constants(const Lineage& lineage, int groups) : least_absorption_(groups) {
+Constants::Constants(const Lineage& lineage, int groups, double joules_per_fission)
+    : joules_per_fission_(joules_per_fission), least_absorption_(groups) {
   const Setting& own = lineage.tables[0];
   const auto optional = [&](std::string_view key) {
     const auto setting = lineage.find(key);
@@ -84,13 +96,36 @@ Constants::Constants(const Lineage& lineage, int groups) : least_absorption_(gro
   if (const auto fission = lineage.find_either("fission", "kappa_fission")) {
     fission_ = non_negative_by_group(*fission, groups);
     fission_is_heat_ = fission->name() == "kappa_fission";
+    follow_nu_fission(nu_fission_beside_fission(lineage, groups));
   }
   const auto scatter = lineage.find("scatter");
   material_.scatter =
       scatter || groups > 1 ? read_scatter(scatter ? *scatter : own["scatter"], groups, false) : Matrix(1);
 }
 
+// Each group keeps its neutrons per fission. One that had none takes the mean.
+void Constants::follow_nu_fission(const std::vector<double>& before) {
+  const std::vector<double>& now = material_.nu_fission;
+  if (now == before) return;
+  double fissions = 0;
+  double neutrons = 0;
+  for (std::size_t g = 0; g < before.size(); ++g) {
+    if (before[g] <= 0) continue;
+    fissions += fission_[g];
+    neutrons += before[g];
+  }
+  const double usual = (fission_is_heat_ ? joules_per_fission_ : 1) / kNeutronsPerFission;
+  for (std::size_t g = 0; g < before.size(); ++g) {
+    if (before[g] > 0) {
+      fission_[g] *= now[g] / before[g];
+    } else {
+      fission_[g] += (now[g] - before[g]) * (neutrons > 0 ? fissions / neutrons : usual);
+    }
+  }
+}
+
 void Constants::change(const Setting& table, double amount) {
+  const std::vector<double> nu_fission = material_.nu_fission;
   table.allow_only({"diffusion", "transport", "absorption", "nu_fission", "fission", "kappa_fission",
                     "scatter", "source"});
   for (const Setting& entry : table.entries()) {
@@ -114,6 +149,7 @@ void Constants::change(const Setting& table, double amount) {
       add(entry, amount, fission_);
     }
   }
+  if (!fission_.empty() && !gives_fission(table)) follow_nu_fission(nu_fission);
 }
 
 void Constants::check(const Setting& where, bool clamp) {
@@ -138,13 +174,12 @@ void Constants::check(const Setting& where, bool clamp) {
   }
 }
 
-Material Constants::finish(double joules_per_fission) const {
-  constexpr double kNeutronsPerFission = 2.43;
+Material Constants::finish() const {
   Material material = material_;
   material.heat = fission_.empty() ? material.nu_fission : fission_;
-  const double per_fission = fission_is_heat_ ? 1 : joules_per_fission;
+  const double per_fission = fission_is_heat_ ? 1 : joules_per_fission_;
   for (double& heat : material.heat)
-    heat *= fission_.empty() ? joules_per_fission / kNeutronsPerFission : per_fission;
+    heat *= fission_.empty() ? joules_per_fission_ / kNeutronsPerFission : per_fission;
   return material;
 }
 

@@ -26,17 +26,21 @@ struct Lineage {
 /// Group constants as a case gives them, before those that are left out are derived.
 class Constants {
  public:
-  Constants(const Lineage& lineage, int groups);
+  Constants(const Lineage& lineage, int groups, double joules_per_fission);
 
   /// Adds `amount` times a table of changes.
   void change(const Setting& table, double amount);
   /// Refuses constants that changes have made negative. A rod may take away more than there is; that leaves
   /// zero.
   void check(const Setting& where, bool clamp);
-  Material finish(double joules_per_fission) const;
+  Material finish() const;
 
  private:
+  /// Changes the fission in step with nu_fission, which was `before`.
+  void follow_nu_fission(const std::vector<double>& before);
+
   Material material_;
+  double joules_per_fission_;
   std::vector<double> fission_;
   bool fission_is_heat_ = false;
   std::vector<double> least_absorption_;

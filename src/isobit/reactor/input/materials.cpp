@@ -117,7 +117,8 @@ class MaterialReader {
   }
 
   Constants in_state(const Lineage& family, const Departures& departures) const {
-    Constants constants(family, groups_);
+    Constants constants(family, groups_,
+                        root_.section("power").get("joules_per_fission", 3.204e-11).positive());
     if (const auto changes = family.find("change")) {
       for (const Setting& change : changes->entries()) {
         const auto found = departures.find(change.name());
@@ -131,8 +132,7 @@ class MaterialReader {
   }
 
   Material complete(const Constants& constants, const Lineage& family) const {
-    Material material =
-        constants.finish(root_.section("power").get("joules_per_fission", 3.204e-11).positive());
+    Material material = constants.finish();
     const Setting buckling = family.find("buckling").value_or(root_["geometry"].get("buckling", 0));
     for (const Setting& item : by_group(buckling, groups_, true)) material.buckling.push_back(item.number());
     material.discontinuity = discontinuity(family);
