@@ -119,6 +119,72 @@ def test_random_cores_match_scipy_to_the_tolerance(tmp_path, seed, iteration):
         assert flux / flux.sum() == pytest.approx(expected / expected.sum(), rel=1e-5)
 
 
+def harsh_core(seed):
+    """Constants and widths that span decades, with holes that often cut the core into islands."""
+    random = np.random.default_rng(seed)
+    groups = int(random.choice([1, 2, 2, 3, 5]))
+
+    def decades(low, high, size=groups):
+        return 10 ** random.uniform(low, high, size)
+
+    materials = {
+        name: {
+            "diffusion": decades(-1.5, 2).tolist(),
+            "absorption": decades(-4, 0).tolist(),
+            "nu_fission": (decades(-3, -0.5) * (name in "AB")).tolist(),
+            "chi": random.dirichlet(np.ones(groups)).tolist(),
+            "scatter": np.triu(decades(-4, -0.5, (groups, groups)), -(seed % 2)).tolist(),
+        }
+        for name in "ABCD"
+    }
+    words = random.choice(list("ABCD."), (5, 5))
+    words[2, 2] = "A"
+    geometry = {"kind": "xyz", **{axis: decades(0, 1.7, 5).tolist() for axis in "xy"}, "z": [1.0]}
+    geometry |= {
+        "mesh": random.uniform(1.5, 6),
+        "layers": ["all"],
+        "maps": {"all": "\n".join(map(" ".join, words))},
+    }
+    boundary = {
+        "default": str(random.choice(["reflective", "vacuum", "zero-flux"])),
+        "z_min": "reflective",
+        "z_max": "reflective",
+    }
+    return case(geometry, boundary, materials, run={"method": "finite-difference", "estimate_error": False})
+
+
+# An iteration over all islands at once stalls on the first three and takes the wrong island on the next two.
+# The last three have a cell that is nearly critical by itself.
+HARDEST = [119, 316, 371, 151, 692, 214, 477, 1130]
+
+
+@pytest.mark.parametrize(
+    "seed", [*HARDEST, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(100))]
+)
+def test_harsh_cores_match_scipy(tmp_path, seed):
+    core = harsh_core(seed)
+    k_eff, _ = reactor_scipy.build(core).fundamental_mode()
+    assert solve(tmp_path, core)["k_eff"] == pytest.approx(k_eff, rel=3e-6)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_islands_do_not_feel_each_other(tmp_path, method):
+    materials = {"F": FUEL, "G": FUEL | {"absorption": [0.01, 0.09]}, "S": WATER | {"source": [1, 0]}}
+    geometry = {"kind": "xy", "x": [30, 4, 30, 4, 30], "y": [40], "mesh": 2}
+
+    def solved(picture):
+        used = {name: material for name, material in materials.items() if name in picture}
+        return solve_with_arrays(
+            tmp_path, case(geometry | {"map": picture}, {}, used), f"run.method={method}"
+        )
+
+    (summary, arrays), (alone, expected) = solved("G . F . G"), solved(". . F . .")
+    assert summary["k_eff"] == pytest.approx(alone["k_eff"], abs=2e-6)
+    assert arrays["flux"] == pytest.approx(3 * expected["flux"], rel=1e-4)
+    both, left = solved("S . F . S")[1]["flux"], solved("S . . . .")[1]["flux"]
+    assert both == pytest.approx(left + left[:, ::-1], rel=1e-4)
+
+
 @pytest.mark.parametrize("iteration", ["multigrid", "sor"])
 @pytest.mark.parametrize("seed", range(5))
 def test_random_sources_match_scipy(tmp_path, seed, iteration):

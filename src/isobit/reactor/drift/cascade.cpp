@@ -146,9 +146,10 @@ void Cascade::relax(Level& level, float outside, int effort) const {
            Relax<kAxes>{box, level.couplings, level.residuals.data(), level.inverses.data(),
                         level.values.data(), level.next.data(), static_cast<float>(terms_.speed), outside});
   };
-  // Coarse cells blur the streamlines, so further passes over them gain little.
-  constexpr int kCoarsePasses = 12;
-  const int most = &level == &levels_.front() ? terms_.passes : std::min(terms_.passes, kCoarsePasses);
+  // Coarse cells blur the streamlines, so further passes over them only pay under a fine mesh.
+  const int* finest = levels_.front().box.size;
+  const int coarse_passes = std::max({120, finest[0], finest[1], finest[2]}) / 10;
+  const int most = &level == &levels_.front() ? terms_.passes : std::min(terms_.passes, coarse_passes);
   const int passes = effort * std::min(most, 4 + box.size[0] + box.size[1] + box.size[2]);
   for (int count = 0; count < passes; ++count) {
     level.values.exchange_halos(false);

@@ -1,6 +1,6 @@
 #include "isobit/reactor/drift/delayed.hpp"
 
-#include "isobit/compute/launch.hpp"
+#include "isobit/reactor/solve/launch_cells.hpp"
 
 namespace isobit::reactor {
 namespace {
@@ -58,7 +58,8 @@ DelayedSource::DelayedSource(const Mesh& mesh, Level& level)
 }
 
 void DelayedSource::keep_prompt() {
-  launch(level_.device(), level_.extent(), drift::KeepPrompt{table_.view(), level_.view().rows});
+  launch_cells(level_.device(), level_.extent(), level_.shape().groups,
+               drift::KeepPrompt<0>{table_.view(), level_.view().rows});
 }
 
 void DelayedSource::update(double lambda, double tolerance) {

@@ -79,15 +79,16 @@ struct EmitNeutrons {
 };
 
 /// Leaves only prompt neutrons in rows of which each cell has its own.
+template <int N>
 struct KeepPrompt {
   FissionView view;
   RowTable rows;
 
-  ISOBIT_INLINE void operator()(int i, int layer, int) const {
+  ISOBIT_INLINE void operator()(int i, int layer) const {
     const FissionView::Cell cell = view.at(i, layer);
     if (cell.volume == 0) return;
-    const Row<0> row = rows.at<0>(i, layer);
-    for (int g = 0; g < view.groups; ++g) row.spectrum()[g] = cell.prompt[g];
+    const Row<N> row = rows.at<N>(i, layer);
+    row.each([&](auto g) { g.set(row.spectrum(), g.of(cell.prompt)); });
     row.factor();
   }
 };

@@ -5,6 +5,7 @@
 #include "isobit/reactor/drift/mixer.hpp"
 #include "isobit/reactor/drift/passage_kernels.hpp"
 #include "isobit/reactor/drift/transport_kernels.hpp"
+#include "isobit/reactor/solve/launch_cells.hpp"
 
 namespace isobit {
 
@@ -18,12 +19,12 @@ ISOBIT_LAUNCHED(Inherit);
 ISOBIT_LAUNCHED(InvertDiagonal);
 ISOBIT_LAUNCHED(JoinCells);
 ISOBIT_LAUNCHED(JoinFaces);
-ISOBIT_LAUNCHED(KeepPrompt);
 ISOBIT_LAUNCHED(Relax<2>);
 ISOBIT_LAUNCHED(Relax<3>);
 ISOBIT_LAUNCHED(StoreFamily);
 ISOBIT_LAUNCHED(SumOutflows);
 ISOBIT_LAUNCHED(TakeStep);
+ISOBIT_FOR_GROUPS(drift::KeepPrompt, 0);
 
 ISOBIT_REDUCED(ApplyProjection);
 ISOBIT_REDUCED(FindCapacities);

@@ -5,16 +5,9 @@
 
 #include "isobit/compute/launch.hpp"
 #include "isobit/reactor/model/matrix.hpp"
+#include "isobit/reactor/solve/slots.hpp"
 
 namespace isobit::reactor::drift {
-namespace {
-
-template <class Slots>
-void age(Slots& slots) {
-  std::rotate(slots.begin(), slots.end() - 1, slots.end());
-}
-
-}  // namespace
 
 Mixer::Mixer(const Device& device, const Box& box) : device_(device), box_(box) {
   for (int slot = 0; slot < kDepth; ++slot) {

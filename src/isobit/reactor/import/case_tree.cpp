@@ -26,7 +26,7 @@ void set_maps(const std::vector<std::vector<std::string>>& layers, std::size_t c
     geometry["map"] = map_text(layers[0], columns);
     return;
   }
-  Catalogue<std::string> numbers;
+  Catalogue numbers;
   Value maps;
   std::vector<std::string> names;
   for (const std::vector<std::string>& layer : layers) {

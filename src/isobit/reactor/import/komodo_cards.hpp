@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <string>
 #include <vector>
@@ -7,6 +8,10 @@
 #include "isobit/compute/errors.hpp"
 
 namespace isobit::reactor {
+
+inline constexpr int kLargestKomodoCount = 100'000;
+/// In the order of a deck: east, west, north, south, bottom, top.
+inline constexpr std::array kKomodoFaces{"x_max", "x_min", "y_max", "y_min", "z_min", "z_max"};
 
 /// The body of one card of a KOMODO deck. Each record is one line, and what follows its values is ignored.
 class KomodoCard {

@@ -3,12 +3,11 @@
 #include "isobit/reactor/kinetics/parameter_kernels.hpp"
 #include "isobit/reactor/kinetics/step_kernels.hpp"
 #include "isobit/reactor/kinetics/step_sums.hpp"
+#include "isobit/reactor/solve/launch_cells.hpp"
 
 namespace isobit {
 
-template void launch_on_gpu(const Extent&, const reactor::Assemble<0>&);
-template void launch_on_gpu(const Extent&, const reactor::Assemble<2>&);
-template void launch_on_gpu(const Extent&, const reactor::Assemble<4>&);
+ISOBIT_FOR_ALL_GROUPS(Assemble);
 template void launch_on_gpu(const Extent&, const reactor::Births&);
 template void launch_on_gpu(const Extent&, const reactor::StoreBlend&);
 

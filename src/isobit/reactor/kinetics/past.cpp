@@ -1,8 +1,7 @@
 #include "isobit/reactor/kinetics/past.hpp"
 
-#include <algorithm>
-
 #include "isobit/compute/launch.hpp"
+#include "isobit/reactor/solve/slots.hpp"
 
 namespace isobit::reactor {
 
@@ -20,16 +19,16 @@ void Past::store(const Weights& weights, double least, Field<double>& field) con
 }
 
 void Past::push(const Field<double>& field) {
-  std::ranges::rotate(states_, states_.end() - 1);
+  age(states_);
   states_[0].copy_from(field);
 }
 
 void Past::copy_from(const Past& other) {
-  for (int age = 0; age < kPast; ++age) states_[age].copy_from(other.states_[age]);
+  for (int slot = 0; slot < kPast; ++slot) states_[slot].copy_from(other.states_[slot]);
 }
 
 void Past::keep(Archive archive) {
-  for (int age = 0; age < kPast; ++age) archive.keep(std::to_string(age), states_[age]);
+  for (int slot = 0; slot < kPast; ++slot) archive.keep(std::to_string(slot), states_[slot]);
 }
 
 }  // namespace isobit::reactor

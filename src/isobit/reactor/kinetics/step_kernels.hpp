@@ -13,14 +13,15 @@ struct Assemble {
   /// Whether the kinds' rows hold the leakage. If not, the nodal method adds it and factors the row.
   bool coupled;
 
-  ISOBIT_INLINE void operator()(int cell, int layer, int) const {
+  ISOBIT_INLINE void operator()(int cell, int layer) const {
     const Place& place = core.place(cell, layer);
     const Row<N> kind = core.kinds.at<N>(cell, layer);
     const Row<N> row = core.level.rows.at<N>(cell, layer);
-    const int groups = row.groups();
-    for (int i = 0; i < (groups + 3) * groups; ++i) row.data[i] = kind.data[i];
-    for (int i = 0; coupled && i < core.level.sides() * groups; ++i) row.inflow(0)[i] = kind.inflow(0)[i];
-    if (place.material >= 0) react(place, row, cell, layer);
+    row.copy_reactions(kind);
+    for (int side = 0; coupled && side < row.sides; ++side)
+      row.each([&](auto g) { g.set(row.inflow(side), g.of(kind.inflow(side))); });
+    row.sync();
+    if (place.material >= 0 && row.leads()) react(place, row, cell, layer);
     if (coupled) row.factor();
   }
 
@@ -37,24 +38,18 @@ struct Assemble {
       const double warmth = place.volume * warm(place, material, heats, flux, index);
       for (int g = 0; g < groups; ++g) add(material.warmth(), g, warmth, row, heats);
     }
-    for (int g = 0; g < groups; ++g) {
-      const double neutrons = place.volume * material.slowness()[g];
-      row.block(g)[g] += core.rate * neutrons;
-      row.production()[g] *= core.lambda;
-      row.spectrum()[g] = material.spectrum()[g];
-      row.source()[g] += neutrons * core.past_flux[index * groups + g];
-    }
-    if (core.flows) return emit_flowing(material, row, dot(row.production(), flux, groups), index);
     const double* past = core.past_precursors + index * core.families;
-    Work<N> source(row.source());
-    for (int g = 0; g < groups; g += Pack<N>::kSize) {
-      Pack<N> sum = Pack<N>::load(row.source() + g);
-      for (int family = 0; family < core.families; ++family)
-        sum +=
-            material.decayed()[family] * past[family] * Pack<N>::load(material.delayed_spectrum(family) + g);
-      source.set(g, sum);
-    }
-    source.finish();
+    row.every([&](auto g) {
+      const auto neutrons = place.volume * g.of(material.slowness());
+      row.set_diagonal(g, row.diagonal(g) + core.rate * neutrons);
+      g.set(row.production(), core.lambda * g.of(row.production()));
+      g.set(row.spectrum(), g.of(material.spectrum()));
+      auto source = g.of(row.source()) + neutrons * g.of(core.past_flux + index * groups);
+      for (int family = 0; family < core.families && !core.flows; ++family)
+        source += material.decayed()[family] * past[family] * g.of(material.delayed_spectrum(family));
+      g.set(row.source(), source);
+    });
+    if (core.flows) emit_flowing(material, row, dot(row.production(), flux, groups), index);
   }
 
   // Flowing precursors lag an iteration behind. The share of them that was born within the step is made to

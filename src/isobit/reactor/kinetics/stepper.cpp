@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "isobit/compute/launch.hpp"
 #include "isobit/reactor/kinetics/step_kernels.hpp"
 #include "isobit/reactor/solve/finite_differences.hpp"
+#include "isobit/reactor/solve/launch_cells.hpp"
 
 namespace isobit::reactor {
 namespace {
@@ -100,7 +100,8 @@ void Stepper::prepare(const StepRule& rule) {
 
 void Stepper::assemble() {
   with_groups(level_.shape().groups, [&](auto groups) {
-    launch(level_.device(), level_.extent(), Assemble<groups>{view(), nodal_ == nullptr});
+    launch_cells(level_.device(), level_.extent(), level_.shape().groups,
+                 Assemble<groups>{view(), nodal_ == nullptr});
   });
 }
 

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "isobit/reactor/kinetics/stepper.hpp"
+#include "isobit/reactor/study/coordinates.hpp"
 
 namespace isobit::reactor {
 
@@ -43,7 +44,7 @@ void Stepper::record(const Weights& weights, Recorder& recorder) {
 }
 
 Tally Stepper::inspect(const Weights& weights, double time, Recorder& recorder) {
-  record_grid(origin_.mesh, recorder);
+  record_coordinates(origin_.mesh, recorder);
   record_families(origin_.mesh.model(), recorder);
   for (const Shown& field : shown()) {
     field.states->store(weights, 0, *field.scratch);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <span>
 
 namespace isobit::reactor {
 namespace {
@@ -64,30 +65,30 @@ std::vector<int> pair_up(const Grid& fine, int axis, double widest, bool heeds_w
   return parents;
 }
 
-// Gives each coarse cell one side for each coarse cell that it touches.
-void link_parents(const Plane& fine, const std::vector<int>& parents, Plane& coarse) {
-  std::vector<std::vector<Link>> links(coarse.size());
-  const auto side_to = [&](int cell, int other) {
-    return std::ranges::find(links[cell], other, &Link::cell) - links[cell].begin();
+// Gives each coarse cell one side for each coarse cell that it touches. Returns false if it has too few.
+bool link_parents(const Plane& fine, const std::vector<int>& parents, Plane& coarse) {
+  coarse.links.assign(coarse.sites.size() * coarse.sides, {});
+  const auto sides_of = [&](std::size_t cell) {
+    return std::span(coarse.links).subspan(cell * coarse.sides, coarse.sides);
   };
   for (int cell = 0; cell < fine.size(); ++cell) {
-    std::vector<Link>& own = links[parents[cell]];
-    own.reserve(fine.sides);
+    const std::span own = sides_of(parents[cell]);
     for (int side = 0; side < fine.sides; ++side) {
       const Link& link = fine.link(cell, side);
       if (link.cell == kNone || parents[link.cell] == parents[cell]) continue;
-      if (side_to(parents[cell], parents[link.cell]) == std::ssize(own))
-        own.push_back({parents[link.cell], 0, link.axis});
+      const int other = parents[link.cell];
+      auto place = own.begin();
+      while (place != own.end() && place->cell != kNone && place->cell != other) ++place;
+      if (place == own.end()) return false;
+      if (place->cell == kNone) *place = {other, 0, link.axis};
     }
-    coarse.sides = std::max(coarse.sides, static_cast<int>(own.size()));
   }
-  coarse.links.resize(links.size() * coarse.sides);
   for (int cell = 0; cell < coarse.size(); ++cell) {
-    for (std::size_t side = 0; side < links[cell].size(); ++side) {
-      Link& link = coarse.links[static_cast<std::size_t>(cell) * coarse.sides + side] = links[cell][side];
-      link.back = side_to(link.cell, cell);
+    for (Link& link : sides_of(cell)) {
+      while (link.cell != kNone && coarse.link(link.cell, link.back).cell != cell) ++link.back;
     }
   }
+  return true;
 }
 
 }  // namespace
@@ -142,8 +143,9 @@ Coarsening coarsen(const Grid& fine) {
 
   coarse.plane.sites = SiteIndex(sites).distinct_sites();
   const SiteIndex index(coarse.plane.sites);
+  result.cell_parents.reserve(sites.size());
   for (const Site& site : sites) result.cell_parents.push_back(index.find(site));
-  link_parents(fine.plane, result.cell_parents, coarse.plane);
+  while (!link_parents(fine.plane, result.cell_parents, coarse.plane)) ++coarse.plane.sides;
   const std::vector<int> places = sort_by_colour(coarse.plane, triangles);
   for (int& parent : result.cell_parents) parent = places[parent];
   return result;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numbers>
 #include <tuple>
+#include <utility>
 
 #include "isobit/reactor/mesh/catalogue.hpp"
 
@@ -67,10 +68,23 @@ bool Mesh::set_state(const MaterialSet& materials, const std::vector<double>& po
   return false;
 }
 
+void Mesh::keep_only(const std::vector<int>& regions) {
+  std::vector<int>& materials = model_.geometry.materials;
+  std::vector<int> kept(materials.size(), kNone);
+  for (const int region : regions) kept[region] = materials[region];
+  materials = std::move(kept);
+  find_columns();
+  fill_zones();
+  find_plane_kinds();
+  find_layer_kinds();
+}
+
 std::vector<bool> Mesh::find_columns() {
+  columns_.clear();
+  column_samples_.clear();
   const std::vector<int>& materials = model_.geometry.materials;
   std::vector<bool> used(plane_regions_);
-  Catalogue<Key> columns;
+  Catalogue columns;
   for (int region = 0; region < plane_regions_; ++region) {
     Key key{model_.banks.empty() ? 0.0 : model_.bank_map[region]};
     for (std::size_t index = region; index < materials.size(); index += plane_regions_) {
@@ -96,8 +110,8 @@ void Mesh::fill_zones() {
   mixtures_.clear();
   zones_.clear();
   column_materials_.clear();
-  Catalogue<Key> mixtures;
-  Catalogue<Key> zones;
+  Catalogue mixtures;
+  Catalogue zones;
   for (int layer = 0; layer < layers().size(); ++layer) {
     std::vector<int> row;
     for (const int region : column_samples_) {
@@ -111,35 +125,54 @@ void Mesh::fill_zones() {
           materials_.push_back(mixture(model_.materials[material], model_.rodded[material], share));
         };
         material = static_cast<int>(model_.materials.size()) +
-                   mixtures.number({1.0 * material, share, 1.0 * owner}, mix);
+                   mixtures.number(std::array{1.0 * material, share, 1.0 * owner}, mix);
       }
       row.push_back(material);
     }
-    zones_.push_back(zones.number(Key(row.begin(), row.end()), [&] { column_materials_.push_back(row); }));
+    zones_.push_back(zones.number(row, [&] { column_materials_.push_back(row); }));
   }
 }
 
 void Mesh::find_plane_kinds() {
-  Catalogue<Key> kinds;
+  plane_kinds_.clear();
+  plane_samples_.clear();
+  plane_sides_.clear();
+  Catalogue kinds;
   Key key;
-  Key last;
+  std::vector<Side> sides(plane().sides);
   for (int cell = 0; cell < plane().size(); ++cell) {
-    key = {area(cell), 1.0 * columns_[lattice_.regions[cell]]};
-    for (int side = 0; side < plane().sides; ++side) append(plane_side(cell, side), key);
-    plane_kinds_.push_back(key == last ? plane_kinds_.back()
-                                       : kinds.number(key, [&] { plane_samples_.push_back(cell); }));
-    key.swap(last);
+    const std::array own{area(cell), 1.0 * columns_[lattice_.regions[cell]]};
+    bool is_like_last = cell > 0 && std::equal(own.begin(), own.end(), key.begin());
+    for (int side = 0; side < plane().sides; ++side) {
+      const Side next = plane_side(cell, side);
+      is_like_last = std::exchange(sides[side], next) == next && is_like_last;
+    }
+    if (is_like_last) {
+      plane_kinds_.push_back(plane_kinds_.back());
+      continue;
+    }
+    key.assign(own.begin(), own.end());
+    for (const Side& side : sides) append(side, key);
+    plane_kinds_.push_back(kinds.number(key, [&] {
+      plane_samples_.push_back(cell);
+      plane_sides_.insert(plane_sides_.end(), sides.begin(), sides.end());
+    }));
   }
 }
 
 void Mesh::find_layer_kinds() {
   layer_kinds_.clear();
   layer_samples_.clear();
-  Catalogue<Key> kinds;
+  layer_sides_.clear();
+  Catalogue kinds;
   for (int layer = 0; layer < layers().size(); ++layer) {
     Key key{layers().widths[layer], 1.0 * zones_[layer]};
-    for (int side = 0; side < kAxialSides; ++side) append(layer_side(layer, side), key);
-    layer_kinds_.push_back(kinds.number(key, [&] { layer_samples_.push_back(layer); }));
+    const std::array sides{layer_side(layer, 0), layer_side(layer, 1)};
+    for (const Side& side : sides) append(side, key);
+    layer_kinds_.push_back(kinds.number(key, [&] {
+      layer_samples_.push_back(layer);
+      layer_sides_.insert(layer_sides_.end(), sides.begin(), sides.end());
+    }));
   }
 }
 
@@ -207,15 +240,19 @@ Side Mesh::layer_side(int layer, int side) const {
 }
 
 Cell Mesh::cell_of_kind(std::int64_t kind) const {
-  const int cell = plane_samples_[kind % plane_kind_count()];
-  const int layer = layer_samples_[kind / plane_kind_count()];
+  const std::int64_t plane_kind = kind % plane_kind_count();
+  const std::int64_t layer_kind = kind / plane_kind_count();
+  const int cell = plane_samples_[plane_kind];
+  const int layer = layer_samples_[layer_kind];
+  const double base = area(cell);
   const int column = columns_[lattice_.regions[cell]];
-  Cell result{material(cell, layer), area(cell) * layers().widths[layer]};
-  for (int index = 0; index < sides(); ++index) {
+  Cell result{material(cell, layer), base * layers().widths[layer]};
+  for (int index = 0; index < std::ssize(result.sides) && index < sides(); ++index) {
     Side& side = result.sides[index];
     const bool axial = index < kAxialSides;
-    side = axial ? layer_side(layer, index) : plane_side(cell, index - kAxialSides);
-    side.area *= axial ? area(cell) : layers().widths[layer];
+    side = axial ? layer_sides_[layer_kind * kAxialSides + index]
+                 : plane_sides_[plane_kind * plane().sides + index - kAxialSides];
+    side.area *= axial ? base : layers().widths[layer];
     const int other = side.neighbour_material;
     if (other == kNone) continue;
     side.neighbour_material =

@@ -22,6 +22,8 @@ struct Side {
   int neighbour_face = kNone;
   bool joins_itself = false;
   int boundary = 0;  ///< in Model::boundaries
+
+  friend bool operator==(const Side&, const Side&) = default;
 };
 
 /// All that the coefficients of a cell depend on.
@@ -61,6 +63,10 @@ class Mesh {
   /// the numbers of their materials.
   bool set_state(const MaterialSet& materials, const std::vector<double>& positions);
 
+  /// Leaves all other regions outside the problem. The cells keep their numbers.
+  void keep_only(const std::vector<int>& regions);
+
+  int plane_regions() const { return plane_regions_; }
   /// The index in Geometry::materials.
   int region(int cell, int layer) const {
     return layers().regions[layer] * plane_regions_ + lattice_.regions[cell];
@@ -112,6 +118,9 @@ class Mesh {
   std::vector<int> plane_samples_;
   std::vector<int> layer_kinds_;
   std::vector<int> layer_samples_;
+  /// Of each sample in turn.
+  std::vector<Side> plane_sides_;
+  std::vector<Side> layer_sides_;
 };
 
 /// The axis of a model along which layers are stacked.

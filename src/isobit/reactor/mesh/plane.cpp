@@ -63,14 +63,4 @@ std::vector<Site> SiteIndex::distinct_sites() const {
   return sites;
 }
 
-int SiteIndex::find(const Site& site) const {
-  const bool inside =
-      site.i >= 0 && site.i < end_.i && site.j >= 0 && site.j < end_.j && site.half < end_.half;
-  return inside ? cells_[index(site)] : kNone;
-}
-
-std::size_t SiteIndex::index(const Site& site) const {
-  return (static_cast<std::size_t>(site.j) * end_.i + site.i) * end_.half + site.half;
-}
-
 }  // namespace isobit::reactor

@@ -47,12 +47,18 @@ class SiteIndex {
   explicit SiteIndex(const std::vector<Site>& sites);
 
   /// kNone if there is no cell there.
-  int find(const Site& site) const;
+  int find(const Site& site) const {
+    const bool inside =
+        site.i >= 0 && site.i < end_.i && site.j >= 0 && site.j < end_.j && site.half < end_.half;
+    return inside ? cells_[index(site)] : kNone;
+  }
   /// Each site once, row by row.
   std::vector<Site> distinct_sites() const;
 
  private:
-  std::size_t index(const Site& site) const;
+  std::size_t index(const Site& site) const {
+    return (static_cast<std::size_t>(site.j) * end_.i + site.i) * end_.half + site.half;
+  }
 
   Site end_;
   std::vector<int> cells_;

@@ -16,6 +16,14 @@ struct Point {
   int v;
 };
 
+using Hexagon = std::array<int, 2>;
+
+// The triangle across a side, if no boundary lies between. It touches with the side of the same number.
+Site adjoining(const Site& site, int side) {
+  const int step = 2 * site.half - 1;
+  return {site.i + (side == 1 ? step : 0), site.j + (side == 2 ? step : 0), 1 - site.half};
+}
+
 int floor_divide(int value, int divisor) { return value / divisor - (value % divisor < 0 ? 1 : 0); }
 
 // The shift that makes every site's indices positive.
@@ -31,11 +39,12 @@ class Triangles {
       : model_(model), unit_(3 * cuts), origin_(origin_of(model.geometry, cuts)) {}
 
   // The region of a triangle that belongs to the problem, or kNone.
-  int region_at(const Site& site) const {
+  int region_at(const Site& site) {
     const Point point = point_at(origin_, site);
-    const auto [i, j] = hexagon_at(point);
+    if (!holds(latest_, point)) latest_ = hexagon_at(point);
+    const auto [i, j] = latest_;
     if (i < 0 || i >= model_.geometry.count(0) || j < 0 || j >= model_.geometry.count(1)) return kNone;
-    return is_sector() && !in_sector(point) ? kNone : j * model_.geometry.count(0) + i;
+    return is_sector() && !in_sector(point, latest_) ? kNone : j * model_.geometry.count(0) + i;
   }
 
   // The triangle across a side, brought back through any joined boundary, and its side that touches.
@@ -47,7 +56,7 @@ class Triangles {
     const int wrap_i = wrap(0, i);
     const int wrap_j = wrap(1, j);
     point = {point.u - unit_ * (wrap_i - wrap_j), point.v - unit_ * (wrap_i + 2 * wrap_j)};
-    while (is_sector() && !in_sector(point)) {
+    while (is_sector() && !in_sector(point, hexagon_at(point))) {
       point = turned(point);
       step = turned(step);
     }
@@ -69,8 +78,8 @@ class Triangles {
   bool is_sector() const { return model_.is_joined(0, Boundary::Kind::kRotational); }
 
   // A sector is whole hexagons with i > 0 and j >= 0, and a sixth of the central one.
-  bool in_sector(const Point& point) const {
-    const auto [i, j] = hexagon_at(point);
+  static bool in_sector(const Point& point, const Hexagon& hexagon) {
+    const auto [i, j] = hexagon;
     return i == 0 && j == 0 ? point.u > 0 && point.v > 0 : i > 0 && j >= 0;
   }
 
@@ -79,48 +88,63 @@ class Triangles {
     return model_.is_joined(2 * axis, Boundary::Kind::kPeriodic) ? count * floor_divide(index, count) : 0;
   }
 
-  std::array<int, 2> hexagon_at(const Point& point) const {
+  bool holds(const Hexagon& hexagon, const Point& point) const {
+    const auto [i, j] = hexagon;
+    const int u = point.u - unit_ * (i - j);
+    const int v = point.v - unit_ * (i + 2 * j);
+    return std::max({std::abs(u), std::abs(v), std::abs(u + v)}) < unit_;
+  }
+
+  Hexagon hexagon_at(const Point& point) const {
     const int first_i = floor_divide(2 * point.u + point.v, 3 * unit_);
     const int first_j = floor_divide(point.v - point.u, 3 * unit_);
     for (int corner = 0;; ++corner) {
-      const int i = first_i + corner % 2;
-      const int j = first_j + corner / 2;
-      const int u = point.u - unit_ * (i - j);
-      const int v = point.v - unit_ * (i + 2 * j);
-      if (std::max({std::abs(u), std::abs(v), std::abs(u + v)}) < unit_) return {i, j};
+      const Hexagon hexagon{first_i + corner % 2, first_j + corner / 2};
+      if (holds(hexagon, point)) return hexagon;
     }
   }
 
   const Model& model_;
   int unit_;
   Point origin_;
+  /// Most triangles lie in the hexagon of the one before.
+  Hexagon latest_{};
 };
 
 }  // namespace
 
 Lattice triangular_lattice(const Model& model, int cuts, const std::vector<bool>& used) {
-  const Triangles triangles(model, cuts);
+  Triangles triangles(model, cuts);
   const int columns = model.geometry.count(0);
   const int rows = model.geometry.count(1);
   Lattice lattice{.plane = {.sides = 3}};
   Plane& plane = lattice.plane;
+  std::vector<int> regions;
   for (int j = 0; j < cuts * (columns + 2 * rows); ++j) {
     for (int i = 0; i < 2 * cuts * (columns + rows); ++i) {
       const Site site{i / 2, j, i % 2};
       const int region = triangles.region_at(site);
-      if (region != kNone && used[region]) plane.sites.push_back(site);
+      if (region == kNone || !used[region]) continue;
+      plane.sites.push_back(site);
+      regions.push_back(region);
     }
   }
   const SiteIndex index(plane.sites);
   plane.links.reserve(plane.sites.size() * plane.sides);
   for (const Site& site : plane.sites) {
     for (int side = 0; side < plane.sides; ++side) {
-      const auto [other, back] = triangles.neighbour(site, side);
-      plane.links.push_back({index.find(other), static_cast<std::uint8_t>(back), 0, kFaces});
+      Link link{index.find(adjoining(site, side)), static_cast<std::uint8_t>(side), 0, kFaces};
+      if (link.cell == kNone) {
+        const auto [other, back] = triangles.neighbour(site, side);
+        link.cell = index.find(other);
+        link.back = back;
+      }
+      plane.links.push_back(link);
     }
   }
-  sort_by_colour(plane, true);
-  for (const Site& site : plane.sites) lattice.regions.push_back(triangles.region_at(site));
+  const std::vector<int> places = sort_by_colour(plane, true);
+  lattice.regions.resize(places.size());
+  for (int cell = 0; cell < plane.size(); ++cell) lattice.regions[places[cell]] = regions[cell];
   return lattice;
 }
 
@@ -130,14 +154,10 @@ std::array<double, 2> triangle_centre(const Geometry& geometry, int cuts, const 
   return {scale * (point.u + point.v), scale * (point.v - point.u) / std::numbers::sqrt3};
 }
 
-Site triangle_at(const Geometry& geometry, int cuts, const std::array<double, 2>& point) {
+TriangleFinder::TriangleFinder(const Geometry& geometry, int cuts, const Plane& plane)
+    : index_(plane.sites), scale_(cuts / geometry.pitch) {
   const Point origin = origin_of(geometry, cuts);
-  const double scale = cuts / geometry.pitch;
-  const double a = scale * (point[0] - std::numbers::sqrt3 * point[1]) - origin.u / 3.0;
-  const double b = scale * (point[0] + std::numbers::sqrt3 * point[1]) - origin.v / 3.0;
-  const double i = std::floor(a);
-  const double j = std::floor(b);
-  return {static_cast<int>(i), static_cast<int>(j), a - i + b - j > 1 ? 1 : 0};
+  origin_ = {origin.u / 3.0, origin.v / 3.0};
 }
 
 int hexagon_image(const Model& model, int region) {

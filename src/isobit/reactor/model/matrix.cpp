@@ -14,7 +14,7 @@ void add_multiple(double* to, const double* from, double factor, std::size_t cou
 
 }  // namespace
 
-Matrix::Matrix(int size, double diagonal) : size_(size), values_(static_cast<std::size_t>(size) * size) {
+Matrix::Matrix(int size, double diagonal) : size_(size), large_(size <= kSmall ? 0 : count()) {
   add_to_diagonal(diagonal);
 }
 
@@ -23,17 +23,17 @@ void Matrix::add_to_diagonal(double value) {
 }
 
 void Matrix::add(const Matrix& other, double factor) {
-  add_multiple(values_.data(), other.values_.data(), factor, values_.size());
+  add_multiple(values(), other.values(), factor, count());
 }
 
 void Matrix::scale_rows(std::span<const double> factors) {
-  for (int row = 0; row < size_; ++row) {
+  for (int row = 0; row < size_ && !factors.empty(); ++row) {
     for (int column = 0; column < size_; ++column) (*this)(row, column) *= factors[row];
   }
 }
 
 void Matrix::scale_columns(std::span<const double> factors) {
-  for (int row = 0; row < size_; ++row) {
+  for (int row = 0; row < size_ && !factors.empty(); ++row) {
     for (int column = 0; column < size_; ++column) (*this)(row, column) *= factors[column];
   }
 }
@@ -42,7 +42,7 @@ Matrix operator*(const Matrix& a, const Matrix& b) {
   const int size = a.size_;
   Matrix product(size);
   for (int row = 0; row < size; ++row) {
-    for (int k = 0; k < size; ++k) add_multiple(&product(row, 0), &b.values_[k * size], a(row, k), size);
+    for (int k = 0; k < size; ++k) add_multiple(&product(row, 0), &b.values()[k * size], a(row, k), size);
   }
   return product;
 }
@@ -83,7 +83,7 @@ void Matrix::solve(std::span<double> columns, bool pivot) && {
 
 Matrix Matrix::inverse() && {
   Matrix result(size_, 1);
-  std::move(*this).solve(result.values_);
+  std::move(*this).solve({result.values(), result.count()});
   return result;
 }
 

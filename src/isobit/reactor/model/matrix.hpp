@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -10,19 +11,22 @@ namespace isobit::reactor {
 /// fixed.
 class Matrix {
  public:
-  explicit Matrix(int size = 0, double diagonal = 0);
+  Matrix() = default;
+  explicit Matrix(int size, double diagonal = 0);
 
   int size() const { return size_; }
-  double& operator()(int row, int column) { return values_[static_cast<std::size_t>(row) * size_ + column]; }
+  double& operator()(int row, int column) { return values()[static_cast<std::size_t>(row) * size_ + column]; }
   double operator()(int row, int column) const {
-    return values_[static_cast<std::size_t>(row) * size_ + column];
+    return values()[static_cast<std::size_t>(row) * size_ + column];
   }
 
   void add_to_diagonal(double value);
   void add(const Matrix& other, double factor = 1);
+  /// These two do nothing without factors.
   void scale_rows(std::span<const double> factors);
   void scale_columns(std::span<const double> factors);
   friend Matrix operator*(const Matrix& a, const Matrix& b);
+  friend bool operator==(const Matrix&, const Matrix&) = default;
   std::vector<double> times(std::span<const double> vector) const;
 
   /// Replaces `columns`, which has `size()` rows of equal length, by this matrix's inverse times it.
@@ -31,8 +35,16 @@ class Matrix {
   Matrix inverse() &&;
 
  private:
-  int size_;
-  std::vector<double> values_;
+  static constexpr int kSmall = 3;
+
+  std::size_t count() const { return static_cast<std::size_t>(size_) * size_; }
+  double* values() { return size_ <= kSmall ? small_.data() : large_.data(); }
+  const double* values() const { return size_ <= kSmall ? small_.data() : large_.data(); }
+
+  int size_ = 0;
+  /// A core may need a million matrices of few groups, and allocating each costs more than inverting it.
+  std::array<double, std::size_t{kSmall} * kSmall> small_{};
+  std::vector<double> large_;
 };
 
 }  // namespace isobit::reactor

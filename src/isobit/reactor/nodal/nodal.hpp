@@ -1,8 +1,6 @@
 #pragma once
 
-#include <memory>
-
-#include "isobit/reactor/nodal/responses.hpp"
+#include "isobit/reactor/nodal/response_table.hpp"
 #include "isobit/reactor/solve/level.hpp"
 
 namespace isobit::reactor {
@@ -15,8 +13,9 @@ class Nodal {
 
   /// With the flux, this is all the state of the iteration.
   Field<double>& leakages() { return leakages_; }
-  /// Makes the rows from the flux and the leakages.
-  void update_rows(double lambda);
+  /// Makes the rows from the flux and the leakages. Returns the relative error of the nodes' responses, of
+  /// which `allowed` is the most.
+  double update_rows(double lambda, double allowed = 0);
   /// Makes the leakages from the flux and the rows.
   void update_leakages();
   /// Follows a change that Mesh::set_state made; `same_kinds` is what that returned.
@@ -31,21 +30,17 @@ class Nodal {
 
  private:
   NodalView view();
-  void find_responses(const Mesh& mesh);
+  template <template <int> class Kernel, class... Arguments>
+  void for_each_node(Arguments... arguments);
 
   Level& level_;
   Rows uncoupled_;
   bool own_reactions_ = false;
-  std::unique_ptr<Responses> responses_;
-  double evaluated_lambda_ = 0;
-  Buffer<Node> nodes_;
-  Buffer<double> node_matrices_;
-  Buffer<double> face_matrices_;
+  ResponseTable table_;
   NodalShape shape_;
   Field<double> leakages_;
-  Field<double> transverse_;
+  Field<double> shared_;
   Field<double> surfaces_;
-  Field<double> outflows_;
 };
 
 }  // namespace isobit::reactor

@@ -11,30 +11,23 @@ struct TransverseLeakage {
   NodalView view;
   double lambda;
 
-  ISOBIT_INLINE void operator()(int cell, int layer, int) const {
-    using P = Pack<N>;
-    const std::int64_t kind = view.uncoupled.index(cell, layer);
-    const double volume = view.nodes[kind].volume;
-    if (volume == 0) return;
-    const Row<N> row = view.uncoupled.row<N>(kind);
-    const double* flux = view.level.at<N>(cell, layer);
-    const double births = lambda * dot(row.production(), flux, row.groups());
-    const double per_volume = 1 / volume;
-    for (int g = 0; g < row.groups(); g += P::kSize) {
-      P net = P::load(row.source() + g) + births * P::load(row.spectrum() + g);
-      for (int from = 0; from < row.groups(); ++from) {
-        P gains = flux[from] * P::load(row.block(from) + g);
-        if (from >= g && from < g + P::kSize) gains.set(from - g, -gains[from - g]);
-        net += gains;
-      }
-      for (int axis = 0; axis < view.shape.transverse(); ++axis) {
-        const int last = axis < view.shape.axes ? axis : view.shape.channels() - 1;
-        P rest = net;
-        for (int channel = axis; channel <= last; ++channel)
-          rest = rest - view.flow(row, cell, layer, channel, g);
-        (per_volume * rest).store(view.across<N>(cell, layer, axis) + g);
-      }
-    }
+  ISOBIT_INLINE void operator()(int cell, int layer) const {
+    const NodalCell<N> own{view, cell, layer};
+    const double per_volume = own.node().per_volume;
+    if (per_volume == 0) return;
+    const Row<N> row = own.bare();
+    const double* flux = own.flux();
+    const double births = lambda * row.births(flux);
+    row.each([&](auto g) {
+      // The block holds the losses as if they were gains.
+      auto net = g.of(row.source()) + births * g.of(row.spectrum()) - 2.0 * (row.diagonal(g) * g.of(flux));
+      for (int from = 0; from < row.groups(); ++from) net += flux[from] * g.of(row.block(from));
+      for (int axis = 0; axis < view.shape.axes; ++axis)
+        g.set(own.transverse(axis), per_volume * (net - own.flow(row, axis, g)));
+      if (view.shape.tilts == 0) return;
+      for (int side = 0; side < kTriangleSides; ++side) net = net - own.flow(row, 1 + side, g);
+      g.set(own.transverse(1), per_volume * net);
+    });
   }
 };
 
@@ -43,49 +36,85 @@ template <int N>
 struct SurfaceFlux {
   NodalView view;
 
-  ISOBIT_INLINE void operator()(int cell, int layer, int) const {
-    const std::int64_t kind = view.uncoupled.index(cell, layer);
-    if (view.nodes[kind].volume == 0) return;
-    for (int axis = 0; axis < view.shape.axes; ++axis)
-      solve_axis(view.nodes[kind], view.uncoupled.row<N>(kind), cell, layer, axis);
+  ISOBIT_INLINE void operator()(int cell, int layer) const {
+    const NodalCell<N> own{view, cell, layer};
+    const Node& node = own.node();
+    if (node.per_volume == 0) return;
+    solve_axis(own, node, 0);
+    for (int axis = 1; axis < view.shape.axes; ++axis) solve_axis(own, node, axis);
   }
 
-  ISOBIT_INLINE const double* transverse_beside(int cell, int layer, int side) const {
-    const Across other = view.level.across(cell, layer, side);
-    return view.across<N>(other.cell, other.layer, other.side / 2);
+  ISOBIT_INLINE static const double* transverse_beside(const NodalCell<N>& own, int side) {
+    const Across other = own.across(side);
+    return own.beyond(other).transverse(other.side >> 1);
   }
 
-  ISOBIT_INLINE void solve_axis(const Node& node, const Row<N>& row, int cell, int layer, int axis) const {
-    using P = Pack<N>;
-    const int groups = row.groups();
+  ISOBIT_INLINE static void solve_axis(const NodalCell<N>& own, const Node& node, int axis) {
+    const Row<N> row = own.bare();
     const NodeAxis& along = node.axes[axis];
-    const double* flux = view.level.at<N>(cell, layer);
-    const double* lower = transverse_beside(cell, layer, 2 * axis);
-    const double* upper = transverse_beside(cell, layer, 2 * axis + 1);
-    Work<N> even(view.surfaces + view.by_side<N>(cell, layer, 2 * axis));
-    Work<N> odd(view.surfaces + view.by_side<N>(cell, layer, 2 * axis + 1));
-    for (int g = 0; g < groups; g += P::kSize) {
-      even.set(g, P::load(flux + g));
-      odd.set(g, P{});
-    }
-    for (int first = 0; first < groups; first += P::kSize) {
-      const P own = P::load(view.across<N>(cell, layer, axis) + first);
-      const P below = P::load(lower + first) - own;
-      const P above = P::load(upper + first) - own;
-      view.respond(along.response, 0, first, (1 / node.volume) * view.flow(row, cell, layer, axis, first),
-                   even);
-      view.respond(along.response, 1, first, along.slope[0] * below + along.slope[1] * above, odd);
-      view.respond(along.response, 2, first, along.curvature[0] * below + along.curvature[1] * above, even);
-    }
-    for (int g = 0; g < groups; g += P::kSize) {
-      const P mean = even.get(g);
+    const double* lower = transverse_beside(own, 2 * axis);
+    const double* upper = transverse_beside(own, 2 * axis + 1);
+    Work<N> even(own.surface(2 * axis));
+    Work<N> odd(own.surface(2 * axis + 1));
+    row.each([&](auto g) {
+      even.set(g, g.of(own.flux()));
+      odd.set(g, g.all(0));
+    });
+    row.every([&](auto from) {
+      const auto below = from.of(lower) - from.of(own.transverse(axis));
+      const auto above = from.of(upper) - from.of(own.transverse(axis));
+      const auto leakage = node.per_volume * own.flow(row, axis, from);
+      const auto slope = along.slope[0] * below + along.slope[1] * above;
+      const auto curvature = along.curvature[0] * below + along.curvature[1] * above;
+      own.respond(along.response, from, [&](auto g, const auto& rise) {
+        even.add(g, rise(0, leakage) + rise(2, curvature));
+        odd.add(g, rise(1, slope));
+      });
+    });
+    row.each([&](auto g) {
+      const auto mean = even.get(g);
       even.set(g, mean - odd.get(g));
-      odd.set(g, mean + odd.get(g));
-    }
+      odd.add(g, mean);
+    });
     even.finish();
     odd.finish();
   }
 };
+
+/// The coefficients of a net flow through a side, which is out * flux - in * the neighbour's flux.
+template <class P>
+struct Coupling {
+  P in;
+  P out;
+};
+
+/// Gives a row the inflows of `coupling(side)`, and adds the outflows to `losses` for its diagonal.
+template <int N, class G, class Couplings>
+ISOBIT_INLINE void set_couplings(const NodalCell<N>& own, const Row<N>& row, G g, typename G::Values losses,
+                                 const Couplings& coupling) {
+  const NodalShape& shape = own.view.shape;
+  const Node& node = own.node();
+  typename G::Values escape{};
+  const auto outflow = [&](int side) {
+    const auto [in, out] = coupling(side);
+    g.set(row.inflow(side), in);
+    if (node.sides[side].kind == NodeSide::Kind::kBoundary) escape += out;
+    return out;
+  };
+  const auto keep = [&](int channel, const typename G::Values& out) {
+    g.set(own.outflow(channel), out);
+    losses += out;
+  };
+  const auto along = [&](int axis) {
+    const auto lower = outflow(2 * axis);
+    keep(axis, lower + outflow(2 * axis + 1));
+  };
+  along(0);
+  for (int axis = 1; axis < shape.axes; ++axis) along(axis);
+  for (int side = 0; side < shape.tilts; ++side) keep(1 + side, outflow(2 + side));
+  g.set(own.escape(), escape);
+  row.set_losses(g, losses);
+}
 
 /// Finds the current through each side, and makes rows that give those currents for the present flux.
 template <int N>
@@ -93,57 +122,41 @@ struct Couple {
   NodalView view;
   bool own_reactions;
 
-  ISOBIT_INLINE void operator()(int cell, int layer, int) const {
-    using P = Pack<N>;
-    const std::int64_t kind = view.uncoupled.index(cell, layer);
-    const Node& node = view.nodes[kind];
-    if (node.volume == 0) return;
-    const Row<N> bare = view.uncoupled.row<N>(kind);
+  ISOBIT_INLINE void operator()(int cell, int layer) const {
+    const NodalCell<N> own{view, cell, layer};
+    const Node& node = own.node();
+    if (node.per_volume == 0) return;
+    const Row<N> bare = own.bare();
     const Row<N> row = view.level.rows.at<N>(cell, layer);
-    const int groups = row.groups();
-    const double* flux = view.level.at<N>(cell, layer);
-    // The pivots' place is free until the row is factored.
-    Work<N> diagonal(row.inverse_pivots());
-    for (int g = 0; g < groups; g += P::kSize)
-      diagonal.set(g, own_reactions ? row.diagonal(g) : bare.diagonal(g));
-    for (int side = 0; side < view.level.sides(); ++side) {
-      const Across other = view.level.across(cell, layer, side);
-      const double* other_flux = view.level.at<N>(other.cell, other.layer);
-      Work<N> flow(view.outflows + view.by_side<N>(cell, layer, side));
-      view.find_current(node.sides[side].face, view.by_side<N>(cell, layer, side),
-                        view.by_side<N>(other.cell, other.layer, other.side), 1, flow);
-      for (int g = 0; g < groups; g += P::kSize) {
-        const P net = node.sides[side].area * flow.get(g);
-        auto [in, out] = split(node.sides[side].kind, net, P::load(bare.inflow(side) + g), P::load(flux + g),
-                               P::load(other_flux + g));
-        in.store(row.inflow(side) + g);
-        flow.set(g, out);
-        diagonal.set(g, diagonal.get(g) + out);
-      }
-      flow.finish();
-    }
-    for (int g = 0; g < groups; g += P::kSize) row.set_diagonal(g, diagonal.get(g));
-    row.factor();
+    row.each([&](auto g) {
+      set_couplings(own, row, g, own_reactions ? row.diagonal(g) : bare.diagonal(g), [&](int side) {
+        const Across across = own.across(side);
+        const NodalCell<N> other = own.beyond(across);
+        const NodeSide& joint = node.sides[side];
+        const auto net =
+            joint.area * own.current(joint.face, own.surface(side), other.surface(across.side), 1, g);
+        return split(joint.kind, net, g.of(bare.inflow(side)), g.of(own.flux()), g.of(other.flux()));
+      });
+    });
+    row.factor_after_losses();
   }
 
-  struct Split {
-    Pack<N> in;
-    Pack<N> out;
-  };
-
-  // Writes a net flow as out * flux - in * other, with both as near the conductance as they can be while they
-  // stay positive. The cap only acts where the nodal equations would make a flux negative.
-  ISOBIT_INLINE static Split split(NodeSide::Kind kind, const Pack<N>& net, const Pack<N>& conductance,
-                                   const Pack<N>& flux, const Pack<N>& other) {
-    using P = Pack<N>;
+  // Both coefficients stay as near the conductance as they can while they are positive. The cap only acts
+  // where the nodal equations would make a flux negative.
+  template <class P>
+  ISOBIT_INLINE static Coupling<P> split(NodeSide::Kind kind, const P& net, const P& conductance,
+                                         const P& flux, const P& other) {
     const P cap = 100.0 * conductance;
     if (kind == NodeSide::Kind::kJoinsItself) return {P{}, net / flux};
     if (kind == NodeSide::Kind::kBoundary) return {P{}, smaller(larger(net / flux, P{}), cap)};
     const P shift = (net - conductance * (flux - other)) / (flux + other);
     const P least = 0.2 * conductance;
-    const P in = larger(larger(conductance - shift, least), (least * flux - net) / other);
-    const P out = larger(larger(conductance + shift, least), (least * other + net) / flux);
-    return {smaller(in, cap), smaller(out, cap)};
+    const P in = conductance - shift;
+    const P out = conductance + shift;
+    const P margin = smaller(in, out) - least;
+    if (!any_negative(margin)) return {in, out};
+    return {where_negative(margin, smaller(larger(least, (least * flux - net) / other), cap), in),
+            where_negative(margin, smaller(larger(least, (least * other + net) / flux), cap), out)};
   }
 };
 
@@ -152,42 +165,46 @@ template <int N>
 struct ChannelLeakage {
   NodalView view;
 
-  ISOBIT_INLINE void operator()(int cell, int layer, int) const {
-    using P = Pack<N>;
+  ISOBIT_INLINE void operator()(int cell, int layer) const {
+    const NodalCell<N> own{view, cell, layer};
+    const Row<N> bare = own.bare();
     const Row<N> row = view.level.rows.at<N>(cell, layer);
-    for (int g = 0; g < row.groups(); g += P::kSize) {
-      const P flux = P::load(view.level.at<N>(cell, layer) + g);
-      for (int channel = 0; channel < view.shape.channels(); ++channel) {
-        P net{};
-        for (int side = view.shape.first_side(channel); side < view.shape.first_side(channel + 1); ++side) {
-          const Across other = view.level.across(cell, layer, side);
-          net += P::load(view.outflows + view.by_side<N>(cell, layer, side) + g) * flux -
-                 P::load(row.inflow(side) + g) * P::load(view.level.at<N>(other.cell, other.layer) + g);
-        }
-        const P scale = view.scale(view.uncoupled.at<N>(cell, layer), channel, g);
-        (net / (flux * scale)).store(view.leakage<N>(cell, layer, channel) + g);
-      }
-    }
+    row.each([&](auto g) {
+      const auto flux = g.of(own.flux());
+      const auto inflow = [&](int side) {
+        return g.of(row.inflow(side)) * g.of(own.beyond(own.across(side)).flux());
+      };
+      const auto keep = [&](int channel, const decltype(flux)& in) {
+        g.set(own.leakage(channel),
+              (g.of(own.outflow(channel)) * flux - in) / (flux * own.scale(bare, channel, g)));
+      };
+      keep(0, inflow(0) + inflow(1));
+      for (int axis = 1; axis < view.shape.axes; ++axis) keep(axis, inflow(2 * axis) + inflow(2 * axis + 1));
+      for (int side = 0; side < view.shape.tilts; ++side) keep(1 + side, inflow(2 + side));
+    });
   }
 };
 
 /// Starts each cell's own row as that of finite differences.
+template <int N>
 struct SpreadRows {
   NodalView view;
 
-  ISOBIT_INLINE void operator()(int cell, int layer, int) const {
-    const std::int64_t kind = view.uncoupled.index(cell, layer);
-    const Row<0> bare = view.uncoupled.row<0>(kind);
-    const Row<0> row = view.level.rows.at<0>(cell, layer);
-    for (double *to = row.data, *from = bare.data; to < row.inverse_pivots();) *to++ = *from++;
-    for (int side = 0; side < view.level.sides(); ++side) {
-      const NodeSide::Kind joint = view.nodes[kind].sides[side].kind;
-      for (int g = 0; g < row.groups() && joint != NodeSide::Kind::kJoinsItself; ++g) {
-        row.block(g)[g] += view.outflows[view.by_side<0>(cell, layer, side) + g] = bare.inflow(side)[g];
-        if (joint == NodeSide::Kind::kInner) row.inflow(side)[g] = bare.inflow(side)[g];
-      }
-    }
-    row.factor();
+  ISOBIT_INLINE void operator()(int cell, int layer) const {
+    const NodalCell<N> own{view, cell, layer};
+    const Row<N> bare = own.bare();
+    const Row<N> row = view.level.rows.at<N>(cell, layer);
+    row.copy_reactions(bare);
+    row.sync();
+    row.each([&](auto g) {
+      using P = typename decltype(g)::Values;
+      set_couplings(own, row, g, bare.diagonal(g), [&](int side) {
+        const NodeSide::Kind kind = own.node().sides[side].kind;
+        const P conductance = kind == NodeSide::Kind::kJoinsItself ? P{} : g.of(bare.inflow(side));
+        return Coupling<P>{kind == NodeSide::Kind::kInner ? conductance : P{}, conductance};
+      });
+    });
+    row.factor_after_losses();
   }
 };
 
@@ -196,14 +213,8 @@ struct Escape {
   NodalView view;
 
   ISOBIT_INLINE double operator()(int cell, int layer, int) const {
-    const Node& node = view.nodes[view.uncoupled.index(cell, layer)];
-    double sum = 0;
-    for (int side = 0; side < view.level.sides(); ++side) {
-      if (node.sides[side].kind != NodeSide::Kind::kBoundary) continue;
-      sum += dot(view.outflows + view.by_side<0>(cell, layer, side), view.level.at<0>(cell, layer),
-                 view.level.groups<0>());
-    }
-    return sum;
+    const NodalCell<0> own{view, cell, layer};
+    return dot(own.escape(), own.flux(), own.groups());
   }
 };
 

@@ -25,10 +25,10 @@ struct NodeSide {
   double area;
 };
 
-/// What the nodal method needs to know of a kind of cell. The volume is 0 outside the problem. A triangle
+/// What the nodal method needs to know of a kind of cell. `per_volume` is 0 outside the problem. A triangle
 /// keeps the responses of its sides' means and tilts in axes 1 and 2.
 struct Node {
-  double volume;
+  double per_volume;
   NodeAxis axes[3];
   NodeSide sides[6];
 };
@@ -44,7 +44,9 @@ struct NodalShape {
   }
   ISOBIT_HD int channels() const { return axes + tilts; }
   ISOBIT_HD int leakages() const { return channels() + tilts; }
-  ISOBIT_HD int transverse() const { return axes + (tilts > 0 ? 1 : 0); }
+  /// Each channel's outflow and that through the boundary take the place of the leakage across each axis,
+  /// and across a triangle's plane.
+  ISOBIT_HD int shared() const { return channels() + 1; }
   ISOBIT_HD int surfaces() const { return 2 * (axes + tilts); }
   ISOBIT_HD int first_side(int channel) const { return channel < axes ? 2 * channel : axes + channel; }
 };
@@ -54,78 +56,88 @@ struct NodalView {
   /// By kind of cell, like `nodes`.
   RowTable uncoupled;
   const Node* nodes;
-  /// Matrices [from][to]. Three for each response: the flux on a node's surface for a unit of each thing that
-  /// shapes it. Two for each face: the current for a unit of either node's surface flux.
+  /// [response][from][3][to]: the flux on a node's surface for a unit of each thing that shapes it.
   const double* responses;
+  /// [face][from][2][to]: the current for a unit of either node's surface flux.
   const double* faces;
   NodalShape shape;
   // By cell, then as in NodalShape, then by group.
-  double* leakages;  ///< through a channel, over the flux and `scale`
-  double* transverse;
-  double* surfaces;  ///< the flux on each side if no current crossed it
-  double* outflows;  ///< the partner of a row's inflow
+  double* leakages;
+  double* shared;
+  double* surfaces;
+};
 
-  template <int N>
-  ISOBIT_INLINE double* leakage(int cell, int layer, int channel) const {
-    return leakages + (level.index(cell, layer) * shape.leakages() + channel) * level.groups<N>();
-  }
-  template <int N>
-  ISOBIT_INLINE double* across(int cell, int layer, int axis) const {
-    return transverse + (level.index(cell, layer) * shape.transverse() + axis) * level.groups<N>();
-  }
-  template <int N>
-  ISOBIT_INLINE std::int64_t by_side(int cell, int layer, int side) const {
-    return (level.index(cell, layer) * shape.surfaces() + side) * level.groups<N>();
-  }
+/// One cell of a NodalView. Its arrays are by group.
+template <int N>
+struct NodalCell {
+  const NodalView& view;
+  int cell;
+  int layer;
+  std::int64_t index = view.level.index(cell, layer);
 
-  /// A leakage per unit flux that is large for this node, so that changes in `leakages` compare with relative
+  ISOBIT_INLINE int groups() const { return view.level.groups<N>(); }
+  ISOBIT_INLINE const Node& node() const { return view.nodes[view.uncoupled.index(cell, layer)]; }
+  ISOBIT_INLINE Row<N> bare() const { return view.uncoupled.at<N>(cell, layer); }
+  ISOBIT_INLINE const double* flux() const { return view.level.flux + index * groups(); }
+  /// Over the flux and `scale`.
+  ISOBIT_INLINE double* leakage(int channel) const {
+    return view.leakages + (index * view.shape.leakages() + channel) * groups();
+  }
+  /// The leakage across an axis, per volume. It lasts until the rows are made.
+  ISOBIT_INLINE double* transverse(int axis) const {
+    return view.shared + (index * view.shape.shared() + axis) * groups();
+  }
+  /// From then on: the partner of the row's inflows through a channel, and through the problem's boundary.
+  ISOBIT_INLINE double* outflow(int channel) const { return transverse(channel); }
+  ISOBIT_INLINE double* escape() const { return outflow(view.shape.channels()); }
+  /// The flux on a side if no current crossed it.
+  ISOBIT_INLINE double* surface(int side) const {
+    return view.surfaces + (index * view.shape.surfaces() + side) * groups();
+  }
+  ISOBIT_INLINE NodalCell beyond(const Across& other) const { return {view, other.cell, other.layer}; }
+  ISOBIT_INLINE Across across(int side) const { return view.level.across(cell, layer, side); }
+
+  /// A leakage per unit flux that is large for this node, so that changes in `leakage` compare with relative
   /// changes in flux.
-  template <int N>
-  ISOBIT_INLINE Pack<N> scale(const Row<N>& row, int channel, int g) const {
-    using P = Pack<N>;
-    const P ends = P::load(row.inflow(shape.first_side(channel)) + g) +
-                   P::load(row.inflow(shape.first_side(channel + 1) - 1) + g);
-    return 4.0 * (ends + larger(row.diagonal(g), P::all(kLeastFlux)));
+  template <class G>
+  ISOBIT_INLINE auto scale(const Row<N>& bare, int channel, G g) const {
+    const auto ends = g.of(bare.inflow(view.shape.first_side(channel))) +
+                      g.of(bare.inflow(view.shape.first_side(channel + 1) - 1));
+    return 4.0 * (ends + larger(bare.diagonal(g), g.all(kLeastFlux)));
   }
 
   /// The neutrons a second in a channel, or with `tilts` as the offset, the first moment of those in a side.
-  template <int N>
-  ISOBIT_INLINE Pack<N> flow(const Row<N>& row, int cell, int layer, int channel, int g,
-                             int offset = 0) const {
-    using P = Pack<N>;
-    return P::load(leakage<N>(cell, layer, channel + offset) + g) * P::load(level.at<N>(cell, layer) + g) *
-           scale(row, channel, g);
+  template <class G>
+  ISOBIT_INLINE auto flow(const Row<N>& bare, int channel, G g, int offset = 0) const {
+    return g.of(leakage(channel + offset)) * g.of(flux()) * scale(bare, channel, g);
   }
 
-  /// The outward current through a face, from the two nodes' places in `surfaces`. The neighbour's tilt runs
-  /// the other way, which `sign` undoes.
-  template <int N>
-  ISOBIT_INLINE void find_current(int face, std::int64_t own, std::int64_t other, double sign,
-                                  Work<N>& current) const {
-    using P = Pack<N>;
-    const int groups = level.groups<N>();
-    const double* matrices = faces + std::int64_t{2} * face * groups * groups;
-    for (int g = 0; g < groups; g += P::kSize) current.set(g, P{});
-    for (int from = 0; from < groups; ++from) {
-      const double inside = surfaces[own + from];
-      const double outside = sign * surfaces[other + from];
-      for (int g = 0; g < groups; g += P::kSize) {
-        current.set(g, current.get(g) + (inside * P::load(matrices + from * groups + g) -
-                                         outside * P::load(matrices + (groups + from) * groups + g)));
-      }
-    }
+  /// The outward current through a face, from both nodes' surface fluxes. The neighbour's tilt runs the other
+  /// way, which `sign` undoes.
+  template <class G>
+  ISOBIT_INLINE auto current(int face, const double* inside, const double* outside, double sign, G g) const {
+    const double* columns = view.faces + std::int64_t{2} * face * groups() * groups();
+    const auto part = [&](int from) {
+      const double* own = columns + 2 * from * groups();
+      return inside[from] * g.of(own) - sign * outside[from] * g.of(own + groups());
+    };
+    auto sum = part(0);
+    for (int from = 1; from < groups(); ++from) sum += part(from);
+    return sum;
   }
 
-  /// Adds one of a response's matrices times `values`, which are those of the groups from `first` on.
-  template <int N>
-  ISOBIT_INLINE void respond(int response, int matrix, int first, const Pack<N>& values, Work<N>& sum) const {
-    using P = Pack<N>;
-    const int groups = level.groups<N>();
-    const double* columns = responses + ((std::int64_t{3} * response + matrix) * groups + first) * groups;
-    for (int lane = 0; lane < P::kSize; ++lane) {
-      for (int g = 0; g < groups; g += P::kSize)
-        sum.set(g, sum.get(g) + values[lane] * P::load(columns + lane * groups + g));
-    }
+  /// Calls `add(g, rise)` with this thread's share of the rises in surface flux that each of the groups
+  /// `from` makes in turn. `rise(matrix, amounts)` is that of one of a response's three matrices.
+  template <class G, class Add>
+  ISOBIT_INLINE void respond(int response, G from, const Add& add) const {
+    const double* columns = view.responses + (std::int64_t{response} * groups() + from.first) * 3 * groups();
+    Team<N>{groups()}.each([&](auto g) {
+      unrolled<G::kSize>([&](int lane) {
+        add(g, [&](int matrix, const typename G::Values& amounts) {
+          return amounts[lane] * g.of(columns + (3 * lane + matrix) * groups());
+        });
+      });
+    });
   }
 };
 

@@ -11,53 +11,53 @@ template <int N>
 struct TriangleFlux {
   NodalView view;
 
-  ISOBIT_INLINE void operator()(int cell, int layer, int) const {
-    using P = Pack<N>;
-    const std::int64_t kind = view.uncoupled.index(cell, layer);
-    const Node& node = view.nodes[kind];
-    if (node.volume == 0) return;
-    const Row<N> row = view.uncoupled.row<N>(kind);
+  ISOBIT_INLINE void operator()(int cell, int layer) const {
+    const NodalCell<N> own{view, cell, layer};
+    const Node& node = own.node();
+    if (node.per_volume == 0) return;
+    const Row<N> row = own.bare();
     const double per_area = 1 / node.sides[2].area;
-    for (int side = 0; side < kTriangleSides; ++side) {
-      const int next = side == 2 ? 0 : side + 1;
-      const int last = side == 0 ? 2 : side - 1;
-      Work<N> mean(view.surfaces + view.by_side<N>(cell, layer, 2 + side));
-      Work<N> tilt(view.surfaces + view.by_side<N>(cell, layer, 2 + kTriangleSides + side));
-      for (int g = 0; g < row.groups(); g += P::kSize) {
-        mean.set(g, P::load(view.level.at<N>(cell, layer) + g));
-        tilt.set(g, P{});
-      }
-      for (int g = 0; g < row.groups(); g += P::kSize) {
-        const auto current = [&](int which, int offset) {
-          return per_area * view.flow(row, cell, layer, 1 + which, g, offset);
+    // The means of the three sides, and then their tilts.
+    Work<N, 2 * kTriangleSides> surfaces(own.surface(2), row.groups());
+    row.each([&](auto g) {
+      unrolled<kTriangleSides>([&](int side) {
+        surfaces.set(g, g.of(own.flux()), side);
+        surfaces.set(g, g.all(0), kTriangleSides + side);
+      });
+    });
+    row.every([&](auto from) {
+      using P = typename decltype(from)::Values;
+      P means[kTriangleSides];
+      P tilts[kTriangleSides];
+      P slopes[kTriangleSides];
+      unrolled<kTriangleSides>([&](int side) {
+        means[side] = per_area * own.flow(row, 1 + side, from);
+        tilts[side] = per_area * own.flow(row, 1 + side, from, kTriangleSides);
+        slopes[side] = slope(own, node, side, from);
+      });
+      unrolled<kTriangleSides>([&](int side) {
+        const int next = (side + 1) % kTriangleSides;
+        const int last = (side + 2) % kTriangleSides;
+        const auto add = [&](int response, int surface, const P& like, const P& unlike, const P& axial) {
+          own.respond(response, from, [&](auto g, const auto& rise) {
+            surfaces.add(g, rise(0, like) + rise(1, unlike) + rise(2, axial), surface);
+          });
         };
-        const P next_mean = current(next, 0);
-        const P last_mean = current(last, 0);
-        const P next_tilt = current(next, kTriangleSides);
-        const P last_tilt = current(last, kTriangleSides);
-        const P next_slope = slope(node, cell, layer, next, g);
-        const P last_slope = slope(node, cell, layer, last, g);
-        view.respond(node.axes[1].response, 0, g, next_mean + last_mean, mean);
-        view.respond(node.axes[1].response, 1, g, next_tilt - last_tilt, mean);
-        view.respond(node.axes[1].response, 2, g,
-                     slope(node, cell, layer, side, g) - 0.5 * (next_slope + last_slope), mean);
-        view.respond(node.axes[2].response, 0, g, next_tilt + last_tilt, tilt);
-        view.respond(node.axes[2].response, 1, g, next_mean - last_mean, tilt);
-        view.respond(node.axes[2].response, 2, g, next_slope - last_slope, tilt);
-      }
-      mean.finish();
-      tilt.finish();
-    }
+        add(node.axes[1].response, side, means[next] + means[last], tilts[next] - tilts[last],
+            slopes[side] - 0.5 * (slopes[next] + slopes[last]));
+        add(node.axes[2].response, kTriangleSides + side, tilts[next] + tilts[last],
+            means[next] - means[last], slopes[next] - slopes[last]);
+      });
+    });
+    surfaces.finish();
   }
 
   // The axial leakage is a plane through the three neighbours' values: the sum of these slopes, each times
   // the distance towards its side in inradii.
-  ISOBIT_INLINE Pack<N> slope(const Node& node, int cell, int layer, int side, int g) const {
-    using P = Pack<N>;
-    if (node.sides[2 + side].kind != NodeSide::Kind::kInner || view.level.rise == 0) return P{};
-    const int other = view.level.across(cell, layer, 2 + side).cell;
-    return (1.0 / 3) *
-           (P::load(view.across<N>(other, layer, 1) + g) - P::load(view.across<N>(cell, layer, 1) + g));
+  template <class G>
+  ISOBIT_INLINE typename G::Values slope(const NodalCell<N>& own, const Node& node, int side, G g) const {
+    if (node.sides[2 + side].kind != NodeSide::Kind::kInner || view.level.rise == 0) return g.all(0);
+    return (1.0 / 3) * (g.of(own.beyond(own.across(2 + side)).transverse(1)) - g.of(own.transverse(1)));
   }
 };
 
@@ -66,24 +66,23 @@ template <int N>
 struct TiltCurrent {
   NodalView view;
 
-  ISOBIT_INLINE void operator()(int cell, int layer, int) const {
-    using P = Pack<N>;
-    const std::int64_t kind = view.uncoupled.index(cell, layer);
-    const Node& node = view.nodes[kind];
-    if (node.volume == 0) return;
-    const Row<N> row = view.uncoupled.row<N>(kind);
-    for (int side = 2; side < 2 + kTriangleSides; ++side) {
-      const Across other = view.level.across(cell, layer, side);
-      Work<N> tilt(view.leakage<N>(cell, layer, side - 1 + kTriangleSides));
-      view.find_current(node.sides[side].tilt_face, view.by_side<N>(cell, layer, side + kTriangleSides),
-                        view.by_side<N>(other.cell, layer, other.side + kTriangleSides), -1, tilt);
-      for (int g = 0; g < row.groups(); g += P::kSize) {
-        const P unit = P::load(view.level.at<N>(cell, layer) + g) * view.scale(row, side - 1, g);
-        // Only a flux that is held at its floor meets these bounds.
-        tilt.set(g, larger(smaller(node.sides[side].area * tilt.get(g) / unit, P::all(10)), P::all(-10)));
-      }
-      tilt.finish();
-    }
+  ISOBIT_INLINE void operator()(int cell, int layer) const {
+    const NodalCell<N> own{view, cell, layer};
+    if (own.node().per_volume == 0) return;
+    for (int side = 2; side < 2 + kTriangleSides; ++side) find_tilt(own, own.node().sides[side], side);
+  }
+
+  ISOBIT_INLINE static void find_tilt(const NodalCell<N>& own, const NodeSide& joint, int side) {
+    const Across across = own.across(side);
+    const double* outside = own.beyond(across).surface(across.side + kTriangleSides);
+    const Row<N> row = own.bare();
+    row.each([&](auto g) {
+      const auto tilt =
+          joint.area * own.current(joint.tilt_face, own.surface(side + kTriangleSides), outside, -1, g);
+      const auto unit = g.of(own.flux()) * own.scale(row, side - 1, g);
+      // Only a flux that is held at its floor meets these bounds.
+      g.set(own.leakage(side - 1 + kTriangleSides), larger(smaller(tilt / unit, g.all(10)), g.all(-10)));
+    });
   }
 };
 

@@ -5,16 +5,9 @@
 
 #include "isobit/compute/launch.hpp"
 #include "isobit/reactor/model/matrix.hpp"
+#include "isobit/reactor/solve/slots.hpp"
 
 namespace isobit::reactor {
-namespace {
-
-template <class Slots>
-void move_last_to_front(Slots& slots) {
-  std::rotate(slots.begin(), slots.end() - 1, slots.end());
-}
-
-}  // namespace
 
 Anderson::Anderson(const Level& level, const std::vector<Field<double>*>& fields) : level_(level) {
   const Device& device = level.device();
@@ -109,17 +102,17 @@ void Anderson::mix(double& lambda) {
     std::ranges::copy(shares, kernel.weights);
     launch(level_.device(), extent_of(*part.field), kernel);
     level_.exchange_halos(*part.field);
-    move_last_to_front(part.changes);
-    move_last_to_front(part.offsets);
+    age(part.changes);
+    age(part.offsets);
   }
   const double output = lambda;
   for (int slot = 0; slot < filled_; ++slot) lambda += shares[slot] * (lambdas_[slot] - output);
 
-  move_last_to_front(lambdas_);
+  age(lambdas_);
   lambdas_[0] = output;
-  move_last_to_front(overlaps_);
+  age(overlaps_);
   for (int slot = 1; slot < kHistory; ++slot) {
-    move_last_to_front(overlaps_[slot]);
+    age(overlaps_[slot]);
     overlaps_[0][slot] = overlaps_[slot][0] = latest_.with_earlier[slot - 1];
   }
   overlaps_[0][0] = latest_.square;

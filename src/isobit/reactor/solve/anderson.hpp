@@ -17,6 +17,9 @@ class Anderson {
   /// Forgets all steps, and takes the present values as the next one's input.
   void restart();
 
+  /// Forgets the earlier steps alone, for an iteration that has changed.
+  void forget() { filled_ = 0; }
+
   /// Relative errors; the flux's in the cell and group where it is largest.
   struct Errors {
     double flux;

@@ -24,7 +24,7 @@ void fill_row(const Mesh& mesh, const Cell& cell, double source_scale, const Row
 }
 
 void couple(const Cell& cell, const Row<0>& row) {
-  for (int side = 0; side < row.shape.sides; ++side) {
+  for (int side = 0; side < row.sides; ++side) {
     const Side& geometry = cell.sides[side];
     for (int g = 0; g < row.groups(); ++g) {
       if (!geometry.joins_itself) row.block(g)[g] += row.inflow(side)[g];
@@ -37,7 +37,7 @@ void couple(const Cell& cell, const Row<0>& row) {
 Rows make_rows(const Device& device, const Mesh& mesh, double source_scale, bool coupled) {
   const RowShape shape{mesh.model().groups, mesh.sides(), first_thermal_group(mesh.materials())};
   std::vector<double> values(mesh.kinds() * shape.size());
-  const bool worth_threads = values.size() > 100'000;
+  const bool worth_threads = values.size() > 20'000;
   for_each_share(worth_threads ? device.threads() : 1, mesh.kinds(),
                  [&](std::int64_t first, std::int64_t last) {
                    for (std::int64_t kind = first; kind < last; ++kind) {

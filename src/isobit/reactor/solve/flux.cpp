@@ -29,19 +29,22 @@ std::vector<int> nearest_cells(const Axis& from, const Axis& to) {
 }
 
 std::vector<int> nearest_in_plane(const Mesh& from, const Mesh& to) {
-  const SiteIndex index(from.plane().sites);
   const Geometry& geometry = to.model().geometry;
+  std::vector<int> cells;
+  cells.reserve(to.plane().size());
+  if (geometry.hexagonal()) {
+    const TriangleFinder finder(geometry, static_cast<int>(from.division().cuts), from.plane());
+    for (const Site& site : to.plane().sites) {
+      const auto [x, y] = triangle_centre(geometry, static_cast<int>(to.division().cuts), site);
+      cells.push_back(finder.at(x, y));
+    }
+    return cells;
+  }
+  const SiteIndex index(from.plane().sites);
   const std::vector<int> columns = nearest_cells(from.axis(0), to.axis(0));
   const std::vector<int> rows = nearest_cells(from.axis(1), to.axis(1));
-  std::vector<int> cells;
-  for (const Site& site : to.plane().sites) {
-    if (geometry.hexagonal()) {
-      const auto centre = triangle_centre(geometry, static_cast<int>(to.division().cuts), site);
-      cells.push_back(index.find(triangle_at(geometry, static_cast<int>(from.division().cuts), centre)));
-    } else {
-      cells.push_back(index.find({columns[site.i], to.plane().sides == 4 ? rows[site.j] : 0}));
-    }
-  }
+  for (const Site& site : to.plane().sites)
+    cells.push_back(index.find({columns[site.i], to.plane().sides == 4 ? rows[site.j] : 0}));
   return cells;
 }
 

@@ -54,12 +54,11 @@ struct LevelView {
     return flux + index(cell, layer) * groups<N>();
   }
 
-  /// The row's source and the cell's own, in the groups from `g` on.
-  template <int N>
-  ISOBIT_INLINE Pack<N> source(const Row<N>& row, int cell, int layer, int g) const {
-    const Pack<N> shared = Pack<N>::load(row.source() + g);
-    return emission == nullptr ? shared
-                               : shared + Pack<N>::load(emission + index(cell, layer) * groups<N>() + g);
+  /// The row's source and the cell's own.
+  template <int N, class G>
+  ISOBIT_INLINE typename G::Values source(const Row<N>& row, int cell, int layer, G g) const {
+    const auto shared = g.of(row.source());
+    return emission == nullptr ? shared : shared + g.of(emission + index(cell, layer) * groups<N>());
   }
 
   ISOBIT_INLINE Across across(int cell, int layer, int side) const {
@@ -68,20 +67,21 @@ struct LevelView {
     return {neighbours[link], layer, backs[link]};
   }
 
-  /// What flows into a cell from all its neighbours, in the groups from `g` on.
-  template <int N>
-  ISOBIT_INLINE Pack<N> inflow(const Row<N>& row, int cell, int layer, int g) const {
-    using P = Pack<N>;
-    P sum = P::load(row.inflow(0) + g) * P::load(at<N>(cell, layer - rise) + g) +
-            P::load(row.inflow(1) + g) * P::load(at<N>(cell, layer + rise) + g);
+  /// What flows into a cell from all its neighbours.
+  template <int N, class G>
+  ISOBIT_INLINE typename G::Values inflow(const Row<N>& row, int cell, int layer, G g) const {
+    auto sum = g.of(row.inflow(0)) * g.of(at<N>(cell, layer - rise)) +
+               g.of(row.inflow(1)) * g.of(at<N>(cell, layer + rise));
     const int count = sides() - 2;
     const int* others = neighbours + std::int64_t{cell} * count;
-    const double* plane = at<N>(0, layer) + g;
+    const double* plane = at<N>(0, layer);
     const auto add = [&](int side) {
-      sum += P::load(row.inflow(2 + side) + g) * P::load(plane + std::int64_t{others[side]} * groups<N>());
+      sum += g.of(row.inflow(2 + side)) * g.of(plane + std::int64_t{others[side]} * groups<N>());
     };
     if (count == 4) {
       for (int side = 0; side < 4; ++side) add(side);
+    } else if (count == 2) {
+      for (int side = 0; side < 2; ++side) add(side);
     } else {
       for (int side = 0; side < count; ++side) add(side);
     }

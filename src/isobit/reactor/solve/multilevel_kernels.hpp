@@ -11,32 +11,32 @@ struct Smooth {
   Stage stage;
   double lambda;
 
-  ISOBIT_INLINE void operator()(int i, int layer, int) const {
-    using P = Pack<N>;
+  ISOBIT_INLINE void operator()(int i, int layer) const {
     const int cell = stage.cell(i, layer);
     if (cell < 0) return;
     const Row<N> row = level.rows.at<N>(cell, layer);
-    const int groups = row.groups();
     double* home = level.at<N>(cell, layer);
     const double gain = lambda * row.gain();
-    const double old_births = gain > kSafeGain ? lambda * dot(row.production(), home, groups) : 0;
+    const double old_births = gain > kSafeGain ? lambda * row.births(home) : 0;
+    row.sync();
     Work<N> flux(home);
-    for (int g = 0; g < groups; g += P::kSize)
-      flux.set(g, level.inflow(row, cell, layer, g) + level.source(row, cell, layer, g));
+    row.each(
+        [&](auto g) { flux.set(g, level.inflow(row, cell, layer, g) + level.source(row, cell, layer, g)); });
     row.solve(flux);
-    const double births = all_births(lambda * dot(row.production(), flux, groups), gain, old_births);
-    for (int g = 0; g < groups; g += P::kSize) {
-      flux.set(g, larger(flux.get(g) + births * P::load(row.response() + g), P::all(kLeastFlux)));
-    }
+    const double first = row.total([&](auto g) { return g.of(row.production()) * flux.get(g); });
+    const double births =
+        gain > kSafeGain ? held_births(lambda * first, gain, old_births) : lambda / (1 - gain) * first;
+    row.sync();
+    row.each(
+        [&](auto g) { flux.set(g, larger(flux.get(g) + births * g.of(row.response()), g.all(kLeastFlux))); });
     flux.finish();
   }
 
   static constexpr double kSafeGain = 0.8;
 
-  // Sums the generations within the cell. One that is nearly critical by itself would run away while lambda
-  // is still wrong, so a part of its gain acts on the old births.
-  ISOBIT_INLINE static double all_births(double first, double gain, double old_births) {
-    if (!(gain > kSafeGain)) return first / (1 - gain);
+  // The generations within a cell that is nearly critical by itself would run away while lambda is still
+  // wrong, so a part of its gain acts on the old births.
+  ISOBIT_INLINE static double held_births(double first, double gain, double old_births) {
     double margin = 0.5 * first / old_births;
     margin = margin < 1e-3 ? 1e-3 : margin;
     margin = margin < 1 - kSafeGain ? margin : 1 - kSafeGain;
@@ -70,76 +70,77 @@ struct Family {
 /// the fine flux's imbalance, so the two levels agree once they have converged.
 template <int N>
 struct Restrict {
-  using P = Pack<N>;
   LevelView fine;
   LevelView coarse;
   Family family;
   /// Of the coarse layers that the rank holds, the first that it makes.
   int first_made;
 
+  template <class Values>
   struct Flows {
-    P in{};
-    P out{};
+    Values in{};
+    Values out{};
   };
 
-  ISOBIT_INLINE void operator()(int cell, int made, int) const {
+  ISOBIT_INLINE void operator()(int cell, int made) const {
     const int layer = first_made + made;
     const Row<N> row = coarse.rows.at<N>(cell, layer);
     sum_reactions(row, cell, layer);
-    for (int g = 0; g < row.groups(); g += P::kSize) {
-      const P inner = sum_flows(row, cell, layer, g);
+    row.sync();
+    row.each([&](auto g) {
+      const auto inner = sum_flows(row, cell, layer, g);
       // The least flux keeps a group that holds no neutrons from underflowing as levels multiply it.
-      row.set_diagonal(g, row.diagonal(g) - inner + P::all(kLeastFlux));
-      P::all(1).store(coarse.at<N>(cell, layer) + g);
-    }
-    row.factor();
+      row.set_losses(g, row.diagonal(g) - inner + g.all(kLeastFlux));
+      g.set(coarse.at<N>(cell, layer), g.all(1));
+    });
+    row.factor_after_losses();
   }
 
   ISOBIT_INLINE void sum_reactions(const Row<N>& row, int cell, int layer) const {
     const int groups = row.groups();
     // The block, the production, the spectrum and the source, which follow each other in a row.
-    P local[N + 3]{};
-    P* sums = N == 0 ? reinterpret_cast<P*>(row.data) : local;
-    const int packs = groups / P::kSize;
-    for (int i = 0; N == 0 && i < (groups + 3) * packs; ++i) sums[i] = P{};
+    Work<N, N + 3> sums(row.data, groups);
+    row.for_groups([&](int from) { row.each_target(from, [&](auto g) { sums.set(g, g.all(0), from); }); });
+    row.each([&](auto g) { unrolled<3>([&](int part) { sums.set(g, g.all(0), groups + part); }); });
     double births = 0;
     for (int k = family.layer_starts[layer]; k < family.layer_starts[layer + 1]; ++k) {
       for (int c = family.child_starts[cell]; c < family.child_starts[cell + 1]; ++c) {
         const Row<N> child = fine.rows.at<N>(family.children[c], k);
         const double* flux = fine.at<N>(family.children[c], k);
-        const double born = dot(child.production(), flux, groups);
+        const double born = child.births(flux);
         births += born;
-        for (int from = 0; from < groups; ++from) {
+        row.for_groups([&](int from) {
           const double weight = flux[from];
-          for (int i = 0; i < packs; ++i) sums[from * packs + i] += weight * P::load(child.block(from) + i);
-        }
-        for (int i = 0; i < packs; ++i) {
-          sums[groups * packs + i] += P::load(child.production() + i) * P::load(flux + i);
-          sums[(groups + 1) * packs + i] += born * P::load(child.spectrum() + i);
-          sums[(groups + 2) * packs + i] += fine.source(child, family.children[c], k, i);
-        }
+          row.each_target(from, [&](auto g) { sums.add(g, weight * g.of(child.block(from)), from); });
+        });
+        row.each([&](auto g) {
+          sums.add(g, g.of(child.production()) * g.of(flux), groups);
+          sums.add(g, born * g.of(child.spectrum()), groups + 1);
+          sums.add(g, fine.source(child, family.children[c], k, g), groups + 2);
+        });
       }
     }
     const double per_birth = births > 0 ? 1 / births : 0;
-    for (int i = 0; i < packs; ++i)
-      sums[(groups + 1) * packs + i] = per_birth * sums[(groups + 1) * packs + i];
-    for (int i = 0; N != 0 && i < N + 3; ++i) sums[i].store(row.block(i));
+    row.each([&](auto g) { sums.set(g, per_birth * sums.get(g, groups + 1), groups + 1); });
+    sums.finish();
   }
 
-  ISOBIT_INLINE P flow_into(int cell, int layer, int side, int from_cell, int from_layer, int g) const {
-    return P::load(fine.rows.at<N>(cell, layer).inflow(side) + g) *
-           P::load(fine.at<N>(from_cell, from_layer) + g);
+  template <class G>
+  ISOBIT_INLINE auto flow_into(int cell, int layer, int side, int from_cell, int from_layer, G g) const {
+    return g.of(fine.rows.at<N>(cell, layer).inflow(side)) * g.of(fine.at<N>(from_cell, from_layer));
   }
 
   // Sets the coarse inflows, and returns the flows that now stay within the cell.
-  ISOBIT_INLINE P sum_flows(const Row<N>& row, int cell, int layer, int g) const {
+  template <class G>
+  ISOBIT_INLINE auto sum_flows(const Row<N>& row, int cell, int layer, G g) const {
+    using P = typename G::Values;
     const int first = family.layer_starts[layer];
     const int last = family.layer_starts[layer + 1] - 1;
     const int sides = coarse.sides() - 2;
     const int* starts = family.link_starts + std::int64_t{cell} * (sides + 1);
     P inner{};
-    Flows below;
-    Flows above;
+    Flows<P> below;
+    Flows<P> above;
     for (int c = family.child_starts[cell]; c < family.child_starts[cell + 1] && fine.rise != 0; ++c) {
       const int child = family.children[c];
       below.in += flow_into(child, first, 0, child, first - 1, g);
@@ -149,20 +150,22 @@ struct Restrict {
       if (last > first)
         inner += flow_into(child, first, 1, child, last, g) + flow_into(child, last, 0, child, first, g);
     }
-    inner += settle(below, family.layer_ratios[layer], row.inflow(0) + g);
-    inner += settle(above, family.layer_ratios[layer + 1], row.inflow(1) + g);
+    inner += settle(below, family.layer_ratios[layer], row.inflow(0), g);
+    inner += settle(above, family.layer_ratios[layer + 1], row.inflow(1), g);
     for (int side = 0; side <= sides; ++side) {
-      Flows flows;
+      Flows<P> flows;
       for (int index = starts[side]; index < starts[side + 1]; ++index) {
         const FineLink link = family.links[index];
-        for (int k = first; k <= last; ++k) {
+        const auto add = [&](int k) {
           flows.in += flow_into(link.cell, k, link.side, link.other, k, g);
           flows.out += flow_into(link.other, k, link.back, link.cell, k, g);
-        }
+        };
+        add(first);
+        if (last > first) add(last);
       }
       inner += side == sides ? flows.in + flows.out
                              : settle(flows, family.plane_ratios[std::int64_t{cell} * sides + side],
-                                      row.inflow(2 + side) + g);
+                                      row.inflow(2 + side), g);
     }
     return inner;
   }
@@ -170,11 +173,12 @@ struct Restrict {
   // Summed flows couple coarse cells as if their centres were as near as the fine ones. Taking the same
   // amount off both ways mends that and keeps the net flow. A ratio of 0 marks a side that leads back to its
   // own cell.
-  ISOBIT_INLINE static P settle(const Flows& flows, double ratio, double* inflow) {
+  template <class P, class G>
+  ISOBIT_INLINE static P settle(const Flows<P>& flows, double ratio, double* inflow, G g) {
     const P excess =
         smaller((0.5 - 0.5 * ratio) * (flows.in + flows.out), 0.9 * smaller(flows.in, flows.out));
     const P kept = ratio == 0 ? flows.in : excess;
-    (flows.in - kept).store(inflow);
+    g.set(inflow, flows.in - kept);
     return kept;
   }
 };
@@ -187,12 +191,10 @@ struct Prolong {
   const int* cell_parents;
   const int* layer_parents;
 
-  ISOBIT_INLINE void operator()(int cell, int layer, int) const {
-    using P = Pack<N>;
+  ISOBIT_INLINE void operator()(int cell, int layer) const {
     double* flux = fine.at<N>(cell, layer);
     const double* factors = coarse.at<N>(cell_parents[cell], layer_parents[layer]);
-    for (int g = 0; g < fine.groups<N>(); g += P::kSize)
-      (P::load(flux + g) * P::load(factors + g)).store(flux + g);
+    Team<N>{fine.groups<N>()}.each([&](auto g) { g.set(flux, g.of(flux) * g.of(factors)); });
   }
 };
 

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <utility>
 
-#include "isobit/compute/launch.hpp"
 #include "isobit/reactor/solve/field_kernels.hpp"
+#include "isobit/reactor/solve/launch_cells.hpp"
 #include "isobit/reactor/solve/sor_kernels.hpp"
 
 namespace isobit::reactor {
@@ -65,8 +65,8 @@ void Sor::relax(Field<double>& flux, const double* sources) {
   view.flux = flux.data();
   for (const Stage& stage : level_.stages()) {
     with_groups(level_.shape().groups, [&](auto groups) {
-      launch(level_.device(), {stage.widest(), level_.slab().count},
-             OverRelax<groups>{view, stage, sources, factors_.data()});
+      launch_cells(level_.device(), {stage.widest(), level_.slab().count}, level_.shape().groups,
+                   OverRelax<groups>{view, stage, sources, factors_.data()});
     });
     level_.exchange_halos(flux);
   }

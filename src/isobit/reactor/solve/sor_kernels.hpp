@@ -16,9 +16,9 @@ struct OuterSource {
     double* source = sources + (flux - level.flux);
     const double births = lambda * dot(row.production(), flux, row.groups());
     for (int g = 0; g < row.groups(); ++g)
-      source[g] = level.source(row, cell, layer, g)[0] + births * row.spectrum()[g];
-    for (int from = row.shape.first_thermal + 1; from < row.groups(); ++from) {
-      for (int g = row.shape.first_thermal; g < from; ++g) source[g] += row.block(from)[g] * flux[from];
+      source[g] = level.source(row, cell, layer, Groups<1>{g})[0] + births * row.spectrum()[g];
+    for (int from = row.first_thermal + 1; from < row.groups(); ++from) {
+      for (int g = row.first_thermal; g < from; ++g) source[g] += row.block(from)[g] * flux[from];
     }
   }
 };
@@ -31,26 +31,33 @@ struct OverRelax {
   const double* sources;
   const double* factors;  ///< by group
 
-  ISOBIT_INLINE void operator()(int i, int layer, int) const {
-    using P = Pack<N>;
+  /// A group needs all faster ones, so a team could not share the work.
+  static constexpr bool kAlone = true;
+
+  ISOBIT_INLINE void operator()(int i, int layer) const {
     const int cell = stage.cell(i, layer);
     if (cell < 0) return;
     const Row<N> row = level.rows.at<N>(cell, layer);
     double* home = level.at<N>(cell, layer);
-    Work<N> flux(home);
-    for (int first = 0; first < row.groups(); first += P::kSize) {
-      P gains = level.inflow(row, cell, layer, first);
-      if (sources != nullptr) gains += P::load(sources + (home - level.flux) + first);
-      flux.set(first, P::load(home + first));
-      for (int lane = 0; lane < P::kSize; ++lane) {
-        const int g = first + lane;
+    row.every([&](auto some) {
+      auto gains = level.inflow(row, cell, layer, some);
+      if (sources != nullptr) gains += some.of(sources + (home - level.flux));
+      for (int from = 0; from < some.first && sources != nullptr; ++from)
+        gains += home[from] * some.of(row.block(from));
+      constexpr int kSize = decltype(some)::kSize;
+      const auto before = some.of(home);
+      double flux[kSize]{};
+      unrolled<kSize>([&](int lane) ISOBIT_INLINED {
+        const int g = some.first + lane;
         double gain = gains[lane];
-        for (int from = 0; from < g && sources != nullptr; ++from) gain += row.block(from)[g] * flux[from];
-        const double inverse = g < row.shape.first_thermal ? row.inverse_pivots()[g] : 1 / row.block(g)[g];
-        flux.set(g, flux[g] + factors[g] * (gain * inverse - flux[g]));
-      }
-    }
-    flux.finish();
+        unrolled<kSize>([&](int from) ISOBIT_INLINED {
+          if (from < lane && sources != nullptr) gain += row.block(some.first + from)[g] * flux[from];
+        });
+        const double inverse = g < row.first_thermal ? row.inverse_pivots()[g] : 1 / row.block(g)[g];
+        flux[lane] = before[lane] + factors[g] * (gain * inverse - before[lane]);
+      });
+      some.set(home, decltype(gains)::from([&](int lane) { return flux[lane]; }));
+    });
   }
 };
 
@@ -71,7 +78,8 @@ struct JacobiQuotient {
   ISOBIT_INLINE Quotient operator()(int cell, int layer, int) const {
     const Row<0> row = level.rows.at<0>(cell, layer);
     const double flux = level.at<0>(cell, layer)[group];
-    return {flux * level.inflow(row, cell, layer, group)[0], flux * flux * row.block(group)[group]};
+    return {flux * level.inflow(row, cell, layer, Groups<1>{group})[0],
+            flux * flux * row.block(group)[group]};
   }
 };
 

@@ -1,8 +1,6 @@
 #include "isobit/reactor/solve/transfer.hpp"
 
-#include <numeric>
-
-#include "isobit/compute/launch.hpp"
+#include "isobit/reactor/solve/launch_cells.hpp"
 
 namespace isobit::reactor {
 namespace {
@@ -20,14 +18,19 @@ std::vector<double> layer_ratios(const Grid& fine, const Grid& coarse, const std
   return ratios;
 }
 
-}  // namespace
-
-Buckets::Buckets(const std::vector<int>& keys, int count) : starts(count + 1), members(keys.size()) {
-  for (const int key : keys) ++starts[key + 1];
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  std::vector<int> next = starts;
-  for (int index = 0; index < std::ssize(keys); ++index) members[next[keys[index]]++] = index;
+double plane_ratio(const Grid& fine, const Coarsening& coarsening, const FineLink& across) {
+  const Link& link = fine.plane.link(across.cell, across.side - kAxialSides);
+  // What a void loses to its walls does not fall as they are cut more coarsely.
+  if (fine.has_wall(across.cell, link)) return 1;
+  const int other_axis = fine.plane.link(link.cell, link.back).axis;
+  const auto gap = [&](const Grid& grid, int cell, int other) {
+    return grid.width(cell, link.axis) + grid.width(other, other_axis);
+  };
+  return gap(fine, across.cell, across.other) /
+         gap(coarsening.grid, coarsening.cell_parents[across.cell], coarsening.cell_parents[across.other]);
 }
+
+}  // namespace
 
 Transfer::Transfer(const Level& fine, const Coarsening& coarsening)
     : share_(fine.device(), fine.slab(), coarsening.layer_parents,
@@ -37,7 +40,7 @@ Transfer::Transfer(const Level& fine, const Coarsening& coarsening)
   child_starts_ = Buffer<int>(fine.device(), cells.starts);
   children_ = Buffer<int>(fine.device(), cells.members);
   list_layers(fine, coarsening);
-  list_links(fine.device(), fine.grid(), coarsening);
+  list_links(fine.device(), fine.grid(), coarsening, cells);
 }
 
 // The tables count the layers of each level from the start of its slab.
@@ -61,38 +64,38 @@ void Transfer::list_layers(const Level& fine, const Coarsening& coarsening) {
   first_fetched_ = first - fine.slab().first;
 }
 
-void Transfer::list_links(const Device& device, const Grid& fine, const Coarsening& coarsening) {
-  const Grid& coarse = coarsening.grid;
+void Transfer::list_links(const Device& device, const Grid& fine, const Coarsening& coarsening,
+                          const Buckets& cells) {
+  const Plane& coarse = coarsening.grid.plane;
   const std::vector<int>& parents = coarsening.cell_parents;
-  const int sides = coarse.plane.sides;
   std::vector<FineLink> links;
-  std::vector<int> lists;
-  std::vector<double> ratios(coarse.plane.links.size(), 1);
-  for (int cell = 0; cell < fine.plane.size(); ++cell) {
-    const int parent = parents[cell];
-    for (int side = 0; side < fine.plane.sides; ++side) {
-      const Link& link = fine.plane.link(cell, side);
-      // A link inside a coarse cell is listed from one of its ends.
-      if (link.cell == kNone || (parents[link.cell] == parent && link.cell <= cell)) continue;
-      int list = 0;
-      while (list < sides && coarse.plane.link(parent, list).cell != parents[link.cell]) ++list;
-      lists.push_back(parent * (sides + 1) + list);
-      links.push_back({cell, link.cell, static_cast<std::uint8_t>(kAxialSides + side),
-                       static_cast<std::uint8_t>(kAxialSides + link.back)});
-      // What a void loses to its walls does not fall as they are cut more coarsely.
-      if (list == sides || fine.has_wall(cell, link)) continue;
-      const int other_axis = fine.plane.link(link.cell, link.back).axis;
-      ratios[parent * sides + list] =
-          (fine.width(cell, link.axis) + fine.width(link.cell, other_axis)) /
-          (coarse.width(parent, link.axis) + coarse.width(parents[link.cell], other_axis));
+  links.reserve(fine.plane.links.size());
+  std::vector<int> starts{0};
+  std::vector<double> ratios(coarse.links.size(), 1);
+  // For each side of a coarse cell, and then for its inside.
+  std::vector<std::vector<FineLink>> lists(coarse.sides + 1);
+  for (int parent = 0; parent < coarse.size(); ++parent) {
+    for (const int cell : cells.of(parent)) {
+      for (int side = 0; side < fine.plane.sides; ++side) {
+        const Link& link = fine.plane.link(cell, side);
+        // A link inside a coarse cell is listed from one of its ends.
+        if (link.cell == kNone || (parents[link.cell] == parent && link.cell <= cell)) continue;
+        int list = 0;
+        while (list < coarse.sides && coarse.link(parent, list).cell != parents[link.cell]) ++list;
+        lists[list].push_back({cell, link.cell, static_cast<std::uint8_t>(kAxialSides + side),
+                               static_cast<std::uint8_t>(kAxialSides + link.back)});
+      }
+    }
+    for (int side = 0; side <= coarse.sides; ++side) {
+      if (side < coarse.sides && !lists[side].empty())
+        ratios[parent * coarse.sides + side] = plane_ratio(fine, coarsening, lists[side].back());
+      for (const FineLink& link : lists[side]) links.push_back(link);
+      starts.push_back(static_cast<int>(links.size()));
+      lists[side].clear();
     }
   }
-  const Buckets sorted(lists, coarse.plane.size() * (sides + 1));
-  std::vector<FineLink> in_order;
-  in_order.reserve(links.size());
-  for (const int index : sorted.members) in_order.push_back(links[index]);
-  link_starts_ = Buffer<int>(device, sorted.starts);
-  links_ = Buffer<FineLink>(device, in_order);
+  link_starts_ = Buffer<int>(device, starts);
+  links_ = Buffer<FineLink>(device, links);
   plane_ratios_ = Buffer<double>(device, ratios);
 }
 
@@ -111,9 +114,11 @@ void Transfer::restrict_to(Level& coarse, Level& fine) const {
     if (fetch_ && field != nullptr) move_layers(*fetch_, first_fetched_, *field);
   }
   const Slab& made = share_.made();
+  constexpr int kWeight = 10;
   with_few_groups(fine.shape().groups, [&](auto groups) {
-    launch(fine.device(), {coarse.extent().x, made.count},
-           Restrict<groups>{fine.view(), coarse.view(), family, made.first - coarse.slab().first});
+    launch_cells(fine.device(), {coarse.extent().x, made.count}, fine.shape().groups,
+                 Restrict<groups>{fine.view(), coarse.view(), family, made.first - coarse.slab().first},
+                 kWeight);
   });
   for (Field<double>* field : {&coarse.flux(), coarse.rows().by_cell()})
     share_.gather(field->data(), field->layer_size());
@@ -122,8 +127,8 @@ void Transfer::restrict_to(Level& coarse, Level& fine) const {
 
 void Transfer::prolong_to(Level& fine, Level& coarse) const {
   with_groups(fine.shape().groups, [&](auto groups) {
-    launch(fine.device(), fine.extent(),
-           Prolong<groups>{fine.view(), coarse.view(), cell_parents_.data(), layer_parents_.data()});
+    launch_cells(fine.device(), fine.extent(), fine.shape().groups,
+                 Prolong<groups>{fine.view(), coarse.view(), cell_parents_.data(), layer_parents_.data()});
   });
   fine.exchange_halos(fine.flux());
 }

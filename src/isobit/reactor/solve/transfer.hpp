@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "isobit/reactor/mesh/buckets.hpp"
 #include "isobit/reactor/solve/coarse_share.hpp"
 #include "isobit/reactor/solve/level.hpp"
 #include "isobit/reactor/solve/multilevel_kernels.hpp"
@@ -22,7 +23,7 @@ class Transfer {
   void stiffen();
 
  private:
-  void list_links(const Device& device, const Grid& fine, const Coarsening& coarsening);
+  void list_links(const Device& device, const Grid& fine, const Coarsening& coarsening, const Buckets& cells);
   void list_layers(const Level& fine, const Coarsening& coarsening);
 
   CoarseShare share_;
@@ -38,14 +39,6 @@ class Transfer {
   Buffer<FineLink> links_;
   Buffer<double> plane_ratios_;
   Buffer<double> layer_ratios_;
-};
-
-/// The indices of `keys` sorted by key, and where each key from 0 to `count` starts among them.
-struct Buckets {
-  std::vector<int> starts;
-  std::vector<int> members;
-
-  Buckets(const std::vector<int>& keys, int count);
 };
 
 }  // namespace isobit::reactor

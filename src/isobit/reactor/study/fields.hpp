@@ -12,13 +12,7 @@ namespace isobit::reactor {
 /// Returns the largest power density.
 double record_fields(const Flux& flux, double unit, Recorder& recorder);
 
-/// Records the coordinates alone.
-void record_grid(const Mesh& mesh, Recorder& recorder);
-
 void record_adjoint(const Flux& flux, Recorder& recorder);
-
-/// Numbers the families from 1.
-void record_families(const Model& model, Recorder& recorder);
 
 /// Records the families, and the precursors of flowing fuel times `unit`, for each cm^3.
 void record_precursors(const Flux& flux, double unit, Recorder& recorder);
@@ -38,8 +32,5 @@ std::vector<std::int64_t> shape_of_cells(const Mesh& mesh, const std::optional<D
 
 /// Undoes `record_cells`, for a field that one rank holds.
 std::vector<double> stored_cells(const Mesh& mesh, std::span<const double> shown, const CellScale& scale);
-
-/// Records and draws the relative power of each region of the map.
-void record_map(const Mesh& mesh, const std::vector<double>& powers, Recorder& recorder);
 
 }  // namespace isobit::reactor

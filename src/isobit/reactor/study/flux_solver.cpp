@@ -92,14 +92,19 @@ bool FluxSolver::update_precursors() {
   const double needed = std::min(100 * method_.tolerance, 0.01);
   const double enough = std::min(30 * error_, 0.3);
   const bool last = enough <= 10 * needed;
-  delayed_->update(goal_.lambda, last ? needed : enough);
+  const double tolerance = last ? needed : enough;
+  // Steps that saw much rougher precursors would pull the flux back to what those gave.
+  if (tolerance < 0.2 * precursor_tolerance_) anderson_->forget();
+  precursor_tolerance_ = std::min(precursor_tolerance_, tolerance);
+  delayed_->update(goal_.lambda, tolerance);
   return last;
 }
 
 void FluxSolver::step() {
   const double lambda = goal_.lambda;
   const bool settled = !delayed_ || update_precursors();
-  if (nodal_) nodal_->update_rows(lambda);
+  const double inexact =
+      nodal_ ? nodal_->update_rows(lambda, std::max(0.3 * method_.tolerance, 0.03 * error_)) : 0;
   iteration_->improve(goal_);
   if (nodal_) nodal_->update_leakages();
   ++iterations_;
@@ -107,6 +112,7 @@ void FluxSolver::step() {
       anderson_->assess(std::fabs(goal_.lambda / lambda - 1), 10 * method_.tolerance);
   // Modes that are held back change less than their error.
   error_ = std::max({errors.eigenvalue, errors.flux / 10, goal_.swing / 10}) * (1 + goal_.resolution / 1e-5);
+  error_ = std::max(error_, inexact);
   const char* advice = nodal_ ? "; the nodal method may need a finer geometry.mesh" : "";
   if (!std::isfinite(errors.flux + errors.eigenvalue) || goal_.lambda <= 0) {
     throw NotConverged(

@@ -49,6 +49,7 @@ class FluxSolver {
   std::unique_ptr<Anderson> anderson_;
   int iterations_ = 0;
   double error_ = 1;
+  double precursor_tolerance_ = 1;
   double last_change_ = 2;
   int swings_ = 0;
   double last_step_ = 0;

@@ -6,6 +6,7 @@
 #include "isobit/reactor/drift/delayed.hpp"
 #include "isobit/reactor/kinetics/parameters.hpp"
 #include "isobit/reactor/study/fields.hpp"
+#include "isobit/reactor/study/pictures.hpp"
 #include "isobit/reactor/study/sizing.hpp"
 
 namespace isobit::reactor {

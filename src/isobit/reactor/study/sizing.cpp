@@ -86,8 +86,12 @@ double solve_bytes(const Model& model, const Division& division, const Method& m
   constexpr double kAccelerated = 16 + 8 * kHistory;
   double per_cell = groups * kAccelerated;
   per_cell += method.sor ? 8 * groups : coarse_share(model, division) * (row + 8 * groups);
-  if (method.nodal) per_cell += row + groups * (3 * kAccelerated + 8 * (3 + 6 + 6));
-  return cells * per_cell + kinds_of_cell(model, division) * row + drift_bytes(model, division);
+  if (method.nodal) per_cell += row + groups * (3 * kAccelerated + 8 * (4 + 6));
+  const double kinds = kinds_of_cell(model, division);
+  // Each different face has two matrices, which are kept for two eigenvalues and on the device.
+  const auto materials = static_cast<double>(model.materials.size());
+  const double faces = method.nodal ? 6 * std::min(kinds, materials * materials) : 0;
+  return cells * per_cell + kinds * row + faces * 48 * groups * groups + drift_bytes(model, division);
 }
 
 double plane_cells(const Model& model, const Division& division) {
@@ -147,9 +151,9 @@ Plan plan_of(const Task& task) {
       (task.needs_adjoint() ? 1 : 0);
   const double effort = (task.method.nodal ? 4 : 1) * (task.method.sor ? 10 : 1) * (1 + model.groups / 10.0);
   plan.core_seconds = 3e-7 * unknowns * solves * effort;
-  // One thread takes all groups of a cell, so the small levels wait on many groups.
-  plan.gpu_seconds =
-      plan.core_seconds / 60 + 0.01 * model.groups * solves + 3e-7 * plane_cells(model, division);
+  // Small levels wait for their launches, and for the chain of steps through a cell's groups.
+  plan.gpu_seconds = plan.core_seconds / 60 + 0.015 + 0.007 * solves * (1 + model.groups / 10.0) +
+                     3e-7 * plane_cells(model, division);
   return plan;
 }
 

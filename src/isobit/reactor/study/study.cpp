@@ -6,7 +6,6 @@
 #include <cmath>
 #include <utility>
 
-#include "isobit/arithmetic/elementary.hpp"
 #include "isobit/reactor/drift/fuel_flow.hpp"
 #include "isobit/reactor/study/report.hpp"
 #include "isobit/reactor/study/sizing.hpp"
@@ -24,24 +23,6 @@ namespace {
                   most.value + search.k_eff, most.x, search.k_eff));
 }
 
-[[noreturn]] void fail_accuracy(const Task& task, const Findings& findings) {
-  const Mesh& mesh = *findings.shown().mesh;
-  const Value last = describe(mesh.model(), mesh.division(), task.method);
-  const std::string errors = findings.error
-                                 ? fmt::format("errors of about {:.0f} pcm and {:.2f} %",
-                                               1e5 * findings.error->k_eff, 100 * findings.error->map)
-                                 : "an unknown error";
-  throw RunError(
-      fmt::format("no mesh within 4 GB meets the default accuracy: cells {:.3g} cm wide leave {}. Set "
-                  "geometry.mesh yourself, and read the summary's error_estimate",
-                  last.at("mesh").items()[0].number(), errors));
-}
-
-int varying_axes(const Model& model) {
-  return static_cast<int>(
-      std::ranges::count_if(std::array{0, 1, 2}, [&](int axis) { return !is_uniform(model, axis); }));
-}
-
 std::vector<WorthPoint> worth_points(const Task& task) {
   std::vector<WorthPoint> points;
   const int banks = static_cast<int>(task.model.banks.size());
@@ -55,7 +36,7 @@ std::vector<WorthPoint> worth_points(const Task& task) {
 
 }  // namespace
 
-Study::Study(const Task& task, const Device& device) : task_(task), device_(device), request_(task.mesh) {
+Study::Study(const Task& task, const Device& device) : task_(task), device_(device), meshes_(task) {
   solve_state(task.search ? task.search->start : 0);
 }
 
@@ -69,44 +50,27 @@ void Study::solve(Model model, Division division, const Method& method, bool has
     }
   }
   auto mesh = std::make_shared<const Mesh>(std::move(model), std::move(division));
-  // Triangles of another size have other sides, so their currents are no guide.
-  const bool warm = start.mesh && !(method.nodal && start.mesh->division().cuts != mesh->division().cuts);
-  Method first_try = method;
-  afresh_ = nullptr;
-  if (warm && method.nodal && !method.sor) {
-    // The nodal iteration is not linear, and a poor start can trap it.
-    constexpr int kPatience = 80;
-    first_try.max_iterations = std::min(method.max_iterations, kPatience);
-    afresh_ = [=, this] {
-      solver_ = std::make_unique<FluxSolver>(device_, mesh, method, has_source, nullptr);
-    };
-  }
-  solver_ = std::make_unique<FluxSolver>(device_, mesh, first_try, has_source, warm ? &start : nullptr);
+  job_ = std::make_unique<FluxJob>(device_, std::move(mesh), method, has_source, start);
   then_ = std::move(then);
   otherwise_ = nullptr;
-  // Nodes that are too wide can keep the nodal method from converging. The first mesh is only a guess.
-  if (findings_.solves == 0 && refinements_ < 2 && method.nodal && request_.is_open() &&
-      method.max_iterations >= 100) {
-    otherwise_ = [this] {
-      ++refinements_;
-      request_.scale /= 2;
-      solve_state(task_.search ? task_.search->start : 0);
-    };
-  }
+  if (findings_.solves > 0 || !meshes_.may_retry()) return;
+  otherwise_ = [this] {
+    meshes_.retry();
+    solve_state(task_.search ? task_.search->start : 0);
+  };
 }
 
 void Study::advance(Recorder& /*recorder*/) {
   try {
-    solver_->step();
+    if (!job_->step()) return;
   } catch (const NotConverged&) {
-    if (!afresh_ && !otherwise_) throw;
-    solver_.reset();
-    return std::exchange(afresh_ ? afresh_ : otherwise_, nullptr)();
+    if (!otherwise_) throw;
+    job_.reset();
+    return std::exchange(otherwise_, nullptr)();
   }
-  if (!solver_->converged()) return;
-  Flux flux = solver_->take_result();
-  sweeps_ += solver_->sweeps();
-  solver_.reset();
+  Flux flux = job_->take_result();
+  sweeps_ += job_->sweeps();
+  job_.reset();
   ++findings_.solves;
   findings_.iterations += flux.iterations;
   std::exchange(then_, nullptr)(std::move(flux));
@@ -118,7 +82,7 @@ void Study::solve_state(double parameter) {
                          std::make_shared<RootFinder>(task_.search->lowest, task_.search->highest));
   }
   if (!any_material(task_.model, &Material::fissions)) return solve_source(task_.model);
-  solve(task_.model, division_of(task_.model), task_.method, false, std::exchange(findings_.mode, {}),
+  solve(task_.model, meshes_.division_of(task_.model), task_.method, false, std::exchange(findings_.mode, {}),
         [this](Flux flux) {
           findings_.mode = std::move(flux);
           solve_source(task_.model);
@@ -129,7 +93,7 @@ void Study::try_parameter(double parameter, const std::shared_ptr<RootFinder>& f
   if (!task_.search) return;
   const Search& search = *task_.search;
   const Model model = search.model(parameter);
-  solve(model, division_of(model), task_.method, false, std::exchange(findings_.mode, {}),
+  solve(model, meshes_.division_of(model), task_.method, false, std::exchange(findings_.mode, {}),
         [=, this, &search](Flux flux) {
           const double miss = 1 / flux.lambda - search.k_eff;
           findings_.mode = std::move(flux);
@@ -170,7 +134,7 @@ void Study::solve_source(const Model& model) {
                                  "source has no steady flux; lower its reactivity or remove the source",
                                  1 / findings_.mode.lambda));
   }
-  solve(model, division_of(model), task_.method, true, std::exchange(findings_.driven, {}),
+  solve(model, meshes_.division_of(model), task_.method, true, std::exchange(findings_.driven, {}),
         [=, this](Flux flux) {
           findings_.driven = std::move(flux);
           go_on();
@@ -200,7 +164,7 @@ void Study::estimate_error() {
 }
 
 void Study::compare(std::deque<Comparison> rest, const Figures& before) {
-  if (rest.empty()) return refine_or_go_on();
+  if (rest.empty()) return conclude_mesh(meshes_.refine_for(findings_));
   const Comparison comparison = rest.front();
   rest.pop_front();
   const Flux& shown = findings_.shown();
@@ -233,35 +197,11 @@ void Study::compare(std::deque<Comparison> rest, const Figures& before) {
 // A mesh that the user did not ask for must not fail the run. Without an estimate, an open mesh is refined.
 void Study::go_without_estimate() {
   findings_.error.reset();
-  if (!request_.is_open()) return solve_adjoint();
-  refine(0.5);
+  conclude_mesh(meshes_.refine_blindly(findings_));
 }
 
-void Study::refine_or_go_on() {
-  const Mesh& mesh = *findings_.shown().mesh;
-  const double cells = count_cells(mesh.model(), mesh.division());
-  if (findings_.error && coarser_cells_ > 0) {
-    const double narrowing = isobit::pow(cells / coarser_cells_, 1.0 / varying_axes(mesh.model()));
-    findings_.error->observe_order(coarser_error_, narrowing, task_.method.nodal);
-  }
-  coarser_cells_ = cells;
-  coarser_error_ = findings_.error.value_or(ErrorEstimate{});
-  const double factor =
-      findings_.error ? findings_.error->refinement(task_.method.nodal, task_.model.timeline != nullptr) : 1;
-  if (factor == 1 || !request_.is_open()) return solve_adjoint();
-  refine(factor);
-}
-
-void Study::refine(double factor) {
-  const Model& model = findings_.shown().mesh->model();
-  // Whole numbers of cells can swallow a small step.
-  const double cells = count_cells(model, division_of(model));
-  request_.scale *= factor;
-  while (count_cells(model, division_of(model)) == cells) request_.scale *= 0.9;
-  constexpr int kMostRefinements = 8;
-  if (++refinements_ > kMostRefinements || !is_choosable(model, division_of(model), task_.method)) {
-    fail_accuracy(task_, findings_);
-  }
+void Study::conclude_mesh(bool is_refined) {
+  if (!is_refined) return solve_adjoint();
   solve_state(findings_.search.empty() ? 0 : findings_.search.back().x);
 }
 
@@ -286,19 +226,19 @@ void Study::solve_worth(std::size_t index, const Flux& start) {
     Bank& bank = model.banks[number];
     if (point.bank == number || point.bank == kNone) bank.position = bank.position_at(point.insertion);
   }
-  solve(model, division_of(model), task_.method, false, start, [=, this](const Flux& flux) {
+  solve(model, meshes_.division_of(model), task_.method, false, start, [=, this](const Flux& flux) {
     findings_.worths[index].k_eff = 1 / flux.lambda;
     solve_worth(index + 1, flux);
   });
 }
 
 double Study::progress() const {
-  if (!solver_) return 1;
+  if (!job_) return 1;
   const double searches = task_.search ? 4 : 0;
   const double expected = 1.3 + searches + (task_.source ? 1 : 0) + (task_.needs_adjoint() ? 1 : 0) +
                           (task_.model.flow ? 1 : 0) +
                           static_cast<double>(task_.worth_points * (task_.model.banks.size() + 1));
-  const double done = findings_.solves + solver_->progress();
+  const double done = findings_.solves + job_->progress();
   return done / std::max(expected, findings_.solves + 1.05);
 }
 

@@ -5,7 +5,8 @@
 #include <memory>
 
 #include "isobit/reactor/study/findings.hpp"
-#include "isobit/reactor/study/flux_solver.hpp"
+#include "isobit/reactor/study/flux_job.hpp"
+#include "isobit/reactor/study/mesh_choice.hpp"
 #include "isobit/solver/solver.hpp"
 
 namespace isobit::reactor {
@@ -17,7 +18,7 @@ class Study : public Solver {
  public:
   Study(const Task& task, const Device& device);
 
-  bool finished() const override { return !solver_; }
+  bool finished() const override { return !job_; }
   void advance(Recorder& recorder) override;
   double progress() const override;
   Value report(Recorder& recorder) override;
@@ -31,7 +32,6 @@ class Study : public Solver {
   /// Starts a solve from `start`, if that holds a solution.
   void solve(Model model, Division division, const Method& method, bool has_source, const Flux& start,
              Then then);
-  Division division_of(const Model& model) const { return divide(model, request_, task_.method.nodal); }
 
   void solve_state(double parameter);
   void try_parameter(double parameter, const std::shared_ptr<RootFinder>& finder);
@@ -41,24 +41,18 @@ class Study : public Solver {
   void estimate_error();
   void compare(std::deque<Comparison> rest, const Figures& before);
   void go_without_estimate();
-  void refine_or_go_on();
-  void refine(double factor);
+  void conclude_mesh(bool is_refined);
   void solve_adjoint();
   void solve_worth(std::size_t index, const Flux& start);
   Figures figures_of(const Flux& flux, const Tally& sums) const;
 
   const Task& task_;
   Device device_;
-  MeshRequest request_;
-  int refinements_ = 0;
-  /// Of the mesh that was last refined.
-  double coarser_cells_ = 0;
-  ErrorEstimate coarser_error_;
+  MeshChoice meshes_;
   Findings findings_;
-  std::unique_ptr<FluxSolver> solver_;
+  std::unique_ptr<FluxJob> job_;
   Then then_;
-  /// What follows, in this order, if the solve does not converge. With neither, the run fails.
-  std::function<void()> afresh_;
+  /// What follows if the solve does not converge. Without it, the run fails.
   std::function<void()> otherwise_;
   std::int64_t sweeps_ = 0;
 };

@@ -1,31 +1,34 @@
 #include "isobit/reactor/study/tally.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "isobit/compute/launch.hpp"
+#include "isobit/reactor/mesh/buckets.hpp"
 #include "isobit/reactor/solve/field_kernels.hpp"
 #include "isobit/reactor/solve/finite_differences.hpp"
-#include "isobit/reactor/solve/transfer.hpp"
 
 namespace isobit::reactor {
 namespace {
 
 // A patch is the cells of one kind in one region of the plane, so its rates follow from its summed flux.
 Buckets find_patches(const Mesh& mesh) {
-  const auto key = [&](int cell) {
-    return std::int64_t{mesh.region(cell, 0)} * mesh.plane_kind_count() + mesh.plane_kinds()[cell];
-  };
-  std::vector<int> cells(mesh.plane().size());
-  std::iota(cells.begin(), cells.end(), 0);
-  std::ranges::sort(cells, {}, key);
-  std::vector<int> numbers(cells.size());
-  int number = 0;
-  for (std::size_t index = 1; index < cells.size(); ++index) {
-    if (key(cells[index]) != key(cells[index - 1])) ++number;
-    numbers[cells[index]] = number;
+  const int cells = mesh.plane().size();
+  std::vector<int> regions(cells);
+  for (int cell = 0; cell < cells; ++cell) regions[cell] = mesh.region(cell, 0);
+  std::vector<int> patches(cells);
+  // By kind: its latest patch, which may be of an earlier region.
+  std::vector<int> latest(mesh.plane_kind_count(), kNone);
+  int count = 0;
+  const Buckets by_region(regions, std::ranges::max(regions) + 1);
+  for (int region = 0; region + 1 < std::ssize(by_region.starts); ++region) {
+    const int first = count;
+    for (const int cell : by_region.of(region)) {
+      int& patch = latest[mesh.plane_kinds()[cell]];
+      if (patch < first) patch = count++;
+      patches[cell] = patch;
+    }
   }
-  return {numbers, number + 1};
+  return {patches, count};
 }
 
 std::vector<double> patch_sums(const Device& device, const Flux& flux, const Buckets& patches) {
