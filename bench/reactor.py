@@ -161,6 +161,9 @@ def other_cores(folder: Path, device: str) -> None:
     time_case(
         "boron search, rod worths and adjoint, defaults", EXAMPLES / "reactor/design.toml", device=device
     )
+    burnt = folder / "burnt.toml"
+    burnt.write_text(reactor_models.burnt())
+    time_case("a material for each of 6936 nodes, defaults", burnt, device=device, repeats=1)
     time_case("70 groups in x-y, defaults", groups, device=device)
     time_case(
         "70 groups in x-y, differences, 2 cm",
@@ -254,7 +257,25 @@ def on_ranks() -> None:
         print_row([f"{label}, {ranks['ranks']} ranks", f"{times[1]:.3f} s solve", remark])
 
 
-def iterations(mesh: float) -> None:
+def count_iterations(folder: Path) -> None:
+    """The outer iterations of finite differences, which are the same on any hardware."""
+    cores: list[tuple[str, str, list[object]]] = [
+        ("IAEA-3D", IAEA.read_text(), [10, 5, 2.5, 1.25]),
+        ("stretched cells", reactor_models.reflected(), [[0.1, 10], [20, 0.02]]),
+        ("voids with D = 1e4 cm", reactor_models.with_voids(), [5, 2.5, 1.25, 0.6]),
+        ("dominance ratio 0.9994", reactor_models.wide(), [20, 10, 5]),
+        ("two cores, dominance ratio 0.9999", reactor_models.twins(), [5, 2.5, 0.7]),
+        ("70 groups", reactor_models.many_groups(), [20, 10, 4]),
+    ]
+    case = folder / "core.toml"
+    for label, text, widths in cores:
+        case.write_text(text)
+        settings = [DIFFERENCES, "run.estimate_error=false"]
+        counts = [run(case, *settings, f"geometry.mesh={width}")["iterations"] for width in widths]
+        print_row([f"{label}, cells of {widths} cm", f"{counts} iterations", ""])
+
+
+def against_sor(mesh: float) -> None:
     settings = [DIFFERENCES, f"geometry.mesh={mesh}", "run.estimate_error=false"]
     time_case(f"IAEA-3D, differences, {mesh} cm, no error estimate", IAEA, *settings)
     time_case("  by SOR", IAEA, *settings, "run.iteration=sor", repeats=1)
@@ -278,7 +299,8 @@ def run_parts(
 def main() -> None:
     parts: dict[str, Callable[[Path], object]] = {
         "gpu": on_the_gpu,
-        "sor": lambda _: iterations(2.5),
+        "sor": lambda _: against_sor(2.5),
+        "iterations": count_iterations,
         "scipy": lambda _: against_scipy(7),
         "memory": memory,
         "ranks": lambda _: on_ranks(),

@@ -1,6 +1,7 @@
 """Cores that are hard to iterate on, as the text of case files. Their constants are made up."""
 
 import math
+import random
 
 TWO_GROUPS = """
 [material.F]
@@ -83,3 +84,26 @@ def many_groups(groups: int = 70) -> str:
     materials = many_group_material("F", groups, True) + many_group_material("W", groups, False)
     mirrors = 'x_min = "reflective"\ny_min = "reflective"'
     return core('kind = "xy"\nx = [120, 60]\ny = [120, 60]', ["W W", "F W"], materials, mirrors)
+
+
+def burnt(across: int = 17, layers: int = 24) -> str:
+    """A core in which each node has a material of its own, as after depletion."""
+    draw = random.Random(1).random
+    lines = [
+        'solver = "reactor"',
+        "[geometry]",
+        'kind = "xyz"',
+        f"x = {[21.5] * across}",
+        f"y = {[21.5] * across}",
+    ]
+    lines += [f"z = {[15] * layers}", f"layers = {[str(layer) for layer in range(layers)]}"]
+    materials = [TWO_GROUPS]
+    for layer in range(layers):
+        names = [[f"F{layer}_{j}_{i}" for i in range(across)] for j in range(across)]
+        lines += [f'maps.{layer} = """', *map(" ".join, names), '"""']
+        materials += [
+            f'[material.{name}]\nlike = "F"\nabsorption = [0.01, {0.08 + 0.01 * draw():.6f}]'
+            for row in names
+            for name in row
+        ]
+    return "\n".join(lines + materials) + "\n"
