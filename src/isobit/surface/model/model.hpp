@@ -71,7 +71,7 @@ struct Placement {
 
 /// A step in one direction. The rate of a placement at temperature T is the product of
 ///  - `placement.weight`;
-///  - `rate` times prefactor_drift(), or the entry of `rate_table` that its bystanders pick;
+///  - `rate` as it has drifted by T, or the entry of `rate_table` that its bystanders pick;
 ///  - exp(-placement.barrier.at(dH) / kT), with dH the change in the energy of all clusters;
 ///  - unless the law is kBep, rate_factor(law, exp(x / kT)). There x is -dH, or for kInitialState the energy
 ///    beforehand of the figures that include a changing site.

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "isobit/surface/model/drift.hpp"
+#include "isobit/arithmetic/elementary.hpp"
 
 namespace isobit::surface {
 namespace {
@@ -26,12 +26,6 @@ std::string energy_obstacle(const Model& model) {
 }
 
 }  // namespace
-
-double prefactor_drift(const Reaction& reaction, const Conditions& conditions, double temperature) {
-  if (reaction.drift == std::array<double, 6>{}) return 1;
-  return isobit::exp(drift_exponent(reaction.drift.data(), temperature) -
-                     drift_exponent(reaction.drift.data(), conditions.temperature));
-}
 
 double lone_rate(const Model& model, const Reaction& reaction, const Placement& placement) {
   const double barrier = placement.barrier.alone();

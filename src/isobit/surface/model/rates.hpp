@@ -6,9 +6,6 @@
 
 namespace isobit::surface {
 
-/// A reaction's prefactor at `temperature` over that at the start.
-double prefactor_drift(const Reaction& reaction, const Conditions& conditions, double temperature);
-
 /// The rate of a placement at time 0 with no other molecule near, before any rate_factor().
 double lone_rate(const Model& model, const Reaction& reaction, const Placement& placement);
 
