@@ -11,7 +11,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import call, has_gpu, print_row, run
+from harness import EXAMPLES, call, has_gpu, print_row, run
 
 HERE = Path(__file__).resolve().parent
 DRY_REFORMING = "drm_pt_hfc"
@@ -75,6 +75,8 @@ def on_one_core(peer: Path | None, decks: Path | None) -> None:
             other = kmcos_speed(peer, deck)
             remark = f"{speed / other:.1f} times kmcos's {other:.3g}"
         print_row([f"{deck.title}, one core", f"{speed:.3g} events/s", remark])
+    speed = core_speed(EXAMPLES / "surface/lateral_interactions.toml", 1e6)
+    print_row(["cluster expansion, 24 x 24, one core", f"{speed:.3g} events/s"])
     if decks:
         speed = core_speed(decks / DRY_REFORMING, 5e5, SCALING_IN_SHORT)
         print_row(["dry reforming, one core", f"{speed:.3g} events/s"])
@@ -101,10 +103,11 @@ def scan(title: str, path: Path, events: float, device: str, *settings: str) -> 
 
 def scans(device: str, decks: Path | None) -> None:
     pressures = "scan.p_COgas={from=1, to=20, count=64, spacing='log'}"
-    replicas = 128 if device == "gpu" else 2
+    replicas = 128 if device == "gpu" else 1
     scan("RuO2", RUO2.path, 3e6, device, RUO2.size, pressures, f"scan.replicas={replicas}")
     if decks:
         scan("dry-reforming map", decks / DRY_REFORMING, 5e5, device, *MAP, SCALING_IN_SHORT)
+        scan("its start with the deck's scaling", decks / DRY_REFORMING, 6e5, device, *MAP)
 
 
 def main() -> None:
