@@ -162,6 +162,15 @@ Model random_model(std::uint64_t seed, int sites) {
   return model;
 }
 
+Model crowded_model(std::uint64_t seed, int sites) {
+  Model model = random_model(seed, sites);
+  Draws draws(~seed);
+  add_figures(model, 30, draws);
+  for (Figure& figure : model.clusters.back().figures) figure.energy /= 4;
+  add_step(model, {kA, kEmpty}, {kEmpty, kA}, 0.3).law = RateLaw::kGlauber;
+  return model;
+}
+
 void add_ramp(Model& model, double ramp) {
   model.conditions.ramp = ramp;
   for (Reaction& reaction : model.reactions) {

@@ -25,6 +25,8 @@ void add_pair_energy(Model& model, State first, State second, double energy);
 
 /// A model with any of the engine's features on about `sites` sites. Its instant reactions come to an end.
 Model random_model(std::uint64_t seed, int sites);
+/// The same with so many figures that most such models get fields.
+Model crowded_model(std::uint64_t seed, int sites);
 /// Gives a model a ramp, with drifting prefactors in place of its bystanders.
 void add_ramp(Model& model, double ramp);
 

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <numeric>
 #include <set>
 
 #include "isobit/surface/events/compile/mechanism.hpp"
@@ -14,6 +15,7 @@ namespace {
 using brute_force::Configuration;
 
 bool is_by_class(const Model& model) { return compile_events(model)->tables().by_class != 0; }
+bool has_fields(const Model& model) { return compile_events(model)->tables().fields.slots != 0; }
 
 // Whether an event of `from`, and then instant ones until none is possible, can lead to `to`.
 bool leads_to(const Model& model, const Configuration& from, const Configuration& to, std::int64_t events) {
@@ -57,6 +59,49 @@ TEST(RejectionFree, HasTheRatesOfBruteForceAfterEveryEvent) {
   }
   EXPECT_GT(by_class, kModels / 5);
   EXPECT_LT(by_class, kModels * 4 / 5);
+}
+
+TEST(RejectionFree, HasThoseRatesWithFields) {
+  int with_fields = 0;
+  constexpr int kModels = 16;
+  for (int seed = 0; seed < kModels; ++seed) {
+    SCOPED_TRACE(seed);
+    const Model model = crowded_model(seed, 8 + seed % 3 * 3);
+    with_fields += has_fields(model) ? 1 : 0;
+    follow_events(model, seed, 12);
+  }
+  EXPECT_GT(with_fields, kModels / 2);
+}
+
+TEST(RejectionFree, KeepsSmallEnergiesBesideAHugeOne) {
+  Model model = bare_model("triangular", {7, 4, 1});
+  add_step(model, {kEmpty}, {kA}, 1).law = RateLaw::kGlauber;
+  add_step(model, {kA, kEmpty}, {kEmpty, kA}, 1).law = RateLaw::kGlauber;
+  for (int along = 1; along < 4; ++along) {
+    for (int across = 0; across < 4; ++across) {
+      const Figure triplet{{{{}, kA, kA}, {{{along, 0, 0}}, kA, kA}, {{{across, 1, 0}}, kA, kA}},
+                           0.01 * along - 0.007 * across};
+      model.clusters.push_back({.figures = {triplet}});
+    }
+  }
+  ASSERT_TRUE(has_fields(model));
+  add_pair_energy(model, kB, kB, 1e20);
+  EXPECT_FALSE(has_fields(model));
+  follow_events(model, 1, 25);
+}
+
+TEST(RejectionFree, ChoosesFromRunningSumsAsFromWeights) {
+  const std::vector<double> weights{0, 3, 0, 0, 1e-20, 0.1, 7, 0, 2, 0, 0};
+  std::vector<double> sums(weights.size());
+  std::partial_sum(weights.begin(), weights.end(), sums.begin());
+  for (int count = 2; count <= std::ssize(weights); ++count) {
+    for (const double target : {0.0, 2.9, 3.0, 3.05, 3.1, 10.0, 10.1, 12.1, 13.0}) {
+      double rest = target;
+      const int expected = events::choose(count, rest, [&](int index) { return weights[index]; });
+      EXPECT_EQ(events::choose_by_sums(count, target, sums.data()), expected);
+      EXPECT_GT(weights[expected], 0);
+    }
+  }
 }
 
 class Sample {

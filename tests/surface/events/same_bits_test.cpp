@@ -10,9 +10,9 @@
 namespace isobit::surface {
 namespace {
 
-// Some have a ramp, and some stiffness scaling that soon sets in.
+// Some have fields, some a ramp, and some stiffness scaling that soon sets in.
 Model varied_model(int seed, int sites) {
-  Model model = random_model(seed, sites);
+  Model model = seed % 7 < 2 ? crowded_model(seed, sites) : random_model(seed, sites);
   if (seed % 4 == 1) add_ramp(model, 5);
   if (seed % 3 == 0)
     model.stiffness = {.check_every = 100, .min_separation = 0.5, .max_separation = 1, .tolerance = 0.3};
@@ -43,6 +43,20 @@ TEST(RejectionFree, HasTheSameBitsWhereverItStopsOrIsRestored) {
     }
     EXPECT_EQ(contents(go_to(*broken, end)), contents(expected));
     EXPECT_EQ(saved(*broken), saved(*whole));
+  }
+}
+
+// Only within a leg does the engine know that an event takes back the one before, or recall a rate.
+TEST(RejectionFree, HasTheSameBitsOneEventAtATime) {
+  for (int seed = 0; seed < 28; ++seed) {
+    SCOPED_TRACE(seed);
+    Model model = varied_model(seed, 12);
+    model.reactions[1].rate *= 30;
+    const auto whole = start(model, seed);
+    go_to(*whole, kNever, 200);
+    const auto halting = start(model, seed);
+    for (int count = 1; count <= 200; ++count) go_to(*halting, kNever, count);
+    EXPECT_EQ(saved(*halting), saved(*whole));
   }
 }
 

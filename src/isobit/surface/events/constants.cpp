@@ -1,6 +1,7 @@
 #include "isobit/surface/events/constants.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "isobit/surface/model/drift.hpp"
 
@@ -47,21 +48,23 @@ Kinetics kinetics_of(const Model& model, const Source& source, double scale, con
   return kinetics;
 }
 
-void set_class_rates(const Mechanism& mechanism, const std::vector<Kinetics>& kinetics,
-                     const std::vector<double>& factors, const Task& task) {
+// Counts by class take each outcome's rate and each class's sum. A tree takes the running sums of twins.
+void set_outcome_rates(const Mechanism& mechanism, const std::vector<Kinetics>& kinetics,
+                       const std::vector<double>& factors, const Task& task) {
   const Tables& tables = task.tables();
-  double* outcome_rates = tables.outcome_rates.in(task.memory);
+  double* rates = tables.outcome_rates.in(task.memory);
+  for (const Outcome& outcome : mechanism.outcomes()) {
+    const double rate = rate_of(kinetics[mechanism.outline().moves[outcome.move].kinetics], factors.data(),
+                                outcome.influence, task.head().heat);
+    const double before = tables.by_class == 0 && outcome.is_twin ? *rates : 0;
+    *++rates = before + rate;
+  }
   for (const TierTables& tier : tables.tiers) {
     for (Index kind = 1; kind < tier.classes; ++kind) {
       const Range outcomes = tier.class_moves.in(task.mechanism)[kind].outcomes;
-      double sum = 0;
-      for (Index index = outcomes.first; index < outcomes.last; ++index) {
-        const Outcome& outcome = mechanism.outcomes()[index];
-        outcome_rates[index] = rate_of(kinetics[mechanism.outline().moves[outcome.move].kinetics],
-                                       factors.data(), outcome.influence, task.head().heat);
-        sum += outcome_rates[index];
-      }
-      tier.class_rates.in(task.memory + tables.busy_start)[kind] = sum;
+      const double* all = tables.outcome_rates.in(task.memory) + 1;
+      tier.class_rates.in(task.memory + tables.busy_start)[kind] =
+          std::accumulate(all + outcomes.first, all + outcomes.last, 0.0);
     }
   }
 }
@@ -101,8 +104,9 @@ void set_constants(const Model& model, const Mechanism& mechanism, std::span<con
     kinetics.push_back(kinetics_of(model, source, multipliers[source.reaction], head.heat));
     std::ranges::copy(model.reactions[source.reaction].rate_table, factors.begin() + source.table);
   }
-  if (tables.by_class != 0) return set_class_rates(mechanism, kinetics, factors, task);
-  head.stale = true;
+  set_outcome_rates(mechanism, kinetics, factors, task);
+  if (tables.by_class != 0) return;
+  head.stale = std::max(head.stale, Stale::kRates);
   std::ranges::copy(kinetics, tables.kinetics.in(task.memory));
   std::ranges::copy(factors, tables.factors.in(task.memory));
 }

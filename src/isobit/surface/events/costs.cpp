@@ -50,11 +50,11 @@ EventSeconds event_seconds(const Mechanism& mechanism) {
   constexpr Index kFitsShared = 7000;
   const Tables& tables = mechanism.tables();
   if (tables.by_class == 0) {
-    const double core = 1e-7 + 2e-8 * mechanism.reach();
-    return {core, 5 * core, 16 * kMultiprocessors};
+    const double core = 3e-7 + 1e-8 * mechanism.reach();
+    return {core, 6 * core, 16 * kMultiprocessors};
   }
   const double core = 6e-8 + 4e-9 * mechanism.reach() * tables.tiers[kTimed].width;
-  return {core, (tables.busy_bytes < kFitsShared ? 28 : 90) * core, 64 * kMultiprocessors};
+  return {core, (tables.busy_bytes < kFitsShared ? 22 : 90) * core, 64 * kMultiprocessors};
 }
 
 double run_bytes(const Mechanism& mechanism) {

@@ -1,5 +1,6 @@
 // Goes through all surroundings of each group, and sorts them into classes.
 #include <algorithm>
+#include <set>
 
 #include "isobit/compute/extent.hpp"
 #include "isobit/surface/events/compile/draft.hpp"
@@ -53,8 +54,10 @@ class Classifier {
       for (const Group& group : draft_.groups[tier]) {
         const auto first = static_cast<Index>(digits_.size());
         double stride = 1;
-        for (const auto& [place, code] : group.senses) {
-          if (digits_.size() > first && digits_.back().place == place) continue;
+        std::set<Index> places;
+        for (const auto& [place, code] : group.needs) places.insert(place);
+        for (const auto& [sighting, fits] : group.feelings) places.insert(sighting.first);
+        for (const Index place : places) {
           digits_.push_back({place, static_cast<Index>(stride)});
           stride *= radix(digits_.back());
           if (keys + stride > kMostKeys) return false;
@@ -83,9 +86,11 @@ class Classifier {
     for (std::size_t group = 0; group < keys_[tier].size(); ++group) {
       do {
         outcomes.clear();
-        raters.for_each_fit(draft_.groups[tier][group].root, read, [&](Index move) {
-          outcomes.push_back({move, raters.influence(raters.rating(move), read)});
-        });
+        const Index fit = raters.fit(draft_.groups[tier][group].root, read);
+        for (Index twin = 0; twin < draft_.twins[fit].count; ++twin) {
+          const Index move = fit - 1 + twin;
+          outcomes.push_back({move, raters.influence(raters.rating(move), read), twin > 0});
+        }
         const auto [found, is_new] = known.try_emplace(outcomes, known.size());
         if (known.size() > kMostClasses) return false;
         classes_.push_back(static_cast<std::uint8_t>(found->second));
@@ -98,11 +103,10 @@ class Classifier {
     return true;
   }
 
-  // The digits that the move does not know are left in `unknown`.
-  Update update_of(const Move& move, const Neighbour& neighbour, const Key& key,
-                   std::vector<Digit>& unknown) {
-    Update update{neighbour.place, key.base, key.base};
-    const Cell cell = draft_.places.list()[neighbour.place].cell;
+  // For a group whose cell begins at `origin`. The digits that the move does not know are left in `unknown`.
+  Update update_of(const Move& move, Index origin, const Key& key, std::vector<Digit>& unknown) {
+    Update update{origin, key.base, key.base};
+    const Cell cell = draft_.places.list()[origin].cell;
     for (const Digit& digit : digits_of(key)) {
       const Place place = outline_.torus.fold(draft_.places.list()[digit.place].moved(cell));
       const std::size_t own = std::ranges::find(move.places, place) - move.places.begin();
@@ -123,12 +127,13 @@ class Classifier {
     for (std::size_t move = 0; move < outline_.moves.size(); ++move) {
       Range& affected = draft_.effects[move].affected[tier];
       const auto start = static_cast<Index>(updates.size());
-      for (Index index = affected.first; index < affected.last; ++index) {
-        const Neighbour neighbour = draft_.neighbours.items()[index];
-        updates.push_back(
-            update_of(outline_.moves[move], neighbour, keys_[tier][neighbour.group], unknown.emplace_back()));
+      const auto add = [&](Index place, Index group) {
+        updates.push_back(update_of(outline_.moves[move], place, keys_[tier][group], unknown.emplace_back()));
         width = std::max<Index>(width, unknown.back().size());
-      }
+      };
+      for (const Neighbour& neighbour : draft_.neighbours.at(affected)) add(neighbour.place, neighbour.group);
+      for (const Feeler& feeler : draft_.feelers.at(tier == kTimed ? draft_.felt[move] : Range{}))
+        add(feeler.place, feeler.group);
       affected = {start, static_cast<Index>(updates.size())};
     }
     // All get as many digits, so that the loop over them is foreseeable. Those added have the stride 0.

@@ -7,11 +7,18 @@
 #include <unordered_map>
 #include <vector>
 
-#include "isobit/surface/events/compile/outline.hpp"
+#include "isobit/surface/events/compile/expansion.hpp"
 #include "isobit/surface/events/kernel/rates.hpp"
 
 // Tables while they are being written.
 namespace isobit::surface::events {
+
+inline Index length(Range range) { return range.last - range.first; }
+
+template <class T>
+std::span<const T> part(const std::vector<T>& items, Range range) {
+  return {items.data() + range.first, length(range)};
+}
 
 /// Lays arrays out in a block of bytes.
 class Plot {
@@ -65,6 +72,7 @@ class Pool {
     return {known->second, known->second + static_cast<Index>(run.size())};
   }
   const std::vector<T>& items() const { return items_; }
+  std::span<const T> at(Range range) const { return part(items_, range); }
 
  private:
   std::vector<T> items_;
@@ -91,9 +99,11 @@ using Sighting = std::pair<Index, Index>;
 
 struct Group {
   Range moves;
-  std::int32_t root = 0;
-  /// Sorted. A change of a site from and to other codes than these leaves the group's rates as they are.
-  std::vector<Sighting> senses;
+  Root root;
+  /// Both are sorted: what its moves need of their own sites, and what their rates depend on, with
+  /// Feeler::fits. A change of a site from and to other codes leaves the group as it is.
+  std::vector<Sighting> needs;
+  std::vector<std::pair<Sighting, Index>> feelings;
 };
 
 struct Draft {
@@ -104,18 +114,36 @@ struct Draft {
   Pool<double> energies;
   std::vector<Effect> effects;
   std::vector<Rating> ratings;
+  Pool<Row> rows;
+  std::vector<Branch> branches;
+  std::vector<Watch> bystanders;
+  std::vector<Twins> twins;
   std::vector<Group> groups[kTiers];
   /// Effect::affected points here.
   Pool<Neighbour> neighbours;
+  std::vector<Range> felt;
+  Pool<Feeler> feelers;
 };
 
-/// Fills in the ratings and Tables::cell_energy, and adds to the groups' senses.
-void add_ratings(Draft& draft);
+Form add_form(Draft& draft, Expansion expansion);
 
-/// What the host needs to compute the rates of classes.
+/// Fills in the ratings and the groups' feelings.
+void add_ratings(Draft& draft, const Figures& figures);
+
+/// Lists for each move the groups that need or feel a code which it removes or writes.
+void add_affected(Draft& draft);
+/// The mean number of timed groups in those lists.
+double reach_of(const Draft& draft);
+
+/// Gives a mechanism for a tree its Fields, if those save work.
+void add_fields(Draft& draft);
+
+/// What the host needs to compute a rate that holds wherever it occurs.
 struct Outcome {
   Index move = 0;
   Influence influence;
+  /// Of the one before.
+  bool is_twin = false;
 
   friend auto operator<=>(const Outcome&, const Outcome&) = default;
 };
@@ -123,5 +151,8 @@ struct Outcome {
 /// Adds the tables for counts by class and returns the classes' outcomes; or, if the rates are too many,
 /// leaves Tables::by_class unset.
 std::vector<Outcome> add_classes(Draft& draft);
+
+/// Fills in where the arrays of a run lie. Throws InputError if they are too large.
+void plot_run(Draft& draft, std::size_t outcomes);
 
 }  // namespace isobit::surface::events

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "isobit/compute/extent.hpp"
-#include "isobit/surface/events/kernel/task.hpp"
 
 namespace isobit::surface::events {
 namespace {
@@ -12,31 +11,44 @@ namespace {
 std::int32_t add_node(Draft& draft, Range moves, std::size_t depth, Group& group,
                       std::vector<std::int32_t>& matcher) {
   const std::vector<Move>& all = draft.outline.moves;
-  if (depth == all[moves.first].places.size()) return ~static_cast<std::int32_t>(moves.first);
+  if (depth == all[moves.first].places.size()) {
+    draft.twins[moves.first + 1].count = moves.last - moves.first;
+    return -static_cast<std::int32_t>(moves.first + 1);
+  }
   const Place& place = all[moves.first].places[depth];
   const Index number = draft.places.number(place);
   const std::size_t node = matcher.size();
-  matcher.push_back(static_cast<std::int32_t>(number));
   matcher.resize(matcher.size() + draft.outline.alphabet.wall(place.site) + 1);
   for (Index first = moves.first, last = first; first < moves.last; first = last) {
     const Index code = all[first].before[depth];
     while (last < moves.last && all[last].before[depth] == code) ++last;
-    group.senses.emplace_back(number, code);
+    group.needs.emplace_back(number, code);
     const std::int32_t child = add_node(draft, {first, last}, depth + 1, group, matcher);
-    matcher[node + 1 + code] = child;
+    matcher[node + code] = child;
   }
   return static_cast<std::int32_t>(node);
 }
 
 void add_groups(Draft& draft) {
   const std::vector<Move>& moves = draft.outline.moves;
-  std::vector<std::int32_t> matcher(1);
+  Index most_codes = 0;
+  for (int site = 0; site < draft.outline.alphabet.sites(); ++site)
+    most_codes = std::max(most_codes, draft.outline.alphabet.wall(site) + 1);
+  std::vector<std::int32_t> matcher(most_codes);
+  std::vector<Index> places;
+  draft.twins.resize(moves.size() + 1);
   for (Index first = 0, last = 0; first < moves.size(); first = last) {
     const Move& move = moves[first];
     while (last < moves.size() && moves[last].tier == move.tier && moves[last].places == move.places) ++last;
     Group& group = draft.groups[move.tier].emplace_back(Group{{first, last}});
-    group.root = add_node(draft, group.moves, 0, group, matcher);
+    group.root.node = add_node(draft, group.moves, 0, group, matcher);
+    group.root.places.first = places.size();
+    for (const Place& place : move.places) places.push_back(draft.places.number(place));
+    group.root.places.last = places.size();
+    std::ranges::sort(group.needs);
+    group.needs.erase(std::unique(group.needs.begin(), group.needs.end()), group.needs.end());
   }
+  draft.tables.group_places = draft.block.add(places);
   draft.tables.matcher = draft.block.add(matcher);
   for (const Tier tier : {kTimed, kInstant}) draft.tables.tiers[tier].groups = draft.groups[tier].size();
   draft.tables.has_instants = draft.groups[kInstant].empty() ? 0 : 1;
@@ -48,7 +60,7 @@ void add_writes(Draft& draft) {
   for (const Move& move : draft.outline.moves) {
     const auto first = static_cast<Index>(writes.size());
     for (std::size_t term = 0; term < move.places.size(); ++term) {
-      if (move.before[term] == move.after[term]) continue;
+      if (!move.changes(term)) continue;
       const int site = move.places[term].site;
       writes.push_back({draft.places.number(move.places[term]), move.after[term],
                         alphabet.census_index(site, move.before[term]),
@@ -60,92 +72,53 @@ void add_writes(Draft& draft) {
   draft.tables.writes = draft.block.add(writes);
 }
 
-// Lists for each move the groups that sense a code which it removes or writes.
-void add_affected(Draft& draft, Tier tier) {
-  std::map<std::pair<int, Index>, std::vector<std::pair<Index, Cell>>> sensing;
-  for (Index group = 0; group < draft.groups[tier].size(); ++group) {
-    for (const auto& [number, code] : draft.groups[tier][group].senses) {
-      const Place& place = draft.places.list()[number];
-      sensing[{place.site, code}].emplace_back(group, place.cell);
-    }
-  }
-  std::map<Need, std::vector<Neighbour>> known;
-  const auto sensors = [&](const Need& need) -> const std::vector<Neighbour>& {
-    const auto [found, is_new] = known.try_emplace(need);
-    if (!is_new) return found->second;
-    for (const auto& [group, cell] : sensing[{need.place.site, need.code}])
-      found->second.push_back(
-          {draft.places.number(draft.outline.torus.fold({need.place.cell - cell, 0})), group});
-    std::ranges::sort(found->second);
-    return found->second;
+// Finds the twins whose rates no other site changes, and returns their outcomes. Many have the same.
+std::vector<Outcome> add_fixed_twins(Draft& draft) {
+  const auto is_fixed = [](const Rating& rating) {
+    return length(rating.form.rows) + length(rating.form.branches) + length(rating.probes) +
+               length(rating.bystanders) ==
+           0;
   };
-  for (std::size_t index = 0; index < draft.effects.size(); ++index) {
-    const Move& move = draft.outline.moves[index];
-    std::vector<Neighbour> affected;
-    for (std::size_t term = 0; term < move.places.size(); ++term) {
-      if (move.before[term] == move.after[term]) continue;
-      for (const Index code : {move.before[term], move.after[term]}) {
-        std::vector<Neighbour> both;
-        std::ranges::set_union(affected, sensors({move.places[term], code}), std::back_inserter(both));
-        affected = std::move(both);
-      }
+  std::vector<Outcome> outcomes;
+  std::map<std::vector<std::pair<Index, Index>>, Index> totals;
+  for (Index fit = 1; fit < draft.twins.size(); fit += draft.twins[fit].count) {
+    Twins& twins = draft.twins[fit];
+    const auto ratings = std::span(draft.ratings).subspan(fit - 1, twins.count);
+    if (!std::ranges::all_of(ratings, is_fixed)) {
+      twins.varying = twins.count;
+      continue;
     }
-    draft.effects[index].affected[tier] = draft.neighbours.add(affected);
+    std::vector<std::pair<Index, Index>> numbers;
+    for (const Rating& rating : ratings) numbers.emplace_back(rating.kinetics, rating.form.constant);
+    const auto [known, is_new] = totals.try_emplace(numbers, outcomes.size() + twins.count);
+    twins.total = known->second;
+    for (Index twin = 0; is_new && twin < twins.count; ++twin)
+      outcomes.push_back({fit - 1 + twin, {draft.energies.items()[ratings[twin].form.constant]}, twin > 0});
   }
+  return outcomes;
 }
 
-// Levels of `count` nodes and fewer, each padded to whole fans, up to a root. Returns their size without it.
-Index stack_levels(std::size_t count, TierTables& tier) {
-  std::size_t size = 0;
-  for (tier.levels = 0; count > 1; count = pieces<std::size_t>(count, kFan)) {
-    size += pieces<std::size_t>(count, kFan) * kFan;
-    require_countable(static_cast<double>(size));
-    tier.level_start[++tier.levels] = static_cast<Index>(size);
-  }
-  return static_cast<Index>(size);
-}
-
-void plot_tier(const Tables& tables, TierTables& tier, Plot& busy) {
-  constexpr std::size_t kCacheLine = 64;
-  require_countable(static_cast<double>(tables.cells) * tier.groups);
-  if (tables.by_class == 0) {
-    tier.sums = busy.reserve<double>(stack_levels(tables.cells * tier.groups, tier) + 1, kCacheLine);
-    return;
-  }
-  tier.words = pieces<Index>(tables.cells, 64);
-  tier.nodes = stack_levels(pieces<Index>(tier.words, kFan), tier);
-  tier.class_rates = busy.reserve<double>(tier.class_rows * kFan);
-  tier.class_counts = busy.reserve<std::int32_t>(tier.class_rows * kFan);
-  tier.class_bits =
-      busy.reserve<std::uint64_t>(std::size_t{tier.classes} * tier.words + (kFan - tier.words % kFan) % kFan);
-  tier.class_nodes = busy.reserve<Index>(std::size_t{tier.classes} * tier.nodes);
-}
-
-void plot_run(Draft& draft, std::size_t outcomes) {
-  const Outline& outline = draft.outline;
+// What Raters read.
+void add_rating_tables(Draft& draft) {
   Tables& tables = draft.tables;
-  Plot plot;
-  plot.reserve<Head>(1);
-  tables.events = plot.reserve<std::int64_t>(tables.reactions);
-  tables.kinetics = plot.reserve<Kinetics>(tables.by_class != 0 ? 0 : outline.sources.size());
-  tables.factors = plot.reserve<double>(tables.by_class != 0 ? 0 : outline.factors);
-  tables.drifts = plot.reserve<Drift>(outline.has_ramp ? tables.reactions : 0);
-  tables.outcome_rates = plot.reserve<double>(outcomes);
+  tables.rows = draft.block.add(draft.rows.items());
+  tables.branches = draft.block.add(draft.branches);
+  tables.bystanders = draft.block.add(draft.bystanders);
+  tables.ratings = draft.block.add(draft.ratings);
+}
 
-  Plot busy;
-  tables.census = busy.reserve<double>(tables.census_size);
-  tables.integral = busy.reserve<double>(tables.census_size);
-  plot_tier(tables, tables.tiers[kTimed], busy);
-  if (tables.has_instants != 0) plot_tier(tables, tables.tiers[kInstant], busy);
-  Index longest = 0;
-  for (const Effect& effect : draft.effects) {
-    for (const Range& affected : effect.affected) longest = std::max(longest, affected.last - affected.first);
+void add_tree(Draft& draft) {
+  Tables& tables = draft.tables;
+  add_rating_tables(draft);
+  tables.twins = draft.block.add(draft.twins);
+  tables.neighbours = draft.block.add(draft.neighbours.items());
+  tables.felt = draft.block.add(draft.felt);
+  tables.feelers = draft.block.add(draft.feelers.items());
+  for (const Tier tier : {kTimed, kInstant}) {
+    std::vector<Root> roots(draft.groups[tier].size());
+    std::ranges::transform(draft.groups[tier], roots.begin(), &Group::root);
+    tables.tiers[tier].roots = draft.block.add(roots);
   }
-  tables.dirty = busy.reserve<Index>(tables.by_class != 0 ? 0 : longest);
-  tables.codes = busy.reserve<std::byte>(
-      std::size_t{tables.cells} * outline.alphabet.sites() * (tables.by_class != 0 ? 1 : 2), sizeof(Index));
-  tables.busy_bytes = busy.reserve<double>(0).offset;
-  tables.busy_start = plot.reserve<std::byte>(tables.busy_bytes, 64).offset;
 }
 
 }  // namespace
@@ -158,21 +131,19 @@ Mechanism::Mechanism(Outline outline) : outline_(std::move(outline)) {
   tables.has_ramp = outline_.has_ramp ? 1 : 0;
   draft.places.number({});
   add_groups(draft);
-  add_ratings(draft);
+  add_ratings(draft, Figures(outline_.torus, outline_.figures));
+  Expansion whole;
+  for (Product figure : outline_.figures) whole.add(figure.needs, figure.energy);
+  tables.cell_energy = add_form(draft, std::move(whole));
   add_writes(draft);
-  for (const Tier tier : {kTimed, kInstant}) add_affected(draft, tier);
-  for (const Effect& effect : draft.effects) {
-    reach_ += (effect.affected[kTimed].last - effect.affected[kTimed].first) /
-              static_cast<double>(draft.effects.size());
-  }
+  add_affected(draft);
+  reach_ = reach_of(draft);
+  add_rating_tables(draft);
   if (!outline_.has_ramp) outcomes_ = add_classes(draft);
   if (tables.by_class == 0) {
-    tables.neighbours = draft.block.add(draft.neighbours.items());
-    for (const Tier tier : {kTimed, kInstant}) {
-      std::vector<std::int32_t> roots(draft.groups[tier].size());
-      std::ranges::transform(draft.groups[tier], roots.begin(), &Group::root);
-      tables.tiers[tier].roots = draft.block.add(roots);
-    }
+    add_fields(draft);
+    outcomes_ = add_fixed_twins(draft);
+    add_tree(draft);
   }
   tables.effects = draft.block.add(draft.effects);
   geometry_ = Geometry(outline_.torus, outline_.alphabet.sites(), draft.places.list(), tables);

@@ -71,6 +71,7 @@ struct Move {
   Follows follows = Follows::kNone;
   std::vector<std::pair<Need, Index>> bystanders;  ///< with their strides
 
+  bool changes(std::size_t term) const { return before[term] != after[term]; }
   friend auto operator<=>(const Move&, const Move&) = default;
 };
 

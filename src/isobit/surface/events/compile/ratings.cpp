@@ -1,4 +1,4 @@
-// Writes the energy that each move's rate follows as a function of the sites around it.
+// Writes what each move's rate depends on.
 #include <algorithm>
 
 #include "isobit/surface/events/compile/draft.hpp"
@@ -6,147 +6,102 @@
 namespace isobit::surface::events {
 namespace {
 
-// A sum of products, by the number of their needs.
-struct Expansion {
-  double constant = 0;
-  std::map<Need, double> singles;
-  std::map<std::vector<Need>, double> multiples;
+using Multiple = std::map<std::vector<Need>, double>::const_iterator;
 
-  void add(std::vector<Need>& needs, double energy) {
-    if (needs.empty()) {
-      constant += energy;
-    } else if (needs.size() == 1) {
-      singles[needs[0]] += energy;
-    } else {
-      // Molecules are rarer than empty sites, so they end a walk sooner.
-      std::ranges::sort(needs, {}, [](const Need& need) { return std::pair(need.code == kEmpty, need); });
-      multiples[needs] += energy;
-    }
+// The products agree in their needs below `depth`.
+void add_branches(Draft& draft, Multiple first, Multiple last, std::size_t depth) {
+  while (first != last) {
+    const Need need = first->first[depth];
+    const double energy = first->first.size() == depth + 1 ? (first++)->second : 0;
+    const auto end = std::find_if(first, last, [&](const auto& other) { return other.first[depth] != need; });
+    const std::size_t index = draft.branches.size();
+    draft.branches.push_back(
+        {draft.places.number(need.place), need.code, 0, draft.energies.add({&energy, 1}).first});
+    add_branches(draft, first, end, depth + 1);
+    draft.branches[index].skip = draft.branches.size();
+    first = end;
   }
-};
+}
 
-class RatingWriter {
+Rating rating_of(Draft& draft, const Figures& figures, const Move& move) {
+  Rating rating{.form = add_form(draft, figures.followed_by(move)), .kinetics = move.kinetics};
+  rating.bystanders.first = draft.bystanders.size();
+  for (const auto& [need, stride] : move.bystanders)
+    draft.bystanders.push_back({draft.places.number(need.place), need.code, stride});
+  rating.bystanders.last = draft.bystanders.size();
+  return rating;
+}
+
+// Feeler::fits, by the number of a place and then by code.
+class Feelings {
  public:
-  explicit RatingWriter(Draft& draft) : draft_(draft), outline_(draft.outline) {
-    for (const Product& figure : outline_.figures) {
-      for (const Need& need : figure.needs)
-        uses_[{need.place.site, need.code}].emplace_back(&figure, need.place.cell);
+  explicit Feelings(const Draft& draft) : draft_(draft) {}
+
+  void add(const Rating& rating, Index bit) {
+    for (const Row& row : draft_.rows.at(rating.form.rows)) {
+      std::vector<Index>& fits = at(row.place);
+      const double* energies = &draft_.energies.items()[row.first];
+      for (std::size_t code = 0; code < fits.size(); ++code) fits[code] |= energies[code] != 0 ? bit : 0;
     }
+    for (const Branch& branch : part(draft_.branches, rating.form.branches))
+      at(branch.place)[branch.code] |= bit;
+    for (const Watch& watch : part(draft_.bystanders, rating.bystanders)) at(watch.place)[watch.code] |= bit;
   }
 
-  void write() {
-    draft_.ratings.resize(outline_.moves.size());
-    for (std::vector<Group>& groups : draft_.groups) {
-      for (Group& group : groups) {
-        for (Index move = group.moves.first; move < group.moves.last; ++move) rate(move, group.senses);
-        std::ranges::sort(group.senses);
-        group.senses.erase(std::unique(group.senses.begin(), group.senses.end()), group.senses.end());
+  std::vector<std::pair<Sighting, Index>> list() const {
+    std::vector<std::pair<Sighting, Index>> all;
+    for (const auto& [place, fits] : fits_) {
+      for (Index code = 0; code < fits.size(); ++code) {
+        if (fits[code] != 0) all.emplace_back(Sighting{place, code}, fits[code]);
       }
     }
-    Expansion whole;
-    for (Product figure : outline_.figures) whole.add(figure.needs, figure.energy);
-    std::vector<Sighting> unused;
-    Tables& tables = draft_.tables;
-    tables.cell_energy = form_of(whole, unused);
-    tables.rows = draft_.block.add(rows_.items());
-    tables.branches = draft_.block.add(branches_);
-    tables.bystanders = draft_.block.add(bystanders_);
-    tables.ratings = draft_.block.add(draft_.ratings);
+    return all;
   }
 
  private:
-  using Multiple = std::map<std::vector<Need>, double>::const_iterator;
-
-  void rate(Index index, std::vector<Sighting>& senses) {
-    const Move& move = outline_.moves[index];
-    Expansion expansion;
-    if (move.follows != Move::Follows::kNone) add_figures(move, move.before, -1, expansion);
-    if (move.follows == Move::Follows::kChange) add_figures(move, move.after, 1, expansion);
-    Rating& rating = draft_.ratings[index];
-    rating.form = form_of(expansion, senses);
-    rating.own_energy = energy_index(expansion.constant);
-    rating.kinetics = move.kinetics;
-    const Move* next = index + 1 < outline_.moves.size() ? &move + 1 : nullptr;
-    const bool has_twin = next != nullptr && next->tier == move.tier && next->places == move.places &&
-                          next->before == move.before;
-    rating.has_twin = has_twin ? 1 : 0;
-    rating.bystanders.first = bystanders_.size();
-    for (const auto& [need, stride] : move.bystanders) {
-      bystanders_.push_back({draft_.places.number(need.place), need.code, stride});
-      senses.emplace_back(bystanders_.back().place, need.code);
-    }
-    rating.bystanders.last = bystanders_.size();
+  std::vector<Index>& at(Index place) {
+    return fits_.try_emplace(place, draft_.outline.alphabet.wall(draft_.places.list()[place].site))
+        .first->second;
   }
 
-  // Adds each figure that includes a changing site while the move's sites hold `codes`.
-  void add_figures(const Move& move, const std::vector<Index>& codes, double sign, Expansion& expansion) {
-    std::vector<Need> outside;
-    for (std::size_t term = 0; term < codes.size(); ++term) {
-      const auto uses = uses_.find({move.places[term].site, codes[term]});
-      if (move.before[term] == move.after[term] || uses == uses_.end()) continue;
-      for (const auto& [figure, cell] : uses->second) {
-        outside.clear();
-        const bool counts = std::ranges::all_of(figure->needs, [&, cell = cell](const Need& need) {
-          const Place place = outline_.torus.fold(need.place.moved(move.places[term].cell - cell));
-          const std::size_t own = std::ranges::find(move.places, place) - move.places.begin();
-          if (own == codes.size()) outside.push_back({place, need.code});
-          // A figure on several changing sites counts at the first.
-          return own == codes.size() ||
-                 (codes[own] == need.code && (own >= term || move.before[own] == move.after[own]));
-        });
-        if (counts) expansion.add(outside, sign * figure->energy);
-      }
-    }
-  }
-
-  Form form_of(Expansion& expansion, std::vector<Sighting>& senses) {
-    std::vector<Row> rows;
-    for (auto single = expansion.singles.begin(); single != expansion.singles.end();) {
-      const Place place = single->first.place;
-      std::vector<double> energies(outline_.alphabet.wall(place.site) + 1);
-      for (; single != expansion.singles.end() && single->first.place == place; ++single)
-        energies[single->first.code] = single->second;
-      if (std::ranges::all_of(energies, [](double energy) { return energy == 0; })) continue;
-      rows.push_back({draft_.places.number(place), draft_.energies.add(energies).first});
-      for (Index code = 0; code < energies.size(); ++code) {
-        if (energies[code] != 0) senses.emplace_back(rows.back().place, code);
-      }
-    }
-    std::erase_if(expansion.multiples, [](const auto& multiple) { return multiple.second == 0; });
-    const auto first = static_cast<Index>(branches_.size());
-    add_branches(expansion.multiples.begin(), expansion.multiples.end(), 0, senses);
-    return {rows_.add(rows), {first, static_cast<Index>(branches_.size())}};
-  }
-
-  // The products agree in their needs below `depth`.
-  void add_branches(Multiple first, Multiple last, std::size_t depth, std::vector<Sighting>& senses) {
-    while (first != last) {
-      const Need need = first->first[depth];
-      const double energy = first->first.size() == depth + 1 ? (first++)->second : 0;
-      const auto end =
-          std::find_if(first, last, [&](const auto& other) { return other.first[depth] != need; });
-      const std::size_t index = branches_.size();
-      branches_.push_back({draft_.places.number(need.place), need.code, 0, energy_index(energy)});
-      senses.emplace_back(branches_.back().place, need.code);
-      add_branches(first, end, depth + 1, senses);
-      branches_[index].skip = branches_.size();
-      first = end;
-    }
-  }
-
-  Index energy_index(double energy) { return draft_.energies.add({&energy, 1}).first; }
-
-  Draft& draft_;
-  const Outline& outline_;
-  /// By site of the unit cell and code: the figures that need it, and in which of their cells.
-  std::map<std::pair<int, Index>, std::vector<std::pair<const Product*, Cell>>> uses_;
-  Pool<Row> rows_;
-  std::vector<Branch> branches_;
-  std::vector<Watch> bystanders_;
+  const Draft& draft_;
+  std::map<Index, std::vector<Index>> fits_;
 };
+
+void rate_group(Draft& draft, const Figures& figures, Group& group) {
+  Feelings feelings(draft);
+  for (Index move = group.moves.first; move < group.moves.last;) {
+    const Index fit = move + 1;
+    for (Index twin = 0; twin < draft.twins[fit].count; ++twin, ++move) {
+      draft.ratings[move] = rating_of(draft, figures, draft.outline.moves[move]);
+      feelings.add(draft.ratings[move], Feeler::bit_of(fit));
+    }
+  }
+  group.feelings = feelings.list();
+}
 
 }  // namespace
 
-void add_ratings(Draft& draft) { RatingWriter(draft).write(); }
+Form add_form(Draft& draft, Expansion expansion) {
+  std::vector<Row> rows;
+  for (auto& [place, energies] : expansion.singles) {
+    energies.resize(draft.outline.alphabet.wall(place.site) + 1);
+    if (std::ranges::any_of(energies, [](double energy) { return energy != 0; }))
+      rows.push_back({draft.places.number(place), draft.energies.add(energies).first});
+  }
+  std::erase_if(expansion.multiples, [](const auto& multiple) { return multiple.second == 0; });
+  const auto first = static_cast<Index>(draft.branches.size());
+  add_branches(draft, expansion.multiples.begin(), expansion.multiples.end(), 0);
+  return {draft.rows.add(rows),
+          {first, static_cast<Index>(draft.branches.size())},
+          draft.energies.add({&expansion.constant, 1}).first};
+}
+
+void add_ratings(Draft& draft, const Figures& figures) {
+  draft.ratings.resize(draft.outline.moves.size());
+  for (std::vector<Group>& groups : draft.groups) {
+    for (Group& group : groups) rate_group(draft, figures, group);
+  }
+}
 
 }  // namespace isobit::surface::events

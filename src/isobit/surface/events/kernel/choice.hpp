@@ -5,18 +5,6 @@
 #include "isobit/arithmetic/elementary.hpp"
 #include "isobit/surface/events/kernel/task.hpp"
 
-// Hints that stand before a loop: one too short to gain from unrolling, and one whose turns fill a vector.
-#if defined(__CUDA_ARCH__)
-#define ISOBIT_SHORT_LOOP _Pragma("unroll 1")
-#define ISOBIT_SIDE_BY_SIDE _Pragma("unroll")
-#elif defined(__CUDACC__) || defined(__clang__)
-#define ISOBIT_SHORT_LOOP
-#define ISOBIT_SIDE_BY_SIDE
-#else
-#define ISOBIT_SHORT_LOOP _Pragma("GCC unroll 1")
-#define ISOBIT_SIDE_BY_SIDE
-#endif
-
 // Random numbers, and how they become a choice.
 namespace isobit::surface::events {
 
@@ -65,28 +53,44 @@ ISOBIT_INLINE double sum_of_fan(const double* x) {
   return ((x[0] + x[4]) + (x[2] + x[6])) + ((x[1] + x[5]) + (x[3] + x[7]));
 }
 
+/// Neither is negative, so they are ordered as their bits are. A CPU picks among those without a jump.
+ISOBIT_INLINE bool is_within(double sum, double goal) {
+#ifdef __CUDA_ARCH__
+  return sum <= goal;
+#else
+  return detail::bits(sum) <= detail::bits(goal);
+#endif
+}
+
 /// The first of `count` weights whose running sum exceeds `target`, which loses the sum before it. The order
 /// of the sum is part of the result. The weight is never 0, even if rounding has left the target too large.
 template <class Weight>
 ISOBIT_INLINE int choose(int count, double& target, const Weight& weight) {
-  // Doubles that are not negative are ordered as their bits are, and compilers pick among those without a
-  // jump.
-  for (std::uint64_t goal = detail::bits(target);;) {
-    double sum = 0;
-    std::uint64_t passed = 0;
-    int index = 0;
-    for (int item = 0; item < count; ++item) {
-      sum = item == 0 ? weight(0) : sum + weight(item);
-      const std::uint64_t reached = detail::bits(sum);
-      index += reached <= goal ? 1 : 0;
-      passed = reached <= goal ? reached : passed;
+  for (double goal = target;;) {
+    double sum = weight(0);
+    int index = is_within(sum, goal) ? 1 : 0;
+    std::uint64_t passed = is_within(sum, goal) ? detail::bits(sum) : 0;
+    for (int item = 1; item < count; ++item) {
+      sum += weight(item);
+      index += is_within(sum, goal) ? 1 : 0;
+      passed = is_within(sum, goal) ? detail::bits(sum) : passed;
     }
     if (__builtin_expect(index < count, 1)) {
-      target = detail::from_bits(goal) - detail::from_bits(passed);
+      target = goal - detail::from_bits(passed);
       return index;
     }
-    goal = passed - 1;
+    goal = detail::from_bits(passed - 1);
   }
+}
+
+/// The same choice, from the running sums themselves.
+ISOBIT_INLINE Index choose_by_sums(Index count, double target, const double* sums) {
+  const std::uint64_t most = detail::bits(sums[count - 1]) - 1;
+  const std::uint64_t goal = detail::bits(target) < most ? detail::bits(target) : most;
+  Index first = 0;
+  for (; count > 1; count -= count / 2)
+    first += detail::bits(sums[first + count / 2 - 1]) <= goal ? count / 2 : 0;
+  return first;
 }
 
 /// The same for kFan counts that add up to more than `rank`.

@@ -1,12 +1,13 @@
 #pragma once
 
 #include "isobit/surface/events/kernel/choice.hpp"
+#include "isobit/surface/events/kernel/team.hpp"
 
 namespace isobit::surface::events {
 
 /// Chooses events where the rates are few: a class by its count times its rate, and then one of its cells by
 /// rank. Counts are whole numbers, so they can be adjusted and still depend on the lattice alone. Class 0
-/// stands for every group without a move, and its bits mean nothing. One thread does all.
+/// stands for every group without a move, and its bits mean nothing.
 class ClassCounts {
  public:
   /// Not a character type, so that compilers know that writing one changes nothing else.
@@ -27,40 +28,37 @@ class ClassCounts {
         rows_(static_cast<int>(tier_.class_rows)),
         width_(tier_.width),
         words_(tier_.words),
-        levels_(tier_.levels) {}
+        levels_(tier_.levels),
+        node_count_(tier_.nodes) {}
 
   template <class Team>
-  ISOBIT_INLINE void rebuild(const Team& /*team*/, const Surface<Code>& surface) {
-    const Index classes = tier_.class_rows * kFan;
-    for (Index index = 0; index < classes; ++index) counts_[index] = 0;
-    counts_[0] = static_cast<std::int32_t>(task_.tables().cells * tier_.groups);
-    for (Index index = 0; index < tier_.classes * words_; ++index) bits_[index] = 0;
-    for (Index index = 0; index < tier_.classes * tier_.nodes; ++index) nodes_[index] = 0;
+  ISOBIT_INLINE void rebuild(Team& team, const Surface<Code>& surface, Stale /*stale*/) {
+    const auto leaves = static_cast<std::int32_t>(task_.tables().cells * tier_.groups);
+    each(team, tier_.class_rows * kFan, [&](Index kind) { counts_[kind] = kind == 0 ? leaves : 0; });
+    each(team, tier_.classes * words_, [&](Index index) { bits_[index] = 0; });
+    each(team, tier_.classes * node_count_, [&](Index index) { nodes_[index] = 0; });
     const Key* keys = tier_.keys.in(task_.mechanism);
-    for (Index cell = 0; cell < task_.tables().cells; ++cell) {
+    each(team, task_.tables().cells, [&](Index cell) {
       const Around<Code> around = surface.around(cell);
       for (Index group = 0; group < tier_.groups; ++group) {
         Index key = keys[group].base;
         for (Index digit = keys[group].digits.first; digit < keys[group].digits.last; ++digit)
           key += worth(digits_[digit], around);
-        reclassify({cell, 0, classes_[key]});
+        reclassify(team, cell, 0, classes_[key]);
       }
-    }
+    });
   }
 
   /// The total rate. It comes before each `pick`.
-  ISOBIT_INLINE double weigh() {
-    double columns[kFan];
-    for (int column = 0; column < kFan; ++column) columns[column] = weight(column);
-    for (int row = 1; row < rows_; ++row) {
-      ISOBIT_SIDE_BY_SIDE
-      for (int column = 0; column < kFan; ++column) columns[column] += weight(row * kFan + column);
-    }
-    for (int column = 0; column < kFan; ++column) columns_[column] = columns[column];
-    return sum_of_fan(columns);
+  template <class Team>
+  ISOBIT_INLINE double weigh(Team& team) {
+    team.add_columns(rows_, columns_, [&](int kind) { return weight(kind); });
+    return sum_of_fan(columns_);
   }
 
-  ISOBIT_INLINE Choice pick(const Surface<Code>& /*surface*/, double target, const Dice& dice) const {
+  template <class Team>
+  ISOBIT_INLINE Choice pick(Team& /*team*/, const Surface<Code>& /*surface*/, double target,
+                            const Dice& dice) const {
     const int column = choose(kFan, target, [&](int index) { return columns_[index]; });
     const int kind =
         column + kFan * choose(rows_, target, [&](int row) { return weight(row * kFan + column); });
@@ -68,49 +66,27 @@ class ClassCounts {
     const Choice choice{ranked_cell(kind, dice.rank(counts_[kind])), moves.first_move};
     const auto outcomes = static_cast<int>(moves.outcomes.last - moves.outcomes.first);
     if (outcomes == 1) return choice;
-    const double* rates = task_.tables().outcome_rates.in(task_.memory) + moves.outcomes.first;
+    const double* rates = task_.tables().outcome_rates.in(task_.memory) + 1 + moves.outcomes.first;
     const int outcome = choose(outcomes, target, [&](int index) { return counts_[kind] * rates[index]; });
     return {choice.cell, task_.tables().outcome_moves.in(task_.mechanism)[moves.outcomes.first + outcome]};
   }
 
-  // All loads of a few updates come before their stores, so that a GPU's thread waits for them together.
   template <class Team>
-  ISOBIT_INLINE void update(const Team& /*team*/, const Surface<Code>& /*surface*/,
-                            const Around<Code>& around, const Range affected) {
-    constexpr Index kFew = Team::kUpdatesAtOnce;
-    ISOBIT_SHORT_LOOP
-    for (Index first = affected.first; first < affected.last; first += kFew) {
-      Update updates[kFew];
-      Index rest[kFew];
-      for (Index one = 0; one < kFew; ++one) {
-        updates[one] = updates_[first + one < affected.last ? first + one : first];
-        rest[one] = worth(updates[one].digit, around);
-      }
+  ISOBIT_INLINE void update(Team& team, const Surface<Code>& /*surface*/, const Around<Code>& around,
+                            Index /*move*/, const Range affected, Index /*swap*/) {
+    each(team, affected.last - affected.first, [&](Index index) {
+      const Update update = updates_[affected.first + index];
+      Index rest = worth(update.digit, around);
       ISOBIT_SHORT_LOOP
-      for (Index digit = 0; digit + 1 < width_; ++digit) {
-        for (Index one = 0; one < kFew; ++one)
-          rest[one] += worth(digits_[updates[one].first_digit + digit], around);
-      }
-      Change changes[kFew];
-      for (Index one = 0; one < kFew; ++one) {
-        changes[one] = {around.index(updates[one].place), classes_[updates[one].old_base + rest[one]],
-                        classes_[updates[one].new_base + rest[one]]};
-      }
-      for (Index one = 0; one < kFew; ++one) {
-        if (first + one < affected.last) reclassify(changes[one]);
-      }
-    }
+      for (Index digit = 0; digit + 1 < width_; ++digit)
+        rest += worth(digits_[update.first_digit + digit], around);
+      reclassify(team, around.index(update.place), classes_[update.old_base + rest],
+                 classes_[update.new_base + rest]);
+    });
   }
 
  private:
   static constexpr int kWordBits = 6;
-
-  /// Of the class of a group at a cell.
-  struct Change {
-    Index cell;
-    Index from;
-    Index to;
-  };
 
   ISOBIT_INLINE double weight(int kind) const { return counts_[kind] * rates_[kind]; }
 
@@ -118,23 +94,16 @@ class ClassCounts {
     return around(digit.place) * digit.stride;
   }
 
-  ISOBIT_INLINE void reclassify(const Change& change) {
-    const auto [cell, from, to] = change;
-    const std::int32_t moved = from != to ? 1 : 0;
-    const std::uint64_t bit = static_cast<std::uint64_t>(moved) << (cell & 63);
-    std::uint64_t* words = bits_ + (cell >> kWordBits);
-    const std::uint64_t new_words[] = {words[from * words_] ^ bit, words[to * words_] ^ bit};
-    const std::int32_t new_counts[] = {counts_[from] - moved, counts_[to] + moved};
-    words[from * words_] = new_words[0];
-    words[to * words_] = new_words[1];
-    counts_[from] = new_counts[0];
-    counts_[to] = new_counts[1];
+  template <class Team>
+  ISOBIT_INLINE void reclassify(Team& team, Index cell, Index from, Index to) {
     Index node = cell >> kWordBits;
+    team.move_bit(bits_[from * words_ + node], bits_[to * words_ + node], cell % 64);
+    team.move_one(counts_[from], counts_[to]);
     ISOBIT_SHORT_LOOP
     for (Index level = 0; level < levels_; ++level) {
       node >>= kFanBits;
-      --nodes_[from * tier_.nodes + tier_.level_start[level] + node];
-      ++nodes_[to * tier_.nodes + tier_.level_start[level] + node];
+      std::int32_t* nodes = nodes_ + tier_.level_start[level] + node;
+      team.move_one(nodes[from * node_count_], nodes[to * node_count_]);
     }
   }
 
@@ -142,7 +111,7 @@ class ClassCounts {
   ISOBIT_INLINE Index ranked_cell(Index kind, Index rank) const {
     Index node = 0;
     for (Index level = levels_; level-- > 0;) {
-      const Index* children = nodes_ + kind * tier_.nodes + tier_.level_start[level] + node;
+      const std::int32_t* children = nodes_ + kind * node_count_ + tier_.level_start[level] + node;
       node = (node + choose_by_rank(rank, [&](int index) { return children[index]; })) * kFan;
     }
     const std::uint64_t* words = bits_ + kind * words_ + node;
@@ -159,11 +128,12 @@ class ClassCounts {
   const double* rates_;
   std::int32_t* counts_;
   std::uint64_t* bits_;
-  Index* nodes_;
+  std::int32_t* nodes_;
   int rows_;
   Index width_;
   Index words_;
   Index levels_;
+  Index node_count_;
   double columns_[kFan] = {};
 };
 

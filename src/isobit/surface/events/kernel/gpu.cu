@@ -5,94 +5,53 @@
 #include "isobit/compute/gpu_runtime.hpp"
 #include "isobit/surface/events/kernel/class_counts.hpp"
 #include "isobit/surface/events/kernel/gpu.hpp"
+#include "isobit/surface/events/kernel/gpu_teams.cuh"
 #include "isobit/surface/events/kernel/stepper.hpp"
 #include "isobit/surface/events/kernel/sum_tree.hpp"
 
 namespace isobit::surface::events {
 namespace {
 
-constexpr int kWarp = 32;
-constexpr int kMostThreads = 256;
-// Of a multiprocessor: its schedulers, and the warps of run_by_tree that its registers hold.
-constexpr int kSchedulers = 4;
-constexpr int kTreeWarps = 16;
-
-struct OnGpu {
-  // Nothing waits for an atomic addition whose result is not used.
-  __device__ static void tally(std::int64_t& counter) {
-    atomicAdd(reinterpret_cast<unsigned long long*>(&counter), 1ULL);
-  }
-  __device__ __forceinline__ static Dice dice(const Random& random, std::int64_t draw) {
-    return Dice::of(random, draw);
-  }
-};
-
-struct Lane : Alone, OnGpu {
-  static constexpr Index kUpdatesAtOnce = 5;
-};
-
-class ThreadBlock : public OnGpu {
- public:
-  /// `kept` is in shared memory, and counts all that has ever been gathered.
-  __device__ explicit ThreadBlock(Index& kept) : kept_(kept) {
-    once([&] { kept = 0; });
-  }
-
-  template <class Work>
-  __device__ __forceinline__ void each(Index count, const Work& work) const {
-    __syncthreads();
-    for (Index index = threadIdx.x; index < count; index += blockDim.x) work(index);
-    __syncthreads();
-  }
-  template <class Keep>
-  __device__ __forceinline__ Index gather(Index count, Index* list, const Keep& keep) const {
-    const Index before = seen_;
-    each(count, [&](Index index) {
-      if (Index value = 0; keep(index, value)) list[atomicAdd(&kept_, 1) - before] = value;
-    });
-    seen_ = kept_;
-    return seen_ - before;
-  }
-  template <class Work>
-  __device__ __forceinline__ void once(const Work& work) const {
-    __syncthreads();
-    if (threadIdx.x == 0) work();
-    __syncthreads();
-  }
-
- private:
-  Index& kept_;
-  mutable Index seen_ = 0;
-};
+// Of a multiprocessor: the threads of run_by_tree that its registers hold, and the runs with classes that it
+// takes at once.
+constexpr int kMostThreads = 512;
+constexpr int kClassRuns = 64;
+constexpr int kClassLanes = 4;
 
 extern __shared__ std::uint64_t copies[];
 
-// A thread for each run. Only the first `lanes` of a warp work, since lanes wait for each other's branches.
-// If kCopied, each has `words` of shared memory for its busy memory.
-template <bool kCopied>
-__global__ void __launch_bounds__(kMostThreads, 1)
-    run_by_class(const Task* tasks, int count, int runs_per_block, int lanes, int words) {
-  const int lane = static_cast<int>(threadIdx.x) % kWarp;
-  const int slot = static_cast<int>(threadIdx.x) / kWarp * lanes + lane;
-  const int index = static_cast<int>(blockIdx.x) * runs_per_block + slot;
-  if (lane >= lanes || slot >= runs_per_block || index >= count) return;
-  const Task task = tasks[index];
+// If kCopied, the run's busy memory is in `copy` meanwhile.
+template <class Chooser, bool kCopied, class Team>
+__device__ __forceinline__ void run(const Task task, Team& team, std::uint64_t* copy) {
+  __builtin_assume(__isGlobal(task.mechanism));
+  __builtin_assume(__isGlobal(task.energies));
+  __builtin_assume(__isGlobal(task.geometry));
+  __builtin_assume(__isGlobal(task.memory));
   auto* home = reinterpret_cast<std::uint64_t*>(task.memory + task.tables().busy_start);
-  std::uint64_t* busy = kCopied ? copies + slot * words : home;
+  std::uint64_t* busy = kCopied ? copy : home;
   const Index carried = kCopied ? task.tables().busy_bytes / sizeof(*home) : 0;
-  Lane team;
-  team.each(carried, [&](Index word) { busy[word] = home[word]; });
-  Stepper<ClassCounts, Lane>(task, reinterpret_cast<std::byte*>(busy), team).run();
-  team.each(carried, [&](Index word) { home[word] = busy[word]; });
+  each(team, carried, [&](Index word) { busy[word] = home[word]; });
+  Stepper<Chooser, Team>(task, reinterpret_cast<std::byte*>(busy), team).run();
+  each(team, carried, [&](Index word) { home[word] = busy[word]; });
 }
 
-// A block for each run. Shared memory is worth more as a cache for the tables than for the run's own.
-__global__ void __launch_bounds__(kMostThreads, kTreeWarps* kWarp / kMostThreads)
-    run_by_tree(const Task* tasks) {
-  __shared__ Index kept;
-  const Task task = tasks[blockIdx.x];
-  ThreadBlock team(kept);
-  Stepper<SumTree, ThreadBlock>(task, task.memory + task.tables().busy_start, team).run();
+// Each run has `words` of shared memory.
+template <bool kCopied>
+__global__ void __launch_bounds__(kClassRuns* kClassLanes, 1)
+    run_by_class(const Task* tasks, int count, int words) {
+  const int slot = static_cast<int>(threadIdx.x / kClassLanes);
+  const int index = static_cast<int>(blockIdx.x * blockDim.x / kClassLanes) + slot;
+  if (index >= count) return;
+  Lanes<kClassLanes> team;
+  run<ClassCounts, kCopied>(tasks[index], team, copies + slot * words);
+}
+
+// A block for each run.
+template <bool kCopied>
+__global__ void __launch_bounds__(kMostThreads, 1) run_by_tree(const Task* tasks) {
+  __shared__ Index gathered[2];
+  ThreadBlock team(gathered);
+  run<SumTree, kCopied>(tasks[blockIdx.x], team, copies);
 }
 
 int most_shared_bytes() {
@@ -102,28 +61,40 @@ int most_shared_bytes() {
   return bytes;
 }
 
+template <class... Arguments>
+void start(void (*kernel)(Arguments...), int blocks, int threads, std::size_t bytes, Arguments... arguments) {
+  if (bytes > 0) {
+    // Always the most, as other threads may be starting the same kernel.
+    cudaFuncAttributes own{};
+    gpu::check(cudaFuncGetAttributes(&own, kernel), "describe a kernel");
+    const int room = most_shared_bytes() - static_cast<int>(own.sharedSizeBytes);
+    gpu::check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, room),
+               "set aside shared memory");
+  }
+  kernel<<<blocks, threads, bytes>>>(arguments...);
+}
+
 void start_by_class(const Task* tasks, int count, std::size_t busy_bytes) {
-  const int room = most_shared_bytes();
   const int each = pieces(count, gpu::multiprocessors());
   // An odd number, so that the same word of different runs lies in different banks.
   const std::size_t words = busy_bytes / sizeof(std::uint64_t) | 1;
-  const auto fitting = static_cast<int>(room / (words * sizeof(std::uint64_t)));
+  const auto fitting = static_cast<int>(most_shared_bytes() / (words * sizeof(std::uint64_t)));
   // Two turns in shared memory are quicker than one without it.
-  const bool is_copied = fitting >= std::min(pieces(each, 2), kWarp);
-  const int runs = pieces(each, pieces(each, is_copied ? std::min(fitting, kMostThreads) : kMostThreads));
-  const int lanes = std::min(kWarp, pieces(runs, kSchedulers));
-  const std::size_t bytes = is_copied ? runs * words * sizeof(std::uint64_t) : 0;
-  const auto kernel = is_copied ? run_by_class<true> : run_by_class<false>;
-  gpu::check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, is_copied ? room : 0),
-             "set aside shared memory");
-  kernel<<<pieces(count, runs), pieces(runs, lanes) * kWarp, bytes>>>(tasks, count, runs, lanes,
-                                                                      static_cast<int>(words));
+  const bool is_copied = fitting >= pieces(std::min(each, kClassRuns), 2);
+  const int runs = pieces(each, pieces(each, is_copied ? std::min(fitting, kClassRuns) : kClassRuns));
+  start(is_copied ? run_by_class<true> : run_by_class<false>, pieces(count, runs), runs * kClassLanes,
+        is_copied ? runs * words * sizeof(std::uint64_t) : 0, tasks, count, static_cast<int>(words));
 }
 
 // Further warps shorten an event, but cost more than they give once runs would have to wait their turn.
-void start_by_tree(const Task* tasks, int count) {
-  const int warps = std::clamp(kTreeWarps / pieces(count, gpu::multiprocessors()), 1, kSchedulers);
-  run_by_tree<<<count, warps * kWarp>>>(tasks);
+// Half of shared memory is worth more as a cache for the tables.
+void start_by_tree(const Task* tasks, int count, std::size_t busy_bytes) {
+  constexpr int kMostWarps = 8;
+  const int each = std::min(pieces(count, gpu::multiprocessors()), kMostThreads / kWarp);
+  const int warps = std::min(kMostThreads / kWarp / each, kMostWarps);
+  const bool is_copied = each * busy_bytes < static_cast<std::size_t>(most_shared_bytes()) / 2;
+  start(is_copied ? run_by_tree<true> : run_by_tree<false>, count, warps * kWarp, is_copied ? busy_bytes : 0,
+        tasks);
 }
 
 }  // namespace
@@ -132,7 +103,7 @@ void run_on_gpu(const Task* tasks, int count, bool by_class, std::size_t busy_by
   if (by_class) {
     start_by_class(tasks, count, busy_bytes);
   } else {
-    start_by_tree(tasks, count);
+    start_by_tree(tasks, count, busy_bytes);
   }
   gpu::check_launch();
 }

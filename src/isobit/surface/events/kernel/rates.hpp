@@ -1,8 +1,19 @@
 #pragma once
 
+#include <compare>
+
 #include "isobit/arithmetic/elementary.hpp"
 #include "isobit/surface/events/kernel/tables.hpp"
 #include "isobit/surface/model/model.hpp"
+
+// Stands before a loop that is too short to gain from unrolling.
+#if defined(__CUDA_ARCH__)
+#define ISOBIT_SHORT_LOOP _Pragma("unroll 1")
+#elif defined(__CUDACC__) || defined(__clang__)
+#define ISOBIT_SHORT_LOOP
+#else
+#define ISOBIT_SHORT_LOOP _Pragma("GCC unroll 1")
+#endif
 
 // Which moves fit and how fast they are. `read(place)` gives the code of a site around the move's cell.
 namespace isobit::surface::events {
@@ -58,27 +69,30 @@ class Raters {
       : Raters(*reinterpret_cast<const Tables*>(mechanism), mechanism, energies) {}
 
   ISOBIT_INLINE const Rating& rating(Index move) const { return ratings_[move]; }
+  ISOBIT_INLINE const Twins& twins(Index fit) const { return twins_[fit]; }
 
-  /// The first of a group's moves that fit, or a negative number. Its twins follow it.
+  /// It reads all the group's sites, since a jump that depends on them would cost more.
   template <class Read>
-  ISOBIT_INLINE std::int32_t first_fit(std::int32_t node, const Read& read) const {
-    while (node > 0) node = matcher_[node + 1 + read(matcher_[node])];
-    return ~node;
-  }
-
-  template <class Read, class Visit>
-  ISOBIT_INLINE void for_each_fit(std::int32_t root, const Read& read, const Visit& visit) const {
-    std::int32_t move = first_fit(root, read);
-    for (bool more = move >= 0; more; more = ratings_[move++].has_twin != 0) visit(static_cast<Index>(move));
+  ISOBIT_INLINE Index fit(const Root root, const Read& read) const {
+    std::int32_t node = root.node;
+    ISOBIT_SHORT_LOOP
+    for (Index index = root.places.first; index < root.places.last; ++index)
+      node = matcher_[node + read(group_places_[index])];
+    return static_cast<Index>(-node);
   }
 
   /// The order of the sum is part of the result.
   template <class Read>
   ISOBIT_INLINE double energy(const Form& form, const Read& read) const {
     double sum = 0;
-    for (Index index = form.rows.first; index < form.rows.last; ++index) {
-      const Row row = rows_[index];
-      sum += energies_[row.first + read(row.place)];
+    ISOBIT_SHORT_LOOP
+    for (Index first = form.rows.first; first < form.rows.last; first += kRowsAtOnce) {
+      double terms[kRowsAtOnce];
+      for (Index one = 0; one < kRowsAtOnce; ++one) {
+        const Row row = rows_[first + one < form.rows.last ? first + one : first];
+        terms[one] = energies_[row.first + read(row.place)];
+      }
+      for (Index one = 0; one < kRowsAtOnce; ++one) sum += first + one < form.rows.last ? terms[one] : 0;
     }
     for (Index index = form.branches.first; index < form.branches.last;) {
       const Branch branch = branches_[index++];
@@ -88,12 +102,13 @@ class Raters {
         index = branch.skip;
       }
     }
-    return sum;
+    return energies_[form.constant] + sum;
   }
 
+  /// Without the part of the fields.
   template <class Read>
   ISOBIT_INLINE Influence influence(const Rating& rating, const Read& read) const {
-    Influence influence{energies_[rating.own_energy] + energy(rating.form, read), 0};
+    Influence influence{energy(rating.form, read), 0};
     for (Index index = rating.bystanders.first; index < rating.bystanders.last; ++index) {
       const Watch watch = bystanders_[index];
       influence.entry += read(watch.place) == watch.code ? watch.stride : 0;
@@ -102,16 +117,27 @@ class Raters {
   }
 
  private:
+  // A GPU's thread waits for loads together only if they are written together.
+#ifdef __CUDA_ARCH__
+  static constexpr Index kRowsAtOnce = 8;
+#else
+  static constexpr Index kRowsAtOnce = 1;
+#endif
+
   ISOBIT_INLINE Raters(const Tables& tables, const std::byte* mechanism, const double* energies)
       : matcher_(tables.matcher.in(mechanism)),
+        group_places_(tables.group_places.in(mechanism)),
         ratings_(tables.ratings.in(mechanism)),
+        twins_(tables.twins.in(mechanism)),
         rows_(tables.rows.in(mechanism)),
         branches_(tables.branches.in(mechanism)),
         bystanders_(tables.bystanders.in(mechanism)),
         energies_(energies) {}
 
   const std::int32_t* matcher_;
+  const Index* group_places_;
   const Rating* ratings_;
+  const Twins* twins_;
   const Row* rows_;
   const Branch* branches_;
   const Watch* bystanders_;

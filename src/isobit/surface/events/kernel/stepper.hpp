@@ -1,16 +1,12 @@
 #pragma once
 
 #include "isobit/surface/events/kernel/choice.hpp"
+#include "isobit/surface/events/kernel/team.hpp"
 #include "isobit/surface/model/drift.hpp"
 
 namespace isobit::surface::events {
 
-/// The loop over a run's events, for every device. All members of a team take the same path through it:
-///  - `each(count, work)` shares out `work(index)` and waits for all of it;
-///  - `gather(count, list, keep)` does the same with `keep(index, value)`, lists in any order the values that
-///    it keeps, and returns their number;
-///  - `once(work)` lets one member do `work()` while the others wait;
-///  - `tally(counter)` adds 1, and `dice(random, draw)` is Dice::of.
+/// The loop over a run's events, for every device. All members of a team take the same path through it.
 template <class Chooser, class Team>
 class Stepper {
  public:
@@ -28,21 +24,21 @@ class Stepper {
         events_(tables_.events.in(task.memory)),
         census_(tables_.census.in(busy)),
         integral_(tables_.integral.in(busy)),
-        census_blocks_(tables_.census_size / kCensusBlock),
+        census_size_(tables_.census_size),
         has_instants_(tables_.has_instants != 0),
         clock_(head_.clock),
         random_(head_.random) {}
 
   ISOBIT_INLINE void run() {
-    if (head_.stale) {
-      timed_.rebuild(team_, surface_);
-      if (has_instants_) instant_.rebuild(team_, surface_);
+    if (const Stale stale = head_.stale; stale != Stale::kNothing) {
+      timed_.rebuild(team_, surface_, stale);
+      if (has_instants_) instant_.rebuild(team_, surface_, stale);
     }
     set_limits();
     for (bool going = true; going;) going = step() || attend();
-    team_.once([&] {
+    once(team_, [&] {
       head_.clock = clock_;
-      head_.stale = false;
+      head_.stale = Stale::kNothing;
     });
   }
 
@@ -52,21 +48,21 @@ class Stepper {
   // Makes one draw, unless something else comes first. It then changes nothing, so stops leave no trace.
   ISOBIT_INLINE bool step() {
     Choice choice;
-    if (has_instants_ && instant_.weigh() > 0) {
+    if (const double instants = has_instants_ ? instant_.weigh(team_) : 0; instants > 0) {
       if (++chain_ > tables_.longest_chain) return false;
       const Dice dice = team_.dice(random_, clock_.draws++);
-      choice = instant_.pick(surface_, dice.share * instant_.weigh(), dice);
+      choice = instant_.pick(team_, surface_, dice.share * instants, dice);
     } else {
       chain_ = 0;
       if (clock_.events >= event_limit_ || clock_.draws >= draw_limit_) return false;
-      const double total = timed_.weigh();
+      const double total = timed_.weigh(team_);
       const Dice dice = team_.dice(random_, clock_.draws);
       const double wait = dice.wait / total;
       const detail::Pair sum = detail::two_sum(clock_.time, wait);
       const detail::Pair time = detail::ordered_sum(sum.hi, sum.lo + clock_.time_rest);
       if (!(time.hi < time_limit_ && total < kMostRate)) return false;
       pass_time(wait, time.hi, time.lo);
-      choice = timed_.pick(surface_, dice.share * total, dice);
+      choice = timed_.pick(team_, surface_, dice.share * total, dice);
       if constexpr (Chooser::kFollowsRamps) {
         if (tables_.has_ramp != 0 && !accepts(choice)) return true;
       }
@@ -76,12 +72,13 @@ class Stepper {
   }
 
   ISOBIT_INLINE void pass_time(double wait, double time, double time_rest) {
-    team_.each(census_blocks_, [&](Index block) {
-      double sums[kCensusBlock];
-      const double* census = census_ + block * kCensusBlock;
-      double* integral = integral_ + block * kCensusBlock;
-      for (int index = 0; index < kCensusBlock; ++index) sums[index] = integral[index] + census[index] * wait;
-      for (int index = 0; index < kCensusBlock; ++index) integral[index] = sums[index];
+    constexpr int kFew = Team::kCensusAtOnce;
+    team_.share(census_size_ / kFew, [&](Index few) {
+      double sums[kFew];
+      const double* census = census_ + few * kFew;
+      double* integral = integral_ + few * kFew;
+      for (int index = 0; index < kFew; ++index) sums[index] = integral[index] + census[index] * wait;
+      for (int index = 0; index < kFew; ++index) integral[index] = sums[index];
     });
     clock_.time = time;
     clock_.time_rest = time_rest;
@@ -91,7 +88,7 @@ class Stepper {
   ISOBIT_INLINE void fire(const Choice& choice) {
     const Effect& effect = effects_[choice.move];
     const Around<Code> around = surface_.around(choice.cell);
-    team_.once([&] {
+    once(team_, [&] {
       const Range range = effect.writes;
       ISOBIT_SHORT_LOOP
       for (Index index = range.first; index < range.last; ++index) {
@@ -104,17 +101,16 @@ class Stepper {
     });
     ++clock_.events;
     clock_.last_event_time = clock_.time;
-    timed_.update(team_, surface_, around, effect.affected[kTimed]);
+    timed_.update(team_, surface_, around, choice.move, effect.affected[kTimed], effect.swap);
     if (!has_instants_) return;
-    instant_.update(team_, surface_, around, effect.affected[kInstant]);
+    instant_.update(team_, surface_, around, choice.move, effect.affected[kInstant], effect.swap);
     last_reaction_ = effect.reaction;
   }
 
   // Under a ramp, moves are drawn at an upper bound of their rate and thinned to the rate of the moment.
   ISOBIT_INLINE bool accepts(const Choice& choice) const {
-    const Raters raters = task_.raters();
-    const Rating& rating = raters.rating(choice.move);
-    const Influence influence = raters.influence(rating, surface_.around(choice.cell));
+    const Rating& rating = task_.raters().rating(choice.move);
+    const Influence influence = timed_.influence_on(rating, surface_.around(choice.cell));
     const double* factors = tables_.factors.in(task_.memory);
     Kinetics kinetics = tables_.kinetics.in(task_.memory)[rating.kinetics];
     const double bound = rate_of(kinetics, factors, influence, head_.heat);
@@ -143,7 +139,7 @@ class Stepper {
   }
 
   ISOBIT_INLINE bool end(Status status) {
-    team_.once([&] {
+    once(team_, [&] {
       head_.status = status;
       head_.culprit = static_cast<int>(last_reaction_);
     });
@@ -154,7 +150,7 @@ class Stepper {
   ISOBIT_INLINE bool attend() {
     using Cause = Reading::Cause;
     if (chain_ > 0) return end(Status::kEndlessChain);
-    const double total = timed_.weigh();
+    const double total = timed_.weigh(team_);
     if (total >= kMostRate) return end(Status::kOverflow);
     const bool out_of_budget = clock_.draws >= draw_limit_;
     Cause cause = Cause::kPause;
@@ -170,7 +166,7 @@ class Stepper {
     }
     record(cause, cause == Cause::kTime ? next_time() : clock_.time, total == 0);
     if (cause == Cause::kPause) return end(out_of_budget ? Status::kOutOfBudget : Status::kArrived);
-    team_.once([&] { ++(cause == Cause::kTime ? head_.times_passed : head_.counts_passed); });
+    once(team_, [&] { ++(cause == Cause::kTime ? head_.times_passed : head_.counts_passed); });
     if (head_.times_passed == head_.time_stops || head_.counts_passed == head_.count_stops)
       return end(Status::kArrived);
     set_limits();
@@ -180,13 +176,13 @@ class Stepper {
   ISOBIT_INLINE void record(Reading::Cause cause, double time, bool halted) {
     std::byte* block = task_.record(head_.readings);
     const double wait = cause == Reading::Cause::kTime ? time_until(time) : 0;
-    team_.each(tables_.census_size, [&](Index index) {
+    each(team_, census_size_, [&](Index index) {
       Record::census().in(block)[index] = census_[index];
       Record::integral(tables_).in(block)[index] = integral_[index] + census_[index] * wait;
     });
-    team_.each(tables_.reactions,
-               [&](Index index) { Record::events(tables_).in(block)[index] = events_[index]; });
-    team_.once([&] {
+    each(team_, tables_.reactions,
+         [&](Index index) { Record::events(tables_).in(block)[index] = events_[index]; });
+    once(team_, [&] {
       double energy = 0;
       for (Index cell = 0; head_.reads_energy && cell < tables_.cells; ++cell)
         energy += task_.raters().energy(tables_.cell_energy, surface_.around(cell));
@@ -207,7 +203,7 @@ class Stepper {
   std::int64_t* events_;
   double* census_;
   double* integral_;
-  Index census_blocks_;
+  Index census_size_;
   bool has_instants_;
   Clock clock_;
   Random random_;
@@ -217,30 +213,6 @@ class Stepper {
   /// Instant reactions in a row.
   std::int64_t chain_ = 0;
   Index last_reaction_ = 0;
-};
-
-/// A team of one.
-struct Alone {
-  template <class Work>
-  ISOBIT_INLINE void each(Index count, const Work& work) const {
-    ISOBIT_SHORT_LOOP
-    for (Index index = 0; index < count; ++index) work(index);
-  }
-  template <class Keep>
-  ISOBIT_INLINE Index gather(Index count, Index* list, const Keep& keep) const {
-    Index kept = 0;
-    for (Index index = 0; index < count; ++index) {
-      Index value = 0;
-      const bool keeps = keep(index, value);
-      list[kept] = value;
-      kept += keeps ? 1 : 0;
-    }
-    return kept;
-  }
-  template <class Work>
-  ISOBIT_INLINE void once(const Work& work) const {
-    work();
-  }
 };
 
 }  // namespace isobit::surface::events

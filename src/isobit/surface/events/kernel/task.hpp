@@ -5,6 +5,7 @@
 
 #include "isobit/surface/engines/trajectory.hpp"
 #include "isobit/surface/events/kernel/rates.hpp"
+#include "isobit/surface/trials/random.hpp"
 
 // What the host and the loop over events tell each other about a run.
 namespace isobit::surface::events {
@@ -29,6 +30,9 @@ enum class Status : std::uint8_t {
   kOverflow
 };
 
+/// What the host has set since the sums or counts were last worked out. Each implies those before it.
+enum class Stale : std::uint8_t { kNothing, kRates, kLattice };
+
 /// The first thing in a run's block.
 struct Head {
   Clock clock;
@@ -52,8 +56,7 @@ struct Head {
   /// The last instant reaction of an endless chain.
   int culprit = 0;
   Status status = Status::kArrived;
-  /// The sums or counts must be worked out anew, because what they depend on was set from outside.
-  bool stale = true;
+  Stale stale = Stale::kLattice;
   bool reads_energy = false;
 };
 
