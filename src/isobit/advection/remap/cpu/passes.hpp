@@ -52,7 +52,7 @@ void cut_piece(const Remap& given, const Piece& given_piece, double* displacemen
   const Piece piece = given_piece;
   walk<Lanes>(
       remap.sweep, piece, 0, piece.sites, [&](std::int64_t place, const auto& site, bool) ISOBIT_INLINED {
-        ask_ahead<Remap::kTraces ? 1 : 0, Remap::kTraces ? 3 : 4>(piece, place);
+        ask_ahead<Remap::kTraces ? 1 : 0, 4>(piece, place);
         store_cut<Remap, Lanes>(piece.cuts + place, remap.cut(site, load<Lanes>(displacements + place)));
       });
 }
@@ -81,7 +81,7 @@ bool update_piece(const Remap& given, const Piece& given_piece, std::uint8_t* un
   bool serves_all = true;
   walk<Lanes>(remap.sweep, piece, 0, piece.sites,
               [&](std::int64_t place, const auto& site, bool& served) ISOBIT_INLINED {
-                ask_ahead<Remap::kTraces ? 3 : 4, Remap::kTraces ? 4 : 6>(piece, place);
+                ask_ahead<4, Remap::kTraces ? 5 : 6>(piece, place);
                 const double* cuts = piece.cuts + place;
                 const auto lower = load_cut<Remap, Lanes>(cuts);
                 const auto upper = load_cut<Remap, Lanes>(cuts + piece.width);

@@ -63,9 +63,10 @@ void Staging::aim_ahead(int last, Piece& piece) const {
   if (ride_ == nullptr) {
     const flow::Blend& speed = sweep_->speed;
     *next++ = ahead(speed.first, leading_faces, speeds_.last());
+    *next++ = ahead(speed.second != nullptr ? speed.second : speed.first, leading_faces, speeds_.last());
     static_assert(sizeof(Reach) == sizeof(double));
-    const double* more = lines.reach != nullptr ? reinterpret_cast<const double*>(lines.reach) : speed.second;
-    *next++ = ahead(more != nullptr ? more : speed.first, leading_faces, speeds_.last());
+    const auto* reach = reinterpret_cast<const double*>(lines.reach);
+    *next++ = ahead(reach != nullptr ? reach : speed.first, leading_faces, speeds_.last());
   } else {
     *next++ = ahead(sweep_->displacements, faces, last);
     *next++ = ahead(sweep_->masses_below, faces, last);
