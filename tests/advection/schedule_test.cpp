@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "isobit/advection/fold_forecast.hpp"
 #include "isobit/advection/remap/remap.hpp"
 #include "isobit/advection/remap/remaps.hpp"
 #include "isobit/advection/terrain_kernels.hpp"
@@ -78,7 +79,8 @@ class RandomSweep {
     const bool is_high = mass_[0] < 0.3;
     if (lanes > 1) {
       Remapper remapper(Device::cpu(threads), is_high ? 11 : 5, lanes);
-      if (!remapper.move(sweep)) return {};
+      remapper.move(sweep);
+      if (remapper.take_fold()) return {};
       remapper.move(sweep, ride);
     } else if (is_high) {
       if (!remap_site_by_site(DensityRemap<11>{sweep})) return {};
@@ -159,6 +161,29 @@ TEST(AdvectionSchedule, LanesGiveTheBitsOfSingleSites) {
   }
   EXPECT_GT(whole, kSeeds / 2);
   EXPECT_LT(whole, kSeeds);
+}
+
+// The speed jumps up or down by the whole stretch at every face.
+bool roughest_flow_folds(double stretch, double start) {
+  constexpr int kCells = 4000;
+  std::mt19937 bits(kCells);
+  std::vector<double> speeds{start};
+  while (speeds.size() <= kCells) speeds.push_back(speeds.back() + (bits() % 2 == 0 ? stretch : -stretch));
+  const std::vector<double> mass(kCells, 1);
+  std::vector<double> new_mass(kCells);
+  Remapper remapper(Device::cpu(), 5);
+  remapper.move({.lines = {.cells = {kCells}, .count = kCells},
+                 .speed = {speeds.data(), nullptr, 1, 0},
+                 .mass = mass.data(),
+                 .new_mass = new_mass.data()});
+  return remapper.take_fold();
+}
+
+TEST(AdvectionSchedule, NoFlowFoldsWhereTheForecastRulesItOut) {
+  for (const double start : {0.0, 0.7, -13.1, 450.2}) {
+    EXPECT_FALSE(roughest_flow_folds(FoldForecast::kSafeStretch, start)) << start;
+    EXPECT_TRUE(roughest_flow_folds(2 * FoldForecast::kSafeStretch, start)) << start;
+  }
 }
 
 }  // namespace

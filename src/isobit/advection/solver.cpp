@@ -50,13 +50,19 @@ class AdvectionSolver : public Solver, public Steering {
     return static_cast<double>(itinerary_.steps_taken()) / static_cast<double>(total_steps_);
   }
 
+  // A piece has a set number of steps, since a look at the clock would make all ranks, and a GPU, wait.
   void advance(Recorder& recorder) override {
-    constexpr double kPieceSeconds = 0.2;
     begin(recorder);
-    const Stopwatch watch;
-    while (!is_paused() && !take_step(itinerary_.next(), recorder)) {
-      if (terrain_.device().ranks().any(watch.seconds() >= kPieceSeconds)) return;
+    const double began = stepping_seconds_;
+    for (std::int64_t left = piece_steps_; left > 0; --left) {
+      if (is_paused() || take_step(itinerary_.next(), recorder)) return wait_for_device();
     }
+    wait_for_device();
+    const double wanted_seconds = terrain_.is_split() ? 0.5 : 0.2;
+    const double seconds = std::ranges::max(terrain_.device().ranks().gather_each(stepping_seconds_ - began));
+    const double growth = std::min(wanted_seconds / seconds, 16.0);
+    piece_steps_ =
+        std::max<std::int64_t>(1, static_cast<std::int64_t>(growth * static_cast<double>(piece_steps_)));
   }
 
   void conclude(Recorder& recorder) override {
@@ -168,11 +174,16 @@ class AdvectionSolver : public Solver, public Steering {
     const Stopwatch watch;
     transport_.take(step, state_);
     itinerary_.pass(step);
-    if (step.is_last) terrain_.device().synchronize();
     stepping_seconds_ += watch.seconds();
     ++timed_steps_;
     if (step.is_last) record_stop(recorder);
     return step.is_last;
+  }
+
+  void wait_for_device() {
+    const Stopwatch watch;
+    terrain_.device().synchronize();
+    stepping_seconds_ += watch.seconds();
   }
 
   void record_stop(Recorder& recorder) {
@@ -191,6 +202,7 @@ class AdvectionSolver : public Solver, public Steering {
   bool has_begun_ = false;
   double pause_ = INFINITY;
 
+  std::int64_t piece_steps_ = 1;
   double timed_steps_ = 0;
   double stepping_seconds_ = 0;
 };

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <numeric>
 
+#include "isobit/advection/terrain_kernels.hpp"
 #include "isobit/compute/reduce.hpp"
 
 namespace isobit::advection {
@@ -57,8 +58,6 @@ void take_segment(const Survey survey,  // NOLINT(performance-unnecessary-value-
   total = singles;
 }
 
-}  // namespace
-
 Extremes extremes_of(const Device& device, const Survey& survey) {
   const Extent& extent = survey.cells.extent;
   if (device.is_gpu()) return reduce(device, extent, survey);
@@ -73,6 +72,33 @@ Extremes extremes_of(const Device& device, const Survey& survey) {
     totals[task] = total;
   });
   return std::accumulate(totals.begin(), totals.end(), Extremes{});
+}
+
+}  // namespace
+
+Surveyor::Surveyor(const Terrain& terrain, const Places& places, bool compares)
+    : device_(terrain.device()),
+      survey_{places.cells, places.axis, places.axis >= 0 && terrain.lines(places.axis).wraps},
+      last_values_(device_, compares ? places.cells.extent.size() : 0) {
+  survey_.last_values = last_values_.data();
+  if (!terrain.is_split() || places.is_whole) return;
+  const Extent& cells = places.cells.extent;
+  layer_ =
+      flow::resized(places.axis < 0 ? cells : flow::faces_of(cells, places.axis), terrain.slab_axis(), 1);
+  const Ranks& ranks = device_.ranks();
+  first_layers_ = Field<double>(device_, {ranks.index(), 1, ranks.count()}, layer_.size(), 1);
+  survey_.slab_axis = terrain.slab_axis();
+  survey_.next_layer = {first_layers_.data() + layer_.size(), nullptr, 1, 0};
+  survey_.is_last_slab = ranks.index() + 1 == ranks.count();
+}
+
+Extremes Surveyor::measure(const flow::Blend& values) {
+  survey_.values = values;
+  if (survey_.slab_axis < 0) return extremes_of(device_, survey_);
+  reduce(device_, layer_, CopyBlend{{}, layer_, 0, values, first_layers_.data()});
+  first_layers_.exchange_halos(true);
+  const std::vector<Extremes> slabs = device_.ranks().gather_each(extremes_of(device_, survey_));
+  return std::accumulate(slabs.begin(), slabs.end(), Extremes{});
 }
 
 }  // namespace isobit::advection

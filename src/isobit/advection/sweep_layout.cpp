@@ -9,7 +9,8 @@ SweepLayout::SweepLayout(const Terrain& terrain, int axis, bool transverse)
     : terrain_(terrain),
       axis_(axis),
       crosses_slabs_(terrain.is_split() && axis == terrain.slab_axis()),
-      lines_(terrain.lines(axis)) {
+      lines_(terrain.lines(axis)),
+      forecast_(terrain, axis) {
   if (terrain.velocity(axis) == nullptr) return;
   if (terrain.is_split() && (crosses_slabs_ || transverse)) {
     speeds_[0] = terrain.face_field(axis);
@@ -22,6 +23,7 @@ SweepLayout::SweepLayout(const Terrain& terrain, int axis, bool transverse)
 bool SweepLayout::prepare(const flow::Period& period) {
   flow::TimeField& velocity = *terrain_.velocity(axis_);
   speed_ = velocity.over(period).times((period.to - period.from) / terrain_.spacing(axis_));
+  may_fold_ = forecast_.may_fold(speed_, velocity.edition());
   if (depth_ == 0) return true;
   const std::array arrays{&speed_.first, &speed_.second};
   const int count = speed_.second == nullptr ? 1 : 2;

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "isobit/advection/terrain.hpp"
+#include "isobit/advection/fold_forecast.hpp"
 
 namespace isobit::advection {
 
@@ -20,6 +20,8 @@ class SweepLayout {
   /// The lines with the further cells at whose faces tracers need the density's cuts.
   Lines lines_for_tracers() const;
   const flow::Blend& speed() const { return speed_; }
+  /// If not, no cell on any rank can.
+  bool may_fold() const { return may_fold_; }
   /// Whether the lines reach the lower (0) or upper (1) end of the grid.
   bool reaches(int side) const;
   int depth() const { return depth_; }
@@ -58,6 +60,8 @@ class SweepLayout {
   bool crosses_slabs_;
   Lines lines_;
   flow::Blend speed_;
+  FoldForecast forecast_;
+  bool may_fold_ = true;
 
   int depth_ = 0;
   std::array<int, 2> halos_{};  ///< the layers before and after the slab

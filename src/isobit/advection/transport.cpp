@@ -44,6 +44,7 @@ void Transport::take(const TimeStep& step, State& state) {
   } else {
     take_without_sources(step, state);
   }
+  if (step.is_last && remapper_.take_fold()) throw std::logic_error("a cell folded against the forecast");
 }
 
 // x y x, or x y z y x. The last half along x is made together with the next step's first.
@@ -111,7 +112,8 @@ bool Transport::try_sweep(int axis, const flow::Period& period, State& state) {
               .masses_below = masses_below_.data()};
   const bool for_each_cell = sweep.lines.kinds != nullptr && exchanges_.size() > 0;
   sweep.traffic.exchanges = for_each_cell ? layout.room_in(exchanges_) : exchanges_.data();
-  if (terrain_.device().ranks().any(!remapper_.move(sweep))) return false;
+  remapper_.move(sweep);
+  if (layout.may_fold() && terrain_.device().ranks().any(remapper_.take_fold())) return false;
   collect_exchanges(axis, density.budget);
   move_tracers(sweep, state);
   std::swap(density.values, spare_mass_);

@@ -12,6 +12,7 @@ class Transport {
  public:
   Transport(const Terrain& terrain, bool transverse);
 
+  /// After a last step, the device has finished.
   void take(const TimeStep& step, State& state);
 
   /// Room for a field, free between steps.

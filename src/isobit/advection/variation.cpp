@@ -3,10 +3,6 @@
 #include <fmt/core.h>
 
 #include <numbers>
-#include <numeric>
-
-#include "isobit/advection/survey.hpp"
-#include "isobit/advection/terrain_kernels.hpp"
 
 namespace isobit::advection {
 namespace {
@@ -23,26 +19,10 @@ std::vector<flow::Period> periods_of(double end, int count) {
   return periods;
 }
 
-class Surveyor {
+class Sampler {
  public:
-  Surveyor(const Terrain& terrain, const Places& places, flow::TimeField& field, const Origin& origin)
-      : terrain_(terrain),
-        field_(field),
-        origin_(origin),
-        is_split_(terrain.is_split() && !places.is_whole),
-        survey_{places.cells, places.axis, places.axis >= 0 && terrain.lines(places.axis).wraps} {
-    if (!field.keeps_shape()) last_values_ = Buffer<double>(terrain.device(), places.cells.extent.size());
-    survey_.last_values = last_values_.data();
-    if (!is_split_) return;
-    const Extent& cells = places.cells.extent;
-    layer_ =
-        flow::resized(places.axis < 0 ? cells : flow::faces_of(cells, places.axis), terrain.slab_axis(), 1);
-    const Ranks& ranks = terrain.device().ranks();
-    first_layers_ = Field<double>(terrain.device(), {ranks.index(), 1, ranks.count()}, layer_.size(), 1);
-    survey_.slab_axis = terrain.slab_axis();
-    survey_.next_layer = {first_layers_.data() + layer_.size(), nullptr, 1, 0};
-    survey_.is_last_slab = ranks.index() + 1 == ranks.count();
-  }
+  Sampler(const Terrain& terrain, const Places& places, flow::TimeField& field, const Origin& origin)
+      : field_(field), origin_(origin), surveyor_(terrain, places, !field.keeps_shape()) {}
 
   /// Also gives the largest change from one period to the next.
   std::pair<Variation, double> over(const std::vector<flow::Period>& periods) {
@@ -68,10 +48,10 @@ class Surveyor {
 
  private:
   Extremes look(const flow::Period& period) {
-    survey_.values = field_.over(period);
-    if (!field_.keeps_shape()) return measure();
-    const double weight = std::exchange(survey_.values.first_weight, 1);
-    if (!shape_) shape_ = measure();
+    flow::Blend values = field_.over(period);
+    if (!field_.keeps_shape()) return surveyor_.measure(values);
+    const double weight = std::exchange(values.first_weight, 1);
+    if (!shape_) shape_ = surveyor_.measure(values);
     Extremes found = *shape_;
     const double high = found.highest;
     const double low = found.lowest;
@@ -84,23 +64,9 @@ class Surveyor {
     return found;
   }
 
-  Extremes measure() {
-    const Device& device = terrain_.device();
-    if (!is_split_) return extremes_of(device, survey_);
-    reduce(device, layer_, CopyBlend{{}, layer_, 0, survey_.values, first_layers_.data()});
-    first_layers_.exchange_halos(true);
-    const std::vector<Extremes> slabs = device.ranks().gather_each(extremes_of(device, survey_));
-    return std::accumulate(slabs.begin(), slabs.end(), Extremes{});
-  }
-
-  const Terrain& terrain_;
   flow::TimeField& field_;
   const Origin& origin_;
-  bool is_split_;
-  Extent layer_;
-  Field<double> first_layers_;  ///< of this slab, between those of its neighbours
-  Buffer<double> last_values_;
-  Survey survey_;
+  Surveyor surveyor_;
   std::optional<Extremes> shape_;
   double last_weight_ = 0;
 };
@@ -109,13 +75,13 @@ class Surveyor {
 
 Variation variation_of(const Terrain& terrain, const Places& places, flow::TimeField& field,
                        const Origin& origin, int most_samples) {
-  Surveyor surveyor(terrain, places, field, origin);
+  Sampler sampler(terrain, places, field, origin);
   const double end = terrain.model().end;
   std::vector<flow::Period> knots;
   for (const double time : field.knots(end)) knots.push_back(flow::Period::at(time));
-  if (!knots.empty()) return surveyor.over(knots).first;
+  if (!knots.empty()) return sampler.over(knots).first;
   for (int samples = field.keeps_shape() ? 256 : 16;; samples *= 4) {
-    const auto [variation, change] = surveyor.over(periods_of(end, samples));
+    const auto [variation, change] = sampler.over(periods_of(end, samples));
     if (change <= 0.75 * variation.swing() || 4 * samples > most_samples) return variation;
   }
 }

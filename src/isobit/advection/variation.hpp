@@ -1,6 +1,6 @@
 #pragma once
 
-#include "isobit/advection/terrain.hpp"
+#include "isobit/advection/survey.hpp"
 
 namespace isobit::advection {
 
@@ -17,16 +17,9 @@ struct Variation {
   double swing() const { return std::max(0.0, (highest - lowest) / 2); }
 };
 
-/// Where the values of an array lie.
-struct Places {
-  Cells cells;
-  int axis = -1;          ///< of the faces that hold them, or -1 for cells
-  bool is_whole = false;  ///< every rank holds them all, as at an end of the slabs' axis
-};
-
-/// Surveys a field from time 0 to the end, on all ranks. One that
-/// is not linear between knots is sampled more and more finely until its changes are small, or there are
-/// `most_samples`. Throws RunError where it is not finite.
+/// Surveys a field from time 0 to the end, on all ranks. One that is not linear between knots is sampled more
+/// and more finely until its changes are small, or there are `most_samples`. Throws RunError where it is not
+/// finite.
 Variation variation_of(const Terrain& terrain, const Places& places, flow::TimeField& field,
                        const Origin& origin, int most_samples);
 

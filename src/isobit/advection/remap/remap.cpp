@@ -22,31 +22,32 @@ Remapper::Remapper(const Device& device, int order, int lanes)
 Remapper::~Remapper() = default;
 
 template <class Remap>
-bool Remapper::run(const Remap& remap) {
+void Remapper::run(const Remap& remap) {
   if constexpr (kHasCuda) {
-    if (device_.is_gpu()) {
-      remap_on_gpu(remap, folded_.data());
-      if (!Remap::kTraces || folded_.to_vector()[0] == 0) return true;
-      folded_.zero();
-      return false;
-    }
+    if (device_.is_gpu()) return remap_on_gpu(remap, folded_.data());
   }
   using Widest = std::conditional_t<ISOBIT_HAS_EIGHT_LANES, EightLanes, FourLanes>;
-  return remap_on_cpu(device_, remap,
-                      lanes_ == 8 ? passes_of<Remap, Widest>() : passes_of<Remap, FourLanes>(),
-                      workspaces_.data());
+  const Passes<Remap> passes = lanes_ == 8 ? passes_of<Remap, Widest>() : passes_of<Remap, FourLanes>();
+  if (!remap_on_cpu(device_, remap, passes, workspaces_.data())) *folded_.data() = 1;
 }
 
 template <template <int> class Remap, class... Members>
-bool Remapper::run_at_order(const Members&... members) {
+void Remapper::run_at_order(const Members&... members) {
   if (order_ == 5) return run(Remap<5>{members...});
   if (order_ == 7) return run(Remap<7>{members...});
   if (order_ == 9) return run(Remap<9>{members...});
-  return run(Remap<11>{members...});
+  run(Remap<11>{members...});
 }
 
-bool Remapper::move(const Sweep& sweep) { return run_at_order<DensityRemap>(sweep); }
+void Remapper::move(const Sweep& sweep) { run_at_order<DensityRemap>(sweep); }
 
 void Remapper::move(const Sweep& sweep, const Ride& ride) { run_at_order<TracerRemap>(sweep, ride); }
+
+bool Remapper::take_fold() {
+  int folded = 0;
+  folded_.download({&folded, 1});
+  if (folded != 0) folded_.zero();
+  return folded != 0;
+}
 
 }  // namespace isobit::advection

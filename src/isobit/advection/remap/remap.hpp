@@ -18,15 +18,16 @@ class Remapper {
   Remapper(const Device& device, int order, int lanes = most_lanes());
   ~Remapper();
 
-  /// Returns false if a cell would fold. Whatever the sweep wrote is then void.
-  bool move(const Sweep& sweep);
+  void move(const Sweep& sweep);
   void move(const Sweep& sweep, const Ride& ride);
+  /// Whether a cell has folded since the last call, which voids what its sweep wrote. It waits for a GPU.
+  bool take_fold();
 
  private:
   template <class Remap>
-  bool run(const Remap& remap);
+  void run(const Remap& remap);
   template <template <int> class Remap, class... Members>
-  bool run_at_order(const Members&... members);
+  void run_at_order(const Members&... members);
 
   Device device_;
   int order_;
