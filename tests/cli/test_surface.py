@@ -124,8 +124,9 @@ def small_system_in_steady_state():
     return bridge_co, weights @ [state.count("O") / 6 for state in states], weights @ production / 6
 
 
-def test_a_small_system_obeys_its_master_equation():
-    summary = run(SURFACE / "small_system.toml", "run.time=1e6")
+@pytest.mark.parametrize("mode", ["asynchronous", "rejection-free"])
+def test_a_small_system_obeys_its_master_equation(mode):
+    summary = run(SURFACE / "small_system.toml", "run.time=1e6", f"run.mode={mode}")
     found = (
         summary["mean_coverage_by_site_type"]["bridge"]["CO"],
         summary["mean_coverage"]["O"],

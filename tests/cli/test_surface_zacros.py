@@ -137,10 +137,10 @@ def test_keywords_become_settings(dimers, line, key, value):
 
 def test_wall_time_leaves_a_run_to_be_resumed(dimers):
     deck = dimers()
-    unbroken = run(deck, "run.time=1000")["fingerprint"]
+    unbroken = run(deck, "run.time=5000")["fingerprint"]
     edit(deck / "simulation_input.dat", "max_time 400", "wall_time 0")
     assert "--set run.time" in refusal(deck)
-    command = ["run", deck, "--set=run.time=1000", "--device=cpu", "--json", "-o", deck / "out"]
+    command = ["run", deck, "--set=run.time=5000", "--device=cpu", "--json", "-o", deck / "out"]
     stopped = call(*command)
     assert stopped.returncode == 1
     assert "stopped by checkpoint.wall_time" in stopped.stderr

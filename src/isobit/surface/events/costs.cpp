@@ -84,8 +84,10 @@ bool beats_trials(const Model& model, double trial_rate) {
     if (fastest[index] > 0) slowest = std::min(slowest, std::max(fastest[index], unaided[index]));
   }
   const double trials_per_event = trial_rate / model.lattice.sites_per_cell() / slowest;
-  // Trials spread over threads and a GPU, the better the larger the lattice is.
-  const double worth = std::clamp(static_cast<double>(model.lattice.site_count()) / 1000, 20.0, 1000.0);
+  // Trials spread over threads and a GPU, the better the larger the lattice is. On a tiny one they get in
+  // each other's way.
+  const auto sites = static_cast<double>(model.lattice.site_count());
+  const double worth = std::clamp(sites / 1000, std::clamp(sites / 20, 5.0, 20.0), 1000.0);
   return trials_per_event > worth;
 }
 
