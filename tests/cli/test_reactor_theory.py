@@ -181,6 +181,9 @@ def test_islands_do_not_feel_each_other(tmp_path, method):
     (summary, arrays), (alone, expected) = solved("G . F . G"), solved(". . F . .")
     assert summary["k_eff"] == pytest.approx(alone["k_eff"], abs=2e-6)
     assert arrays["flux"] == pytest.approx(3 * expected["flux"], rel=1e-4)
+    twins, _ = solved("F . G . F")
+    assert twins["region_power"][0] == pytest.approx([1.5, 0, 0, 0, 1.5], rel=1e-4)
+    assert abs(twins["balance"]["residual"]) < 1e-6
     both, left = solved("S . F . S")[1]["flux"], solved("S . . . .")[1]["flux"]
     assert both == pytest.approx(left + left[:, ::-1], rel=1e-4)
 

@@ -82,7 +82,7 @@ const std::vector<Sample>& samples() {
       {"islands",
        2,
        true,
-       {R"(geometry={kind='xy', x=[23,3,29], y=[17,2,8], map="W . F\n. . W\nF . F", mesh=1.1})"}},
+       {R"(geometry={kind='xy', x=[23,3,23], y=[17,2,8], map="W . F\n. . .\nF . F", mesh=1.1})"}},
       {"hexagonal", 2, true, {R"(geometry={kind='hexagonal', pitch=21, map="W W .\nW F W\n. F W", cuts=5})"}},
       {"hexagonal-z",
        3,

@@ -1,6 +1,7 @@
 #include "isobit/reactor/study/flux_job.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "isobit/reactor/mesh/islands.hpp"
 
@@ -32,6 +33,19 @@ std::vector<std::vector<int>> parts_to_solve(const Mesh& mesh, bool has_source) 
   return islands;
 }
 
+// Any mix of islands with the same k_eff is a solution. This one has the same mean flux in the fuel of each.
+void add_island(const Flux& island, Flux& sum) {
+  for (const auto member : {&Flux::values, &Flux::leakages}) {
+    Field<double>& field = sum.*member;
+    if (field.layer_size() == 0) continue;
+    std::vector<double> values = field.to_vector();
+    std::ranges::transform(values, (island.*member).to_vector(), values.begin(), std::plus());
+    field.upload(values);
+    field.exchange_halos(sum.mesh->is_periodic());
+  }
+  sum.nodal_escape += island.nodal_escape;
+}
+
 }  // namespace
 
 FluxJob::FluxJob(const Device& device, std::shared_ptr<const Mesh> mesh, const Method& method,
@@ -41,6 +55,8 @@ FluxJob::FluxJob(const Device& device, std::shared_ptr<const Mesh> mesh, const M
       method_(method),
       has_source_(has_source),
       parts_(parts_to_solve(*mesh_, has_source)) {
+  // Every solve of a run must find the same islands to be alike, even one that need only be rough.
+  if (parts_.size() > 1) method_.tolerance = std::min(method_.tolerance, 1e-6);
   // Triangles of another size have other sides, so their currents are no guide.
   const bool warm = start.mesh && parts_.empty() &&
                     !(method.nodal && start.mesh->division().cuts != mesh_->division().cuts);
@@ -78,8 +94,12 @@ bool FluxJob::step() {
   sweeps_ += solver_->sweeps();
   Flux flux = solver_->take_result();
   iterations_ += flux.iterations;
-  // Of islands that are alike, the first wins in every solve, however loose its tolerance.
-  if (done_ == 0 || flux.lambda < best_.lambda * (1 - 3 * method_.tolerance)) best_ = std::move(flux);
+  const double lead = done_ == 0 ? 1 : best_.lambda / flux.lambda - 1;
+  if (lead > 3 * method_.tolerance) {
+    best_ = std::move(flux);
+  } else if (lead >= -3 * method_.tolerance) {
+    add_island(flux, best_);
+  }
   if (++done_ >= parts_.size()) return true;
   failure_ = nullptr;
   begin(nullptr, method_.sor);
