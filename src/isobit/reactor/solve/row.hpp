@@ -24,8 +24,8 @@ struct RowShape {
 
 /// The balance of one cell, in neutrons a second for a unit flux x. On every level, for each group g,
 ///
-///     block(g)[g] x[g] = sum over sides of inflow(side)[g] neighbour[g] + sum over h != g of block(h)[g]
-///     x[h]
+///     block(g)[g] x[g] = sum over sides of inflow(side)[g] neighbour[g]
+///                        + sum over h != g of block(h)[g] x[h]
 ///                        + lambda spectrum[g] (production . x) + source[g].
 ///
 /// No coefficient is negative, which keeps fluxes positive.
