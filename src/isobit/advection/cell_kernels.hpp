@@ -98,6 +98,20 @@ struct React {
   }
 };
 
+/// What React does without a source, and gives as `decay`. Unlike React, it vectorises.
+struct Decay {
+  Extent cells;
+  double survival;
+  double* mass;  ///< 0 in cells that are not fluid
+
+  ISOBIT_INLINE double operator()(int i, int j, int k) const {
+    const std::int64_t index = cells.index(i, j, k);
+    const double old = mass[index];
+    mass[index] = old * survival;
+    return old - mass[index];
+  }
+};
+
 struct TracerReaction {
   Reaction masses;
   Range ratios;

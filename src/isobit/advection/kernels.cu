@@ -20,6 +20,7 @@ template auto reduce_on_gpu(const Extent&, const advection::FitProfiles&) -> Ter
 template auto reduce_on_gpu(const Extent&, const advection::React&) -> TermOf<advection::React>;
 template auto reduce_on_gpu(const Extent&, const advection::ReactTracer&) -> TermOf<advection::ReactTracer>;
 template auto reduce_on_gpu(const Extent&, const advection::Settle&) -> TermOf<advection::Settle>;
+template auto reduce_on_gpu(const Extent&, const advection::Decay&) -> TermOf<advection::Decay>;
 template auto reduce_on_gpu(const Extent&, const advection::FindRange&) -> TermOf<advection::FindRange>;
 template auto reduce_on_gpu(const Extent&, const advection::Weigh&) -> TermOf<advection::Weigh>;
 template auto reduce_on_gpu(const Extent&, const advection::Survey&) -> TermOf<advection::Survey>;

@@ -191,7 +191,12 @@ void Transport::react(double time, double source_time, State& state) {
     tracer.low = std::min(tracer.low * change.survival, total.ratios.low.value);
     tracer.high = std::max(tracer.high * change.survival, total.ratios.high.value);
   }
-  if (!carrier.change.is_idle()) book(terrain_.total(carrier), state.density());
+  if (carrier.change.source.first != nullptr) {
+    book(terrain_.total(carrier), state.density());
+  } else if (!carrier.change.is_idle()) {
+    book({.decay = terrain_.total(Decay{carrier.cells.extent, carrier.change.survival, carrier.mass})},
+         state.density());
+  }
   state.decay_clock = time;
   state.source_clock = source_time;
 }
