@@ -1,5 +1,6 @@
-#include "isobit/advection/cell_kernels.hpp"
+#include "isobit/advection/budget_kernels.hpp"
 #include "isobit/advection/inflow_kernels.hpp"
+#include "isobit/advection/observation_kernels.hpp"
 #include "isobit/advection/survey_kernels.hpp"
 #include "isobit/advection/terrain_kernels.hpp"
 #include "isobit/compute/launch.cuh"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "isobit/advection/cell_kernels.hpp"
+#include "isobit/advection/observation_kernels.hpp"
 #include "isobit/advection/state.hpp"
 
 namespace isobit::advection {

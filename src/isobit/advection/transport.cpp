@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "isobit/advection/budget_kernels.hpp"
 #include "isobit/arithmetic/elementary.hpp"
 
 namespace isobit::advection {
