@@ -39,8 +39,9 @@ void check_beds(const std::string& example, const std::string& size) {
       if (trials.ticks[at] != DrawnTrials::kDropped) {
         const auto process = static_cast<int>(rules.pick_process(words[at]) + trials.variants[at]);
         ASSERT_EQ(trials.words.b[at], process) << lanes;
-        const Look look = rules.look(PlainSites{&states[trials.offset(at)]}, process);
-        bed = look.may_fit() ? end + kBedOfAwake : trials.offset(at) + look.obstacle();
+        const Offset cell = trials.places[at] & ~DrawnTrials::kInCore;
+        const Look look = rules.look(PlainSites{&states[cell]}, process);
+        bed = look.may_fit() ? end + kBedOfAwake : cell + look.obstacle();
       }
       ASSERT_EQ(trials.words.a[at], bed) << lanes;
     }

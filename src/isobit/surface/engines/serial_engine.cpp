@@ -81,14 +81,14 @@ class SerialEngine : public Engine {
   // Returns the keys of the batch's trials in their order.
   std::span<const TrialOrder::Key> draw(const TileWork& work, int first_slot, int slots) {
     batch_.draw(work, first_slot, slots);
-    TrialOrder::Key* keys = order_.begin(batch_);
+    std::uint32_t* list = order_.begin(batch_);
     int count = 0;
     for (int at = 0; const std::uint32_t tick : std::span(batch_.arrays().ticks, batch_.count())) {
-      keys[count] = TrialOrder::key(tick, at++);
+      list[count] = at++;
       count += tick == DrawnTrials::kDropped ? 0 : 1;
     }
     order_.sort(count, first_slot, slots);
-    return {keys, keys + count};
+    return {order_.keys(), order_.keys() + count};
   }
 
   template <int kShape>
@@ -101,21 +101,20 @@ class SerialEngine : public Engine {
     const int slots_per_batch = batch_.begin_tile(work, 1024);
     for (int slot = 0; slot < window.slots(); slot += slots_per_batch) {
       const std::span keys = draw(work, slot, std::min(slots_per_batch, window.slots() - slot));
-      const DrawnTrials::Arrays trials = batch_.arrays();
       totals[tally::kTrials] += keys.size();
       for (const TrialOrder::Key key : keys) {
-        const std::size_t at = TrialOrder::at(key);
-        const int process = rules.pick_process(trials.words.b[at]);
-        const MappedSites around{states, homes + trials.offset(at)};
+        const TrialOrder::Entry trial = order_.entries()[TrialOrder::entry(key)];
+        const int process = rules.pick_process(trial.word_b);
+        const MappedSites around{states, homes + trial.offset()};
         if (!rules.look(around, process).may_fit()) continue;
         bool happened = false;
         const auto count = [&](int counter) {
           happened = true;
           tally::add_event(totals, counter, first_slot + (TrialOrder::tick(key) >> kTimeBits));
         };
-        rules.finish(around, process, 0, trials.dice(at), count);
+        rules.finish(around, process, 0, trial.dice, count);
         if (settles && happened)
-          settle(process, cell_at(static_cast<int>(trials.offset(at))), trials.dice(at), count);
+          settle(process, cell_at(static_cast<int>(trial.offset())), trial.dice, count);
       }
     }
   }

@@ -122,10 +122,11 @@ std::uint32_t DrawnTrials::in_core_before(std::uint32_t tick) const {
   return trials;
 }
 
-std::pair<std::uint32_t, int> DrawnTrials::patch_and_index(int at) const {
+std::pair<std::uint32_t, int> DrawnTrials::patch_and_index(std::uint32_t at) const {
+  const auto trial = static_cast<int>(at);
   const std::size_t pair =
-      std::upper_bound(starts_.begin(), starts_.begin() + pairs_, at) - starts_.begin() - 1;
-  return {patches_[pair % patches_.size()].number, at - starts_[pair]};
+      std::upper_bound(starts_.begin(), starts_.begin() + pairs_, trial) - starts_.begin() - 1;
+  return {patches_[pair % patches_.size()].number, trial - starts_[pair]};
 }
 
 }  // namespace isobit::surface

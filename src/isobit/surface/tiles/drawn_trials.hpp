@@ -26,9 +26,6 @@ class DrawnTrials {
     std::uint32_t* places = nullptr;
     /// What to add to its process, as in SiteMap.
     std::uint32_t* variants = nullptr;
-
-    std::uint32_t offset(std::size_t at) const { return places[at] & ~kInCore; }
-    Dice dice(std::size_t at) const { return Dice{words.d[at]} << 32 | words.c[at]; }
   };
 
   /// Returns how many slots a batch of about so many trials has.
@@ -40,7 +37,7 @@ class DrawnTrials {
   /// How many lie in the core and come before a tick.
   std::uint32_t in_core_before(std::uint32_t tick) const;
   /// What orders trials of the same tick.
-  std::pair<std::uint32_t, int> patch_and_index(int at) const;
+  std::pair<std::uint32_t, int> patch_and_index(std::uint32_t at) const;
 
  private:
   void make_room(int count);

@@ -7,21 +7,32 @@
 
 namespace isobit::surface {
 
-TrialOrder::Key* TrialOrder::begin(const DrawnTrials& batch) {
+std::uint32_t* TrialOrder::begin(const DrawnTrials& batch) {
   batch_ = &batch;
   if (const std::size_t needed = batch.count() + 16; keys_.size() < needed) {
     keys_.resize(needed + needed / 8);
     spare_keys_.resize(keys_.size());
+    entries_.resize(keys_.size());
+    list_.resize(keys_.size());
   }
-  return keys_.data();
+  return list_.data();
+}
+
+ISOBIT_INLINE TrialOrder::Key TrialOrder::enter(const DrawnTrials::Arrays& trials, std::uint32_t number) {
+  const std::size_t at = list_[number];
+  entries_[number] = {trials.places[at], trials.words.b[at],
+                      Dice{trials.words.d[at]} << 32 | trials.words.c[at]};
+  return first_key(trials.ticks[at]) | number;
 }
 
 bool TrialOrder::comes_before(Key key, Key other) const {
   if (tick(key) != tick(other)) return key < other;
-  return batch_->patch_and_index(at(key)) < batch_->patch_and_index(at(other));
+  return batch_->patch_and_index(list_[entry(key)]) < batch_->patch_and_index(list_[entry(other)]);
 }
 
-void TrialOrder::add_after(const Key* current, Key key) {
+void TrialOrder::add_after(const Key* current, int at) {
+  list_[count_] = at;
+  const Key key = enter(batch_->arrays(), count_);
   if (!comes_before(*current, key)) return;
   Key* end = keys_.data() + count_++;
   Key* place = std::partition_point(&keys_[current - keys_.data()], end,
@@ -34,22 +45,24 @@ void TrialOrder::add_after(const Key* current, Key key) {
 void TrialOrder::sort(int count, int first_slot, int slots) {
   count_ = count;
   Key* keys = keys_.data();
-  keys[count] = key(DrawnTrials::kDropped, 0);
+  keys[count] = first_key(DrawnTrials::kDropped);
   Key* spare = spare_keys_.data();
   const int digit_bits =
       std::clamp((static_cast<int>(std::bit_width(static_cast<unsigned>(count))) + 6) / 2, 3, 11);
   const std::uint32_t mask = (1U << digit_bits) - 1;
   const int low_shift = 32 + kTimeBits + static_cast<int>(std::bit_width(slots - 1U)) - 2 * digit_bits;
-  const Key origin = key(first_slot << kTimeBits, 0);
+  const Key origin = first_key(first_slot << kTimeBits);
   const auto low_digit = [&](Key key) { return (key - origin) >> low_shift & mask; };
   const auto high_digit = [&](Key key) { return (key - origin) >> (low_shift + digit_bits); };
   std::array<std::uint32_t, 2048> low_starts;
   std::array<std::uint32_t, 2048> high_starts;
   std::fill_n(low_starts.begin(), mask + 1, 0);
   std::fill_n(high_starts.begin(), mask + 1, 0);
+  const DrawnTrials::Arrays trials = batch_->arrays();
   for (int index = 0; index < count; ++index) {
-    ++low_starts[low_digit(keys[index])];
-    ++high_starts[high_digit(keys[index])];
+    const Key key = keys[index] = enter(trials, index);
+    ++low_starts[low_digit(key)];
+    ++high_starts[high_digit(key)];
   }
   std::uint32_t low_total = 0;
   std::uint32_t high_total = 0;

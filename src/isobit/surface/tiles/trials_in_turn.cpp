@@ -46,21 +46,19 @@ __attribute__((noinline)) void TrialsInTurn::wake(const Site* site) {
   const int drawn = batch_.count();
   for (int at = 0; (at = find_sleeper(trials.words.a, at, drawn, bed)) < drawn; ++at) {
     trials.words.a[at] = work_->job.tiling.bytes + kBedOfAwake;
-    order_.add_after(current_, TrialOrder::key(trials.ticks[at], at));
+    order_.add_after(current_, at);
   }
 }
 
-int TrialsInTurn::select(TrialOrder::Key* keys) {
+int TrialsInTurn::select(std::uint32_t* awake) {
   static_assert(std::endian::native == std::endian::little && kBedOfDropped < kBedOfAwake);
   find_beds(*work_, sites_.data(), batch_);
   const std::uint32_t drawn = batch_.count();
   const std::uint32_t* beds = batch_.arrays().words.a;
-  const std::uint32_t* ticks = batch_.arrays().ticks;
   const std::size_t bed_of_awake = work_->job.tiling.bytes + kBedOfAwake;
   auto* stamps = reinterpret_cast<std::uint8_t*>(sites_.data()) + 1;
   const auto stamp = static_cast<std::uint8_t>(stamp_ / kStampUnit);
-  // The variants have been used. Without branches, since they could not be predicted.
-  std::uint32_t* awake = batch_.arrays().variants;
+  // Without branches, since they could not be predicted.
   std::size_t count = 0;
 #pragma GCC unroll 4
   for (std::size_t at = 0; at < drawn; ++at) {
@@ -69,35 +67,32 @@ int TrialsInTurn::select(TrialOrder::Key* keys) {
     awake[count] = static_cast<std::uint32_t>(at);
     count += bed < bed_of_awake ? 0 : 1;
   }
-  for (std::size_t index = 0; index < count; ++index)
-    keys[index] = TrialOrder::key(ticks[awake[index]], awake[index]);
   return static_cast<int>(count);
 }
 
 template <int kShape>
 bool TrialsInTurn::apply(std::uint32_t end, Count* totals) {
   constexpr int kLookAhead = 4;
-  const DrawnTrials::Arrays trials = batch_.arrays();
+  const TrialOrder::Entry* entries = order_.entries();
   const Rules<kShape> rules = work_->rules<kShape>();
-  const std::uint32_t* processes = trials.words.b;
   Site* sites = sites_.data();
   Count* uncounted = tallies_.data();
   const unsigned stamp = stamp_;
   const Offset row = work_->job.tiling.strides[1];
-  const TrialOrder::Key end_key = TrialOrder::key(end, 0);
+  const TrialOrder::Key end_key = TrialOrder::first_key(end);
   for (const TrialOrder::Key* key = current_; *(current_ = key) < end_key; ++key) {
-    const Site* ahead = sites + trials.offset(TrialOrder::at(key[kLookAhead]));
+    const Site* ahead = sites + entries[TrialOrder::entry(key[kLookAhead])].offset();
     for (const Offset step : {-row, Offset{0}, row}) __builtin_prefetch(ahead + step);
-    const std::size_t at = TrialOrder::at(*key);
-    const WatchedSites around{sites + trials.offset(at), this, stamp};
-    const Look look = rules.look(around, processes[at]);
+    const TrialOrder::Entry& trial = entries[TrialOrder::entry(*key)];
+    const auto process = static_cast<int>(trial.word_b);
+    const WatchedSites around{sites + trial.offset(), this, stamp};
+    const Look look = rules.look(around, process);
     if (!look.may_fit()) [[unlikely]]
       continue;
     const Count slot = TrialOrder::tick(*key) >> kTimeBits;
-    Count* counted = trials.places[at] >= DrawnTrials::kInCore ? totals : uncounted;
+    Count* counted = trial.in_core() ? totals : uncounted;
     const auto count = [&](std::uint32_t counter) { tally::add_event(counted, counter, slot); };
-    if (!rules.finish(around, processes[at], look.seen(), trials.dice(at), count) && counted == totals)
-      return false;
+    if (!rules.finish(around, process, look.seen(), trial.dice, count) && counted == totals) return false;
   }
   return true;
 }
@@ -113,9 +108,8 @@ bool TrialsInTurn::run_batches(const TileWork& work, std::span<const std::uint32
     static_assert(kMostWindowSlots * kStampUnit <= 0xFFFF);
     stamp_ += kStampUnit;
     batch_.draw(work, slot, slots);
-    TrialOrder::Key* keys = order_.begin(batch_);
-    order_.sort(select(keys), slot, slots);
-    current_ = keys;
+    order_.sort(select(order_.begin(batch_)), slot, slots);
+    current_ = order_.keys();
     for (std::uint32_t counted = 0;; ++leg) {
       Count* totals = &tallies_[(1 + leg) * size];
       if (!apply<kShape>(legs[leg], totals)) return false;

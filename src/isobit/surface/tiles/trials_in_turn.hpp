@@ -27,8 +27,8 @@ class TrialsInTurn {
 
   template <int kShape>
   bool run_batches(const TileWork& work, std::span<const std::uint32_t> legs);
-  /// Puts those that may fit into `keys` and the others to sleep. Returns the number of keys.
-  int select(TrialOrder::Key* keys);
+  /// Lists the trials that may fit and puts the others to sleep. Returns the length of the list.
+  int select(std::uint32_t* awake);
   /// Applies the trials of the order from `current_` on that come before a tick.
   template <int kShape>
   bool apply(std::uint32_t end, Count* totals);
