@@ -56,6 +56,7 @@ def on_gpu() -> None:
         "parameters.neighbours=6",
     )
     timed("3D hops with interactions", "phase_separation_3d", [256, 256, 256], 5)
+    timed("3D hops with interactions", "phase_separation_3d", [1001, 1001, 5], 10)
 
 
 def on_one_core() -> None:
@@ -69,6 +70,8 @@ def on_one_core() -> None:
     timed("ZGB exact", "zgb", [50, 50], 5000, threads=1)
     timed("lattice gas with interactions", "lattice_gas", [1024, 1024], 30, threads=1)
     timed("3D hops with interactions", "phase_separation_3d", [64, 64, 64], 3, threads=1)
+    timed("3D hops with interactions", "phase_separation_3d", [401, 401, 5], 2, threads=1)
+    timed("ZGB block 13", "zgb", [1001, 1001], 30, "run.mode=block", threads=1)
 
 
 def on_threads() -> None:

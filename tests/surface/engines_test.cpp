@@ -60,7 +60,7 @@ Schedule random_schedule(Chooser& random, int axes, bool has_team) {
     schedule.team = 32 * random.between(2, 8);
     schedule.slots_per_round = random.between(1, 2);
   }
-  schedule.claim_size = 1 << std::min(random.between(0, 6), 4);
+  schedule.claim_size = random.one_in(3) ? 16 : 1 << random.between(0, 6);
   return schedule;
 }
 
@@ -195,6 +195,25 @@ void check_ties(const Device& device) {
               oracle_of(surface, stops[0]));
 }
 
+void check_thin_axes(const Device& device) {
+  for (const char* boundary : {"lattice.boundary=periodic", "lattice.boundary=closed"}) {
+    for (const auto& [size, axis] : {std::pair{"[5,70,60]", 0}, {"[70,5,60]", 1}, {"[70,60,5]", 2}}) {
+      const SurfaceCase surface = read_surface_case(test::case_from_file(
+          "examples/surface/phase_separation_3d.toml", {std::string("lattice.size=") + size, boundary}));
+      EXPECT_EQ(cells_per_thread(surface.system(), 1), 70 * 60 * 5) << size;
+      Schedule schedule{{32, 32, 32}};
+      const std::array stops{surface.dynamics.tick_at(0.2)};
+      const Trace expected = oracle_of(surface, stops[0]);
+      for (const int team : {0, 512}) {
+        schedule.team = team;
+        const std::unique_ptr<Engine> engine = start(surface, device, schedule);
+        EXPECT_TRUE(trace_of(surface, *engine, stops) == expected) << size << boundary << team;
+        EXPECT_EQ(engine->figures().schedule.halo[axis] == 0, surface.model.lattice.periodic[axis]);
+      }
+    }
+  }
+}
+
 std::vector<std::vector<std::string>> zgb_settings() {
   return {{"lattice.size=[7,5]"},
           {"lattice.size=[257,131]", "run.time=9", "run.average_from=3", "output.pair_shells=2",
@@ -212,6 +231,7 @@ TEST(SurfaceEngines, RandomMechanismsFollowTheDefinition) { check_asynchronous_m
 TEST(SurfaceEngines, RandomMechanismsFollowTheApproximateModes) { check_approximate_modes(false); }
 TEST(SurfaceEngines, FullQueuesLoseNothing) { check_full_queues(Device::cpu(2)); }
 TEST(SurfaceEngines, RunManySpecies) { check_many_species(Device::cpu()); }
+TEST(SurfaceEngines, ThinAxesTakeNoHalo) { check_thin_axes(Device::cpu()); }
 TEST(SurfaceEngines, ImagesOfATrialTie) { check_ties(Device::cpu()); }
 
 // Twenty gases land at 1/20 each, so an empty site is left as soon as a taken one: after 21 trials.
@@ -220,25 +240,6 @@ TEST(SurfaceEngines, ManySlowStepsAddUpInTheChoiceOfEngine) {
   for (int species = 0; species < 20; ++species)
     text += fmt::format("[[reaction]]\nequation = '* <-> S{}*'\nrate = 0.05\nreverse_rate = 1\n", species);
   EXPECT_TRUE(read_surface_case(test::case_from_text(text)).makes_trials());
-}
-
-TEST(SurfaceEngines, ThinAxesTakeNoHalo) {
-  for (const char* boundary : {"lattice.boundary=periodic", "lattice.boundary=closed"}) {
-    for (const auto& [size, axis] : {std::pair{"[5,70,60]", 0}, {"[70,5,60]", 1}, {"[70,60,5]", 2}}) {
-      const SurfaceCase surface = read_surface_case(test::case_from_file(
-          "examples/surface/phase_separation_3d.toml", {std::string("lattice.size=") + size, boundary}));
-      EXPECT_EQ(cells_per_thread(surface.system(), 1), 70 * 60 * 5) << size;
-      Schedule schedule{{32, 32, 32}};
-      const std::array stops{surface.dynamics.tick_at(0.2)};
-      const Trace expected = oracle_of(surface, stops[0]);
-      for (const int team : {0, 512}) {
-        schedule.team = team;
-        const std::unique_ptr<Engine> engine = start(surface, Device::cpu(), schedule);
-        EXPECT_TRUE(trace_of(surface, *engine, stops) == expected) << size << boundary << team;
-        EXPECT_EQ(engine->figures().schedule.halo[axis] == 0, surface.model.lattice.periodic[axis]);
-      }
-    }
-  }
 }
 
 // Stops lie closer than slots, and some coincide.
@@ -253,6 +254,15 @@ TEST(SurfaceEngines, AWindowSpansManyStops) {
   EXPECT_LT(engine->figures().windows, 100);
   EXPECT_GT(engine->figures().windows_redone, 0);
   EXPECT_EQ(tallies, start(surface, Device::cpu(), {{64, 64}, {}, 0, 256})->advance(stops));
+}
+
+TEST(SurfaceEngines, AModestGpuTakesStepsOfSevenCells) {
+  const SurfaceCase surface = read_surface_case(test::case_from_text(
+      "solver = 'surface'\nlattice = {kind = 'square', size = [900, 900]}\nrun = {time = 1, mode = "
+      "'asynchronous'}\n"
+      "[[reaction]]\nequation = '* + * -> A* + A*'\nrate = 1\noffsets = [[0, 0], [7, 0]]\n"));
+  EXPECT_EQ(surface.program.reads.reach(0), 7);
+  EXPECT_EQ(cpu_only_reason(surface.system()), "");
 }
 
 TEST(SurfaceEngines, OneFingerprintOnAnyNumberOfThreads) {
@@ -278,6 +288,7 @@ TEST_F(SurfaceOnGpu, RandomMechanismsFollowTheDefinition) { check_asynchronous_m
 TEST_F(SurfaceOnGpu, RandomMechanismsFollowTheApproximateModes) { check_approximate_modes(true); }
 TEST_F(SurfaceOnGpu, FullQueuesLoseNothing) { check_full_queues(Device::gpu()); }
 TEST_F(SurfaceOnGpu, RunsManySpecies) { check_many_species(Device::gpu()); }
+TEST_F(SurfaceOnGpu, ThinAxesTakeNoHalo) { check_thin_axes(Device::gpu()); }
 TEST_F(SurfaceOnGpu, ImagesOfATrialTie) { check_ties(Device::gpu()); }
 
 TEST_F(SurfaceOnGpu, HasTheFingerprintOfTheCpu) {
@@ -300,6 +311,21 @@ TEST_F(SurfaceOnGpu, RunsEachKernelBriefly) {
     settings.insert(settings.begin(), {"run={time=0.7, mode='asynchronous'}", "output={interval='none'}"});
     test::expect_same_bits_on_gpu(read_case,
                                   test::case_from_file("examples/surface/" + example + ".toml", settings));
+  }
+}
+
+// The planner keeps boxes for large lattices.
+TEST_F(SurfaceOnGpu, RunsEachKernelWithBoxesBriefly) {
+  for (const auto& [example, kind] :
+       {std::pair{"zgb", "square"}, {"zgb", "triangular"}, {"lattice_gas", "square"}}) {
+    const SurfaceCase surface =
+        read_surface_case(test::case_from_file(fmt::format("examples/surface/{}.toml", example),
+                                               {fmt::format("lattice={{kind='{}', size=[39,36]}}", kind)}),
+                          true);
+    const std::array stops{surface.dynamics.tick_at(0.5 / surface.program.trial_rate)};
+    const std::unique_ptr<Engine> engine = start(surface, Device::gpu(), {{32, 32}, {}, 0, 128, 1, 16});
+    EXPECT_TRUE(trace_of(surface, *engine, stops) == oracle_of(surface, stops[0])) << example << kind;
+    EXPECT_EQ(engine->figures().schedule.claim_size, 16);
   }
 }
 

@@ -31,7 +31,7 @@ struct Schedule {
   /// The threads of a GPU's block, a multiple of 32. On the CPU, it makes each thread play such a block.
   int team = 0;
   int slots_per_round = 0;
-  /// What a team's trials claim at once: 1, 2, 4 or 8 sites in a row, or for 16 a box of cells where that
+  /// How many sites in a row a team's trials claim at once, a power of two. 16 is a box of cells if that
   /// suits.
   int claim_size = 0;
   /// How many ranks on CPUs share the tiles of their slabs.

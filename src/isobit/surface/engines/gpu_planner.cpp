@@ -3,26 +3,32 @@
 #include <map>
 
 #include "isobit/surface/engines/tile_search.hpp"
+#include "isobit/surface/tiles/block_stages.hpp"
 #include "isobit/surface/tiles/claims.hpp"
 
 namespace isobit::surface {
 namespace {
 
+// Larger claims are for tiles that would not fit otherwise.
+constexpr int kLargestUsualClaim = 8;
+constexpr int kLargestClaim = 64;
+
 // What a size of claim means for the average trial.
 struct ClaimCost {
   int size = kBoxClaimSize;
+  bool is_box = false;
   double claims = 0;
   /// The chance that it meets an earlier one of its slot.
   double clashes = 0;
 };
 
 // In how many cells a second trial of a process would share a claim with the first.
-double clashing_cells(const Process& process, int sites_per_cell, int size) {
+double clashing_cells(const Process& process, int sites_per_cell, int size, bool is_box) {
   const Box box = process.box();
-  if (size == kBoxClaimSize)
+  if (is_box)
     return (BoxClaims::kSide + 2.0 * (box.width(0) - 1)) * (BoxClaims::kSide + 2 * (box.width(1) - 1));
   std::vector<Place> places = process.footprint();
-  if (places.size() > 64) return 8.0 * box.width(0) * box.width(1) * box.width(2);
+  if (places.size() > 64) return 4 * (2.0 * box.width(0) + size) * box.width(1) * box.width(2);
   std::map<Cell, double> chances;
   for (const Place& a : places) {
     for (const Place& b : places) {
@@ -40,20 +46,19 @@ double clashing_cells(const Process& process, int sites_per_cell, int size) {
 }
 
 // From a sample of the processes, drawn by their rates.
-ClaimCost claim_cost(const System& system, int size) {
-  constexpr int kSamples = 8;
+ClaimCost claim_cost(const System& system, int size, bool is_box) {
+  constexpr int kSamples = 4;
   const int per_cell = system.model.lattice.sites_per_cell();
-  ClaimCost cost{size};
+  ClaimCost cost{size, is_box};
   double share = 0.5;
   for (const Process& process : system.program.processes) {
     const double drawn = std::floor(share += kSamples * process.rate / system.program.trial_rate);
     share -= drawn;
     if (drawn == 0) continue;
     const auto offsets = SiteClaims::offsets(process, {{per_cell, 1 << 10, 1 << 20}}, 0, lowest_bit(size));
-    cost.claims +=
-        drawn / kSamples * (size == kBoxClaimSize ? 2 : rounded_up(static_cast<int>(offsets.size()), 4));
-    cost.clashes +=
-        drawn / kSamples * 0.5 * clashing_cells(process, per_cell, size) / system.dynamics.slots_per_sweep();
+    cost.claims += drawn / kSamples * (is_box ? 2 : rounded_up(static_cast<int>(offsets.size()), 4));
+    cost.clashes += drawn / kSamples * 0.5 * clashing_cells(process, per_cell, size, is_box) /
+                    system.dynamics.slots_per_sweep();
   }
   return cost;
 }
@@ -61,14 +66,15 @@ ClaimCost claim_cost(const System& system, int size) {
 // Prices options in cycles for each slot or stage. The figures are fitted to an H200.
 class GpuPricer {
  public:
-  GpuPricer(const TileSearch& search, const GpuShape& gpu)
+  GpuPricer(const TileSearch& search, const GpuShape& gpu, int largest_claim = kLargestClaim)
       : system_(search.system), schedule_(search.schedule), gpu_(gpu), architect_(system_, true) {
     if (system_.dynamics.mode != Mode::kAsynchronous) return;
     if (search.any_will_do) {
-      claims_ = {{kBoxClaimSize}, {1 << SiteClaims::kMostShift}};
+      claims_ = {{kBoxClaimSize, true}, {kLargestClaim}};
       return;
     }
-    for (int size = 1; size <= kBoxClaimSize; size *= 2) claims_.push_back(claim_cost(system_, size));
+    claims_.push_back(claim_cost(system_, kBoxClaimSize, true));
+    for (int size = 1; size <= largest_claim; size *= 2) claims_.push_back(claim_cost(system_, size, false));
   }
 
   bool operator()(TileOption& option) const {
@@ -80,7 +86,7 @@ class GpuPricer {
       if (claims_.empty()) keep_cheaper(best, price_stages(tiling, holds_rules));
       const bool has_boxes = holds_rules && architect_.has_boxes(tiling);
       for (const ClaimCost& claim : claims_) {
-        if (is_allowed(claim.size, has_boxes))
+        if (is_allowed(claim, has_boxes))
           keep_cheaper(best, price_rounds(tiling, patches, holds_rules, claim));
       }
     }
@@ -93,11 +99,9 @@ class GpuPricer {
     if (other && (!best || other->cost < best->cost)) best = other;
   }
 
-  // A schedule that asks for boxes gets the next largest claims where they do not suit.
-  bool is_allowed(int claim_size, bool has_boxes) const {
-    const int largest = has_boxes ? kBoxClaimSize : 1 << SiteClaims::kMostShift;
-    return schedule_.claim_size == 0 ? claim_size <= largest
-                                     : claim_size == std::min(schedule_.claim_size, largest);
+  bool is_allowed(const ClaimCost& claim, bool has_boxes) const {
+    return (schedule_.claim_size == 0 || schedule_.claim_size == claim.size) &&
+           (claim.size != kBoxClaimSize || claim.is_box == has_boxes);
   }
 
   std::optional<TileOption> price_rounds(const Tiling& tiling, int patches, bool holds_rules,
@@ -132,7 +136,7 @@ class GpuPricer {
 
   std::optional<TileOption> price_claims(const Tiling& tiling, int patches, Crew crew,
                                          const ClaimCost& claim) const {
-    const int most_team = claim.size == kBoxClaimSize ? BoxClaims::kMostTeam : SiteClaims::kMostTeam;
+    const int most_team = claim.is_box ? BoxClaims::kMostTeam : SiteClaims::kMostTeam;
     const int slots = crew.slots_per_round;
     const double drawn = kTrialsPerPatch * patches * slots;
     // A batch larger than the team stops a window, so that must be seven deviations away.
@@ -140,11 +144,11 @@ class GpuPricer {
     if (fewest > most_team && schedule_.team == 0) return {};
     const double live = tiling.tried_cells() / system_.dynamics.slots_per_sweep() * slots;
     // Those that wait hold up others in turn.
-    const double held_up = (claim.size == kBoxClaimSize ? 0.9 : 0.55) * claim.clashes * slots;
+    const double held_up = (claim.is_box ? 0.9 : 0.55) * claim.clashes * slots;
     const double waiting = live * held_up / std::max(0.25, 1 - 1.5 * held_up);
-    const double needed = drawn + std::max(waiting, 0.4 * drawn) + 16 + 2 * std::sqrt(drawn);
-    crew.team =
-        std::min(most_team, rounded_up(static_cast<int>(std::max(fewest, needed + patches * slots)), 32));
+    // With room for the members that finish events.
+    const double needed = 1.4 * drawn + waiting + 2 * std::sqrt(drawn);
+    crew.team = std::min(most_team, rounded_up(static_cast<int>(std::max(fewest, needed)), 32));
     // Trials that wait for each other set a least number of rounds, however many slots join at once.
     const double crowded = 2 * (drawn + waiting + 2 * std::sqrt(drawn)) / crew.team - 1;
     const double rounds = std::max(std::max(1.0, crowded) / slots, 2.5 * claim.clashes);
@@ -155,9 +159,10 @@ class GpuPricer {
 
   std::optional<TileOption> price_stages(const Tiling& tiling, bool holds_rules) const {
     const double trials = tiling.tried_cells() / system_.dynamics.template_cells;
-    const Crew crew{.team = std::clamp(rounded_up(static_cast<int>(trials / 6), 32), 128, 640),
-                    .holds_rules = holds_rules};
-    return priced(tiling, 0, crew, 1.4 * trials, 1600 + 350 * trials / crew.team);
+    const Crew crew{
+        .team = std::clamp(rounded_up(static_cast<int>(trials), 32), 128, BlockStages<kAnyShape>::kMostTeam),
+        .holds_rules = holds_rules};
+    return priced(tiling, 0, crew, 300 + 1.2 * trials, 1600 + 350 * trials / crew.team);
   }
 
   const System& system_;
@@ -172,7 +177,8 @@ class GpuPricer {
 
 std::optional<TilePlan> plan_for_gpu(const System& system, const GpuShape& gpu, const Schedule& schedule) {
   const TileSearch search{system, schedule, {}, static_cast<double>(gpu.shared_bytes)};
-  const std::optional<TileOption> best = search.cheapest(GpuPricer(search, gpu));
+  std::optional<TileOption> best = search.cheapest(GpuPricer(search, gpu, kLargestUsualClaim));
+  if (!best) best = search.cheapest(GpuPricer(search, gpu));
   if (!best) return {};
   return search.plan_of(*best);
 }

@@ -54,10 +54,10 @@ EngineFigures TilePlan::figures(const Pilot& pilot, std::int64_t rescues) const 
   const Tiling& tiling = job.tiling;
   const std::int64_t own_sites =
       std::int64_t{tiling.own[0]} * tiling.own[1] * tiling.own[2] * tiling.strides[0];
-  return {{job.tiling.core, job.tiling.halo, static_cast<int>(pilot.span), team, job.room.slots_per_round,
-           job.room.claim_kind == ClaimKind::kNone
-               ? 0
-               : (job.room.claim_kind == ClaimKind::kBoxes ? kBoxClaimSize : 1 << job.room.claim_shift)},
+  const Room& room = job.room;
+  const int claim_size = room.claim_kind == ClaimKind::kBoxes ? kBoxClaimSize : 1 << room.claim_shift;
+  return {{tiling.core, tiling.halo, static_cast<int>(pilot.span), team, room.slots_per_round,
+           room.claim_count > 0 ? claim_size : 0},
           job.tiling.tiles(),
           pilot.windows,
           pilot.redone,

@@ -33,8 +33,7 @@ bool add_box_claims(const Tiling& tiling, int patches, const Crew& crew, Room& r
 
 bool add_site_claims(const Tiling& tiling, int patches, const Crew& crew, Room& room) {
   room.claim_kind = ClaimKind::kSites;
-  room.claim_shift =
-      std::min(std::countr_zero(static_cast<unsigned>(crew.claim_size)), SiteClaims::kMostShift);
+  room.claim_shift = std::countr_zero(static_cast<unsigned>(crew.claim_size));
   room.claim_count = pieces(tiling.bytes, 1 << room.claim_shift);
   return add_queue<SiteClaims>(tiling, patches, crew, room);
 }

@@ -49,9 +49,7 @@ std::optional<TileOption> TileSearch::cheapest(const std::function<bool(TileOpti
   for (const int depth : core_sizes(system, share, schedule, 2, longest)) {
     for (const int height : heights) {
       for (const int width : widths) {
-        if (1.0 * std::min(width, own[0]) * height * depth * lattice.sites_per_cell() > limit &&
-            schedule.core[0] == 0)
-          break;
+        if (1.0 * std::min(width, own[0]) * std::min(height, own[1]) * std::min(depth, own[2]) > limit) break;
         TileOption option{make_tiling(share, system.program, system.dynamics, {width, height, depth}, asked)};
         if (option.tiling.bytes > limit || !price(option)) continue;
         if (any_will_do) return option;

@@ -78,11 +78,10 @@ struct BoxClaims {
   }
 };
 
-/// A claim for every 1, 2, 4 or 8 sites in memory, on any tile. A trial goes through its footprint.
+/// A claim for every 2^shift sites in memory, on any tile. A trial goes through its footprint.
 struct SiteClaims {
   static constexpr int kAxes = 3;
   static constexpr int kMostTeam = 1024;
-  static constexpr int kMostShift = 3;
 
   struct alignas(16) Four {
     int offsets[4];

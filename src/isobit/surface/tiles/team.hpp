@@ -131,14 +131,23 @@ class HostTeam {
   template <class Copy>
   void copy(const Copy& copy) {
     constexpr int kColumnsAtOnce = 256;
+    constexpr int kRowsAhead = 4;
+    constexpr int kWordsInLine = 8;
     std::array<decltype(copy.column(0)), kColumnsAtOnce> columns;
     Member member = first();
     for (int done = 0; done < copy.columns; done += kColumnsAtOnce) {
       const int count = std::min(kColumnsAtOnce, copy.columns - done);
       for (int index = 0; index < count; ++index) columns[index] = copy.column(done + index);
-      for (int index = 0; index < copy.rows; ++index) {
-        const auto row = copy.row(index);
-        for (int at = 0; at < count; ++at) copy.put(columns[at], row, copy.get(columns[at], row), member);
+      // A tile's rows lie far apart in the lattice, so the processor cannot foresee them.
+      std::array<decltype(copy.row(0)), kRowsAhead> rows{};
+      for (int index = 0; index < copy.rows + kRowsAhead; ++index) {
+        auto row = rows[index % kRowsAhead];
+        for (int at = 0; at < (index < kRowsAhead ? 0 : count); ++at)
+          copy.put(columns[at], row, copy.get(columns[at], row), member);
+        if (index >= copy.rows) continue;
+        row = rows[index % kRowsAhead] = copy.row(index);
+        for (int at = 0; at < count; at += kWordsInLine)
+          __builtin_prefetch(copy.in_lattice(columns[at], row));
       }
     }
     first() = member;

@@ -106,6 +106,10 @@ struct TileLoad {
     store_word(sites + row.to + column.to, word | column.unknown);
   }
 
+  const State* in_lattice(const Column& column, const Row& row) const {
+    return row.from != nullptr && column.whole ? row.from + column.from : lattice;
+  }
+
   ISOBIT_INLINE bool is_known(int axis, int coordinate) const {
     return is_within(coordinate, tiling.rim[axis], tile.size[axis] - 2 * tiling.rim[axis]);
   }
@@ -150,6 +154,7 @@ struct CoreStore {
     worker.failed |= (word & column.checked) != 0;
     store_word(row.to + column.at, word);
   }
+  const State* in_lattice(const Column& column, const Row& row) const { return row.to + column.at; }
 };
 
 }  // namespace isobit::surface
