@@ -4,14 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "isobit/surface/rules/bits.hpp"
 #include "isobit/surface/rules/rule_layout.hpp"
-
-// Stands before a loop that is short or rare, and that nvcc would unroll at a cost in registers.
-#ifdef __CUDA_ARCH__
-#define ISOBIT_KEEP_LOOP _Pragma("unroll 1")
-#else
-#define ISOBIT_KEEP_LOOP
-#endif
 
 // What a trial does, for every engine and device. `sites` is anything with `read(offset)` and
 // `write(offset, state)` around the trial's cell, and `count(counter)` is told of each event.
@@ -26,33 +20,6 @@ ISOBIT_INLINE int choose(Dice& dice, int count) {
   const auto choice = static_cast<int>((dice >> 32) * static_cast<std::uint32_t>(count) >> 32);
   dice = dice * 6364136223846793005U + 1442695040888963407U;
   return choice;
-}
-
-ISOBIT_INLINE int count_bits(std::uint32_t word) {
-#ifdef __CUDA_ARCH__
-  return __popc(word);
-#else
-  return __builtin_popcount(word);
-#endif
-}
-
-ISOBIT_INLINE int lowest_bit(std::uint32_t word) {
-#ifdef __CUDA_ARCH__
-  return __ffs(static_cast<int>(word)) - 1;
-#else
-  return __builtin_ctz(word);
-#endif
-}
-
-/// The position of the set bit that has `rank` others below it.
-ISOBIT_INLINE int ranked_bit(std::uint32_t word, int rank) {
-#if defined(__BMI2__) && !defined(__CUDACC__)
-  return lowest_bit(__builtin_ia32_pdep_si(1U << rank, word));
-#else
-  ISOBIT_KEEP_LOOP
-  for (; rank > 0; --rank) word &= word - 1;
-  return lowest_bit(word);
-#endif
 }
 
 /// What the first two sites of a process say of a trial. Most trials end with that.
@@ -121,7 +88,7 @@ class Rules {
     for (int index = room() - 1; index >= 0; --index) {
       const unsigned state = sites.read(probes[index].offset());
       seen |= state;
-      live += live + (probes[index].miss(state) == 0 ? 1U : 0U);
+      live = shifted_in(live, probes[index].miss(state) & 0xFF);
     }
     const std::uint32_t tangled = own.tail.wakes;
     for_each_tangled(process, tangled, [&](const Touch& touch) { seen |= sites.read(touch.offset); });

@@ -181,7 +181,7 @@ class BlockStages {
     const Line* lines = bands(work).lines[slot & 1];
     const Line across = lines[block % (1U << kColumnBits)];
     const Line line = lines[block >> kColumnBits];
-    const PlainSites around{work.array<State>(line.offset + across.offset)};
+    const PlainSites around{team_address(work.array<State>(line.offset + across.offset))};
     const int process = work.rules<kShape>().pick_process(words.a);
     const Look look = work.rules<kShape>().look(around, process);
     if (!look.may_fit()) return;

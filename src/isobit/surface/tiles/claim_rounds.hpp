@@ -11,8 +11,8 @@ namespace isobit::surface {
 /// the rest wait. Those that may fit are gathered and finished at the start of the next round, since they
 /// are the few and the slow.
 ///
-/// So that a round is no longer than its longest job, the first warps finish events and take the waiting
-/// trials, the last draw new trials, and those between announce the trials of the next slots.
+/// So that a round is no longer than its longest job, the last warps hold the trials. The first finish events
+/// while those claim, and announce the trials of the next slots while those check their claims.
 template <class Claims, int kShape>
 class ClaimRounds {
  public:
@@ -25,43 +25,40 @@ class ClaimRounds {
     QueuedTrial trial;
     std::uint32_t note = 0;
     typename Claims::Stake stake;
-    /// The first ticket of the patch and slot that it announces next, and one more than their number.
+    /// The first ticket of the patch and slot that it announces next.
     std::uint32_t duty = 0;
-    int ticket_count = 0;
   };
 
   template <class Team>
   ISOBIT_INLINE const State* operator()(Team& team, const TileWork& work) const {
-    const int end_of_duties = prepare(team, work);
+    prepare(team, work);
+    const auto end_of_duties = static_cast<std::uint32_t>(work.window.slots()) << ticket::kSlotShift;
     // The slots left to admit. An empty batch comes before the first.
     int slots_left = work.window.slots() + work.job.room.slots_per_round;
     for (Round round;; round.tag -= 1U << kTagShift, round.next_turn ^= sizeof(Board::Turn)) {
       const Board::Turn turn = *work.array<Board::Turn>(round.next_turn ^ sizeof(Board::Turn));
-      round.waiting = turn.queued & 0xFFFF;
-      round.events = turn.queued >> 16;
-      round.admits = slots_left > 0 && round.waiting + turn.announced <= team.size();
+      const int waiting = turn.queued & 0xFFFF;
+      const bool admits = slots_left > 0 && waiting + turn.announced <= team.size();
       round.first_new = team.size();
-      if (round.admits) [[likely]] {
+      if (admits) [[likely]] {
         round.first_new -= turn.announced;
         slots_left -= work.job.room.slots_per_round;
       } else if (turn.queued == 0) {
         break;
       }
+      round.first_held = round.first_new - waiting;
       if (round.tag == kFirstTag) clear_claims(team, work);
-      const int end_of_chores = larger(end_of_duties, larger(round.waiting, round.events));
       const bool tied = team.any([&](int rank, Member& member) {
+        if (rank == 0) *work.array<Board::Turn>(round.next_turn) = {0, admits ? 0 : turn.announced};
+        if (rank < turn.queued >> 16) finish_event(work, rank, member);
         member.trial.tick = QueuedTrial::kNone;
-        if (rank < end_of_chores) {
-          if (rank == 0) *work.array<Board::Turn>(round.next_turn) = {0, round.admits ? 0 : turn.announced};
-          do_chores(work, round, rank, member);
-        }
-        return open_round(work, round, rank, member);
+        return rank >= round.first_held && open_round(work, round, rank, member);
       });
       if (tied) [[unlikely]]
         break_ties(team, work);
       team.each([&](int rank, Member& member) {
-        if ((rank & ~31) < round.waiting || (rank | 31) >= round.first_new) close_round(work, round, member);
-        if (member.ticket_count > 0) issue_tickets(work, round, member);
+        if ((rank | 31) >= round.first_held) close_round(work, round, member);
+        if (admits && member.duty < end_of_duties) announce(work, round, member);
       });
     }
     // A single batch had more trials than the team has members.
@@ -78,32 +75,24 @@ class ClaimRounds {
 
   struct Round {
     std::uint32_t tag = kFirstTag;
-    int waiting = 0;
-    int events = 0;
-    /// The members from this one on draw new trials.
+    /// The members from these on hold trials, and draw new ones.
+    int first_held = 0;
     int first_new = 0;
-    bool admits = false;
     /// Where the Turn lies that this round leaves for the next.
     int next_turn = sizeof(Board::Turn);
   };
 
   ISOBIT_INLINE static Queue& queue(const TileWork& work) { return *work.array<Queue>(0); }
 
-  // Returns the rank after the last that announces.
   template <class Team>
-  ISOBIT_INLINE static int prepare(Team& team, const TileWork& work) {
+  ISOBIT_INLINE static void prepare(Team& team, const TileWork& work) {
     const Patches patches(work.job.tiling, work.tile, work.job.dynamics.patch_bits);
-    const int duties = patches.count() * work.job.room.slots_per_round;
-    const int first_duty = larger(0, team.size() - (kTrialsPerPatch + 1) * duties - 16) & ~31;
     team.each([&](int rank, Member& member) {
       if (rank < patches.count()) queue(work).set_patch(work.job.tiling, rank, patches[rank]);
-      member.duty = kNoDuty;
-      if (const int number = rank - first_duty; is_within(number, 0, duties)) {
-        member.duty = number / patches.count() << ticket::kSlotShift | number % patches.count()
-                                                                           << ticket::kPatchShift;
-      }
+      const int slot = rank / patches.count();
+      const std::uint32_t duty = slot << ticket::kSlotShift | rank % patches.count() << ticket::kPatchShift;
+      member.duty = slot < work.job.room.slots_per_round ? duty : kNoDuty;
     });
-    return first_duty + duties;
   }
 
   template <class Team>
@@ -119,34 +108,25 @@ class ClaimRounds {
     });
   }
 
-  ISOBIT_INLINE static void do_chores(const TileWork& work, const Round& round, int rank, Member& member) {
-    const Queue& shared = queue(work);
-    if (rank < round.events) {
-      const QueuedTrial event = shared.trials[kMostTeam - 1 - rank];
-      work.finish<kShape>(PlainSites{work.sites() + event.offset()}, event.process(), event.tick,
-                          event.dice(), event.tick & ~kUnknown, event.in_core(), member);
-    }
-    if (round.admits && ticket::slot(member.duty) < static_cast<std::uint32_t>(work.window.slots())) {
-      member.ticket_count =
-          1 + trial_count(work.job.dynamics.random, shared.patches[ticket::patch(member.duty)].number,
-                          work.window.slot(ticket::slot(member.duty)));
-    }
-    // Setting all of it frees its registers while events are finished.
+  ISOBIT_INLINE static void finish_event(const TileWork& work, int rank, Member& member) {
+    const QueuedTrial event = queue(work).trials[kMostTeam - 1 - rank];
+    work.finish<kShape>(PlainSites{work.sites() + event.offset()}, event.process(), event.tick, event.dice(),
+                        event.tick & ~kUnknown, event.in_core(), member);
+    // This tells the compiler that their registers were free in the meantime.
     member.trial = {};
     member.note = 0;
-    if (rank < round.waiting) {
-      member.trial = shared.trials[rank];
-      member.note = shared.notes[rank];
-    }
+    member.stake = {};
   }
 
   // Returns whether the member's trial met another of the very same tick.
   ISOBIT_INLINE static bool open_round(const TileWork& work, const Round& round, int rank, Member& member) {
     const Queue& shared = queue(work);
-    member.stake = {};
     if (rank >= round.first_new) {
       shared.template draw<kShape>(work, shared.tickets[rank - round.first_new], member.trial, member.note,
                                    member);
+    } else {
+      member.trial = shared.trials[rank - round.first_held];
+      member.note = shared.notes[rank - round.first_held];
     }
     return member.trial.tick != QueuedTrial::kNone &&
            Claims::stake(work, member.trial, member.note, round.tag | member.trial.tick, member.stake);
@@ -188,15 +168,20 @@ class ClaimRounds {
     if (lost != 0) shared.notes[place] = member.note;
   }
 
-  ISOBIT_INLINE static void issue_tickets(const TileWork& work, const Round& round, Member& member) {
+  ISOBIT_INLINE static void announce(const TileWork& work, const Round& round, Member& member) {
+    constexpr int kAtOnce = 5;
     Queue& shared = queue(work);
-    const int count = member.ticket_count - 1;
-    const int first = team_add(&work.array<Board::Turn>(round.next_turn)->announced, count);
+    const int count = trial_count(work.job.dynamics.random, shared.patches[ticket::patch(member.duty)].number,
+                                  work.window.slot(ticket::slot(member.duty)));
+    const int first = team_add_each(&work.array<Board::Turn>(round.next_turn)->announced, count);
+    const int fitting = smaller(count, kMostTeam - first);
     ISOBIT_KEEP_LOOP
-    for (int at = first, end = smaller(first + count, kMostTeam); at < end; ++at)
-      shared.tickets[at] = member.duty - first + at;
+    for (int done = 0; done < fitting; done += kAtOnce) {
+      for (int more = 0; more < kAtOnce; ++more) {
+        if (more < fitting - done) shared.tickets[first + done + more] = member.duty + done + more;
+      }
+    }
     member.duty += work.job.room.slots_per_round << ticket::kSlotShift;
-    member.ticket_count = 0;
   }
 };
 

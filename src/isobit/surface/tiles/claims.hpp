@@ -48,11 +48,11 @@ struct BoxClaims {
     const Room& room = work.job.room;
     stake = {room.claims + 4 * static_cast<int>(note >> 19), 4 * (static_cast<int>(note << 15) >> 30),
              4 * room.claim_stride * (static_cast<int>(note << 13) >> 30)};
-    std::uint32_t met[4];
-    int count = 0;
+    bool tied = false;
+    // To claim a box twice costs less than a branch.
     for_each_box(work, stake,
-                 [&](std::uint32_t* box, bool wanted) { met[count++] = team_min(box, claim, wanted); });
-    return (met[0] == claim) | (met[1] == claim) | (met[2] == claim) | (met[3] == claim);
+                 [&](std::uint32_t* box, bool is_new) { tied |= is_new & (team_min(box, claim) == claim); });
+    return tied;
   }
 
   ISOBIT_INLINE static std::uint32_t lost(const TileWork& work, const QueuedTrial& /*trial*/,
@@ -61,8 +61,8 @@ struct BoxClaims {
     const bool needs_all = look.first_may_fit();
     std::uint32_t lost = 0;
     int count = 0;
-    for_each_box(work, stake, [&](const std::uint32_t* box, bool wanted) {
-      if (count++ == 0 || (wanted && needs_all)) lost |= *box ^ claim;
+    for_each_box(work, stake, [&](const std::uint32_t* box, bool is_new) {
+      if (count++ == 0 || (is_new && needs_all)) lost |= *box ^ claim;
     });
     return lost;
   }
@@ -105,13 +105,11 @@ struct SiteClaims {
     bool tied = false;
     const std::uint32_t* last = nullptr;
     for_each_four(work, trial, [&](const Four& four) {
-      std::uint32_t met[4];
-      for (int index = 0; index < 4; ++index) {
-        std::uint32_t* site = claim_at(work, trial.offset() + four.offsets[index]);
-        met[index] = team_min(site, claim, site != last);
+      for (const int offset : four.offsets) {
+        std::uint32_t* site = claim_at(work, trial.offset() + offset);
+        tied |= (site != last) & (team_min(site, claim) == claim);
         last = site;
       }
-      for (const std::uint32_t other : met) tied |= other == claim;
     });
     return tied;
   }

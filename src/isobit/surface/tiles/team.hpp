@@ -31,23 +31,38 @@ ISOBIT_INLINE void team_count(std::uint32_t* total, bool counts) {
 #endif
 }
 
-/// Does nothing, and returns the largest word, unless `wanted`.
-ISOBIT_INLINE std::uint32_t team_min(std::uint32_t* least, std::uint32_t value, bool wanted) {
-  std::uint32_t old = ~0U;
+/// Returns an address in a team's memory as it is. nvcc would otherwise take it apart, and add the start of
+/// that memory anew at each use.
+template <class T>
+ISOBIT_INLINE T* team_address(T* address) {
 #ifdef __CUDA_ARCH__
-  // Written in C++, each of several such updates would wait for the one before.
-  asm volatile("{ .reg .pred wanted; setp.ne.u32 wanted, %3, 0; @wanted atom.shared.min.u32 %0, [%1], %2; }"
-               : "+r"(old)
-               : "r"(static_cast<unsigned>(__cvta_generic_to_shared(least))), "r"(value),
-                 "r"(wanted ? 1U : 0U)
-               : "memory");
+  auto number = static_cast<unsigned>(__cvta_generic_to_shared(address));
+  asm("" : "+r"(number));
+  return static_cast<T*>(__cvta_shared_to_generic(number));
 #else
-  if (wanted) {
-    old = *least;
-    *least = std::min(old, value);
-  }
+  return address;
 #endif
+}
+
+/// The same as team_add, and quicker for a few warps: the compiler would first add up a warp's terms if it
+/// saw that all lanes have one address.
+ISOBIT_INLINE int team_add_each(int* total, int more) {
+#ifdef __CUDA_ARCH__
+  unsigned zero = threadIdx.y;
+  asm volatile("" : "+r"(zero));
+  total += zero;
+#endif
+  return team_add(total, more);
+}
+
+ISOBIT_INLINE std::uint32_t team_min(std::uint32_t* least, std::uint32_t value) {
+#ifdef __CUDA_ARCH__
+  return atomicMin(least, value);
+#else
+  const std::uint32_t old = *least;
+  *least = std::min(old, value);
   return old;
+#endif
 }
 
 /// Adds 1 to the low half of `lengths` if `low`, or to the high half if `high`, and returns what that half
@@ -58,10 +73,7 @@ ISOBIT_INLINE int team_join(int* lengths, bool low, bool high) {
   const unsigned highs = __ballot_sync(~0U, high);
   const unsigned lane = threadIdx.x % 32;
   int old = 0;
-  // With one address for all lanes, the compiler would gather the warp's updates a second time.
-  unsigned zero_in_first = lane;
-  asm volatile("" : "+r"(zero_in_first));
-  if (lane == 0) old = atomicAdd(lengths + zero_in_first, __popc(lows) + (__popc(highs) << 16));
+  if (lane == 0) old = team_add_each(lengths, __popc(lows) + (__popc(highs) << 16));
   old = __shfl_sync(~0U, old, 0);
   return (low ? old & 0xFFFF : old >> 16) + __popc((low ? lows : highs) & ((1U << lane) - 1));
 #else

@@ -84,6 +84,9 @@ struct TileWork {
   }
   ISOBIT_INLINE std::uint32_t* counts() const { return array<std::uint32_t>(job.room.counts); }
   ISOBIT_INLINE void count(std::uint32_t counter, int slot, bool in_core) const {
+#ifdef __CUDA_ARCH__
+    if (!in_core) return;
+#endif
     team_count(counts() + slot * job.room.slot_stride + counter, in_core);
     if (job.room.slot_stride != 0 || !in_core) return;
     team_add(counts() + job.counters + counter, static_cast<std::uint32_t>(slot));
