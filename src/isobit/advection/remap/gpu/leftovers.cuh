@@ -107,19 +107,11 @@ __global__ void __launch_bounds__(kThreads, 4)
     }
   };
   const std::int64_t thread = blockIdx.x * kThreads + threadIdx.x;
-  // With threads to spare, each takes one cell of a margin: more cuts in all, but fewer one after another.
-  const int parts = margins * kMargin<Remap> <= threads / 2 ? kMargin<Remap> : 1;
-  finish(thread, margins * parts, threads, [&](std::int64_t n) {
-    if (parts == 1) return margin_run<Remap>(lines, n);
-    const auto part = static_cast<int>(static_cast<unsigned>(n) / static_cast<unsigned>(margins));
-    const Run run = margin_run<Remap>(lines, n - part * margins);
-    return Run{run.line, run.first + part, min(run.first + part + 1, run.last)};
-  });
+  finish(thread, margins, threads, [&](std::int64_t n) { return margin_run<Remap>(lines, n); });
   if (takes_all) {
     finish(thread, lines.cells.size(), threads, [&](std::int64_t n) { return cell_run<Remap>(lines, n); });
   } else {
-    // The last blocks begin, as the first have had the margins.
-    finish((gridDim.x - 1 - blockIdx.x) / Leftovers::kLists * kThreads + threadIdx.x, count_of(list),
+    finish(blockIdx.x / Leftovers::kLists * kThreads + threadIdx.x, count_of(list),
            threads / Leftovers::kLists, [&](std::int64_t n) {
              return cell_run<Remap>(lines, leftovers.cells[list * leftovers.capacity + n]);
            });
