@@ -1,5 +1,8 @@
 #include <gmock/gmock.h>
 
+#include <map>
+#include <random>
+
 #include "isobit/io/json.hpp"
 #include "isobit/io/toml.hpp"
 #include "support/solving.hpp"
@@ -31,6 +34,25 @@ name = "é \"quoted\" \\ \t"
 mode = "exact"
 "odd key" = { on = true, none = [], tiny = 5e-324 }
 )toml";
+
+TEST(Value, FindsItsKeysAsATableGrowsAndShrinks) {
+  std::mt19937 random(1);
+  Value table = Value::table();
+  std::map<std::string, int> expected;
+  for (int turn = 0; turn < 6000; ++turn) {
+    const std::string key = std::to_string(random() % 100);
+    const Value* found = table.find(key);
+    ASSERT_EQ(found != nullptr ? found->integer() : -1, expected.contains(key) ? expected[key] : -1);
+    const bool is_growing = turn / 1000 % 2 == 0;
+    if ((random() % 20 == 0) == is_growing) {
+      table.erase(key);
+      expected.erase(key);
+    } else {
+      table[key] = expected[key] = turn;
+    }
+  }
+  EXPECT_EQ(table.keys().size(), expected.size());
+}
 
 TEST(Setting, ReadsFormulasOfParametersInAnyOrder) {
   const Setting root = case_from_text(kCase);

@@ -27,10 +27,21 @@ Value& Value::operator[](std::string_view key) {
   if (kind_ != Kind::kTable) throw std::logic_error("only a table has the key " + std::string(key));
   if (const Value* entry = find(key)) return items_[entry - items_.data()];
   keys_.emplace_back(key);
+  constexpr std::size_t kFewKeys = 32;
+  while ((keys_.size() > kFewKeys || !sorted_.empty()) && sorted_.size() < keys_.size())
+    sorted_.insert(sorted_place(keys_[sorted_.size()]), static_cast<std::uint32_t>(sorted_.size()));
   return items_.emplace_back();
 }
 
+std::vector<std::uint32_t>::const_iterator Value::sorted_place(std::string_view key) const {
+  return std::ranges::lower_bound(sorted_, key, {}, [&](std::uint32_t index) -> std::string_view { return keys_[index]; });
+}
+
 const Value* Value::find(std::string_view key) const {
+  if (!sorted_.empty()) {
+    const auto place = sorted_place(key);
+    return place != sorted_.end() && keys_[*place] == key ? &items_[*place] : nullptr;
+  }
   const auto found = std::ranges::find(keys_, key);
   return found == keys_.end() ? nullptr : &items_[found - keys_.begin()];
 }
@@ -45,6 +56,8 @@ void Value::erase(std::string_view key) {
     const auto index = entry - items_.data();
     keys_.erase(keys_.begin() + index);
     items_.erase(items_.begin() + index);
+    std::erase(sorted_, index);
+    for (std::uint32_t& other : sorted_) other -= other > index ? 1 : 0;
   }
 }
 

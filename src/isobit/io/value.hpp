@@ -64,12 +64,16 @@ class Value {
   Location location;
 
  private:
+  std::vector<std::uint32_t>::const_iterator sorted_place(std::string_view key) const;
+
   Kind kind_ = Kind::kNothing;
   std::int64_t integer_ = 0;
   double real_ = 0;
   std::string text_;
   std::vector<std::string> keys_;
   std::vector<Value> items_;
+  /// The indices of the keys in their sorted order, once a table is large.
+  std::vector<std::uint32_t> sorted_;
 };
 
 }  // namespace isobit
