@@ -34,7 +34,8 @@ Value& Value::operator[](std::string_view key) {
 }
 
 std::vector<std::uint32_t>::const_iterator Value::sorted_place(std::string_view key) const {
-  return std::ranges::lower_bound(sorted_, key, {}, [&](std::uint32_t index) -> std::string_view { return keys_[index]; });
+  return std::ranges::lower_bound(sorted_, key, {},
+                                  [&](std::uint32_t index) -> std::string_view { return keys_[index]; });
 }
 
 const Value* Value::find(std::string_view key) const {
