@@ -90,13 +90,13 @@ def examples() -> None:
 
 
 def large() -> None:
-    settings = ["geometry.mesh=[4, 4, 2.5]", "transient.snapshots=[]"]
-    time_case("lmw", *settings, threads=None)
-    if has_mpi():
-        time_case("lmw", *settings, ranks=len(os.sched_getaffinity(0)))
-    if has_gpu():
-        time_case("lmw", *settings, device="gpu")
-        time_case("lmw", *settings, "geometry.mesh=[2, 2, 1.25]", device="gpu")
+    for mesh in ([4, 4, 2.5], [2, 2, 1.25]):
+        settings = [f"geometry.mesh={mesh}", "transient.snapshots=[]"]
+        time_case("lmw", *settings, threads=None)
+        if has_mpi():
+            time_case("lmw", *settings, ranks=len(os.sched_getaffinity(0)))
+        if has_gpu():
+            time_case("lmw", *settings, device="gpu")
 
 
 def main() -> None:
