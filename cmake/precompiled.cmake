@@ -6,7 +6,8 @@ endif()
 
 # With them, g++ 12 takes "text" + std::string for a copy of more than 2^63 bytes.
 if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  target_compile_options(isobit_flags INTERFACE "$<BUILD_INTERFACE:$<$<COMPILE_LANGUAGE:CXX>:-Wno-stringop-overflow>>")
+  target_compile_options(isobit_flags INTERFACE
+    "$<BUILD_INTERFACE:$<$<COMPILE_LANGUAGE:CXX>:-Wno-stringop-overflow;-Wno-array-bounds>>")
 endif()
 
 # Makes a target from which others with the same flags, and perhaps more macros, can reuse these headers.

@@ -40,7 +40,7 @@ void restore(const Setting& given, const Path& folder) {
   RunFolder results(folder, {.resume = true}, {});
   const std::optional<CaseRecord>& earlier = results.earlier_case();
   const std::unique_ptr<Problem> problem = read_problem(earlier ? earlier->resumed(given) : given);
-  results.open(given, problem->plan(), {});
+  results.open(given, problem->plan(), Device::cpu());
   results.restore(*problem->start(Device::cpu(1)));
 }
 
