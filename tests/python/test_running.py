@@ -109,6 +109,15 @@ def test_warnings_are_pythons(tmp_path):
     assert caught[0].filename == __file__
 
 
+@pytest.fixture
+def interruptible():
+    """A shell starts its background jobs with SIGINT ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("interruptible")
 @pytest.mark.parametrize("keeps", [False, True])
 def test_ctrl_c_stops_a_run_that_has_let_other_threads_work(keeps, tmp_path):
     running = threading.Event()
