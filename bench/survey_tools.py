@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 @dataclass
 class Errand:
-    """`python` is timed after `given`. The ceiling is the time of `peer` there, or of reading `size` bytes."""
+    """`python` is timed after `given`. The ceiling is `peer` there, or reading `size` bytes."""
 
     size: int
     python: str
@@ -51,7 +51,8 @@ def zacros_deck(scale: int, folder: Path) -> Errand:
 
     bond = "sites 2\nneighboring 1-2\n"
     steps = "".join(
-        f"reversible_step r{n}\n{bond}initial\n{state(a, b)}final\n{state((a + 7) % species, (b + n) % species)}"
+        f"reversible_step r{n}\n{bond}initial\n{state(a, b)}"
+        f"final\n{state((a + 7) % species, (b + n) % species)}"
         f"pre_expon 1e13\npe_ratio 1\nactiv_eng {0.5 + n % 13 / 20}\nend_reversible_step\n"
         for n, (a, b) in enumerate(pairs)
     )
