@@ -131,11 +131,14 @@ def show_row(
     show(name, [*labels, *times, f"{1 - solve / measured.seconds:.0%}", measured.peak_bytes >> 20, *rates])
 
 
-def survey(name: str, scales: list[int], through: str, device: str, threads: int, folder: Path) -> None:
+def survey(
+    name: str, scales: list[int], through: str, device: str, threads: int, runs: int, folder: Path
+) -> None:
     last_rate = None
     for scale in scales:
         job = FEATURES[name](scale, folder)
-        measured, summary = run_job(job, through, device, threads, folder)
+        tries = [run_job(job, through, device, threads, folder) for _ in range(runs)]
+        measured, summary = min(tries, key=lambda pair: pair[0].seconds)
         solve = summary["seconds"]["solve"]
         rate = job.work(summary) / solve
         ceiling = bandwidth(device, threads) / job.least_bytes if job.least_bytes else tight_loop() * threads
@@ -182,6 +185,7 @@ def main() -> None:
     parser.add_argument("--only", default="", help="the features whose names hold this text")
     parser.add_argument("--through", nargs="+", choices=["command", "python"], default=["command", "python"])
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--runs", type=int, default=1, help="of each solver's case; the fastest is shown")
     options = parser.parse_args()
     scales = [1] if options.quick else options.sizes
     show("", [*HEADINGS])
@@ -190,7 +194,7 @@ def main() -> None:
             for through in options.through:
                 for device in options.devices:
                     if device == "cpu" or (has_gpu() and not (options.quick and through == "python")):
-                        survey(name, scales, through, device, options.threads, Path(scratch))
+                        survey(name, scales, through, device, options.threads, options.runs, Path(scratch))
         for name in (name for name in TOOLS if options.only in name and "cpu" in options.devices):
             survey_tool(name, scales, options.through, options.threads, Path(scratch))
 

@@ -52,12 +52,11 @@ def zgb(scale: int, **more: Any) -> Job:
 
 
 def reactor(case: Path | str, settings: dict[str, Any]) -> Job:
-    """An outer iteration or a time step must at least read and write the flux."""
+    """A steady state or a time step must at least read and write the flux. Iterations are no work done."""
     source = EXAMPLES / f"reactor/{case}" if isinstance(case, Path) else case
 
     def work(summary: Summary) -> float:
-        passes = summary["transient"]["steps"] if "transient" in summary else summary["iterations"]
-        return float(summary["unknowns"] * passes)
+        return float(summary["unknowns"] * (summary["transient"]["steps"] if "transient" in summary else 1))
 
     return Job(source, work, settings, 16)
 
