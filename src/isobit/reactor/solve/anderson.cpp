@@ -101,10 +101,10 @@ void Anderson::mix(double& lambda) {
     Mix kernel{view(part)};
     std::ranges::copy(shares, kernel.weights);
     launch(level_.device(), extent_of(*part.field), kernel);
-    level_.exchange_halos(*part.field);
     age(part.changes);
     age(part.offsets);
   }
+  level_.exchange_halos(*parts_[0].field);
   const double output = lambda;
   for (int slot = 0; slot < filled_; ++slot) lambda += shares[slot] * (lambdas_[slot] - output);
 

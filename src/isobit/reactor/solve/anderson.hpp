@@ -11,7 +11,7 @@ namespace isobit::reactor {
 /// Anderson's acceleration of a fixed-point iteration, with an estimate of the error that is left.
 class Anderson {
  public:
-  /// The first field is the flux. Their present values are the first step's input.
+  /// The first field is the flux, which alone has its halos kept. Their present values are the first input.
   Anderson(const Level& level, const std::vector<Field<double>*>& fields);
 
   /// Forgets all steps, and takes the present values as the next one's input.

@@ -111,8 +111,11 @@ void Level::exchange_halos(Field<double>& field) const {
 }
 
 void Level::fill(Field<double>& field, double value) const {
-  launch(device_, extent_of(field), Fill{field.data(), field.layer_size(), value});
-  exchange_halos(field);
+  const int halo = std::min(field.halo(), 1);
+  const int first = grid_.periodic || slab().first > 0 ? -halo : 0;
+  const int last = slab().count + (grid_.periodic || slab().first + slab().count < slab().total ? halo : 0);
+  launch(device_, {extent_of(field).x, last - first},
+         Fill{field.data() + first * field.layer_size(), field.layer_size(), value});
 }
 
 void move_layers(const LayerMoves& moves, int first, Field<double>& field) {

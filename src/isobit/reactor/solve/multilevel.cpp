@@ -35,6 +35,13 @@ Multilevel::Multilevel(Level& finest) : finest_(finest) {
   }
 }
 
+// Second visits would save under 1 % of the cycles, and most of a cycle's messages and launches are theirs.
+void Multilevel::trust_start() {
+  knows_lambda_ = true;
+  finest_sweeps_ = 2;
+  twice_.assign(twice_.size(), false);
+}
+
 void Multilevel::improve(Goal& goal) {
   goal.swing = 0;
   cycle(0, goal);

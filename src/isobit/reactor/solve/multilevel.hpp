@@ -17,10 +17,7 @@ class Multilevel : public Iteration {
 
   /// For a start that is already near the solution: the first cycle is then like all later ones, and all are
   /// lighter.
-  void trust_start() {
-    knows_lambda_ = true;
-    finest_sweeps_ = 2;
-  }
+  void trust_start();
   void improve(Goal& goal) override;
   /// Stiffens one more level, from the coarsest up.
   void hold_back() override;

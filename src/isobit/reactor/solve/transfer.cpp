@@ -120,9 +120,9 @@ void Transfer::restrict_to(Level& coarse, Level& fine) const {
                  Restrict<groups>{fine.view(), coarse.view(), family, made.first - coarse.slab().first},
                  kWeight);
   });
-  for (Field<double>* field : {&coarse.flux(), coarse.rows().by_cell()})
-    share_.gather(field->data(), field->layer_size());
-  coarse.exchange_halos(coarse.flux());
+  share_.gather(coarse.rows().by_cell()->data(), coarse.rows().by_cell()->layer_size());
+  // The kernel has set only the layers that it made.
+  if (fetch_ || coarse.grid().periodic) coarse.fill(coarse.flux(), 1);
 }
 
 void Transfer::prolong_to(Level& fine, Level& coarse) const {
