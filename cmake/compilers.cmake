@@ -14,6 +14,8 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
 # An installed copy tries the folders that its libraries came from before the system's.
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+# Or CMake pads the built program's list with empty entries, which mean the current folder.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 
 include(${CMAKE_CURRENT_LIST_DIR}/cuda.cmake)
 
