@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <optional>
 
 #include "flat_arrays.hpp"
 #include "isobit/arithmetic/detail/pair.hpp"
@@ -11,25 +10,93 @@
 namespace isobit::python {
 namespace {
 
-/// Up to this many terms, clearing and rounding an ExactSum would be most of the work.
+/// Columns that are summed together, so that memory is read in long runs.
+constexpr std::int64_t kBand = 480;
+/// The most terms of a Column.
+constexpr std::int64_t kRows = 248;
+/// Fewer columns than this do not fill a vector, and more than kFewTerms of each are quicker in an ExactSum.
+constexpr std::int64_t kFewColumns = 8;
 constexpr std::int64_t kFewTerms = 24;
-/// Columns that are summed together, so that memory is read in whole lines.
-constexpr std::int64_t kBand = 16;
 
-// Nothing unless two doubles hold the sum exactly. Tiny terms are left alone, as the process may flush them.
-template <class T>
-std::optional<T> sum_of_few(const T* terms, std::int64_t count, std::int64_t stride) {
-  detail::Pair total{0, 0};
-  for (std::int64_t index = 0; index < count; ++index) {
-    const double term = terms[index * stride];
-    const detail::Pair high = detail::two_sum(total.hi, term);
-    const detail::Pair low = detail::two_sum(total.lo, high.lo);
-    if (low.lo != 0 || (std::abs(term) < 0x1p-900 && detail::bits(term) != 0)) return std::nullopt;
-    total = {high.hi, low.hi};
+/// A sum in two doubles, which nearly always hold it exactly.
+struct ShortSum {
+  double hi = 0;
+  double lo = 0;
+  std::uint64_t lost = 0;  ///< 0 while they do
+
+  // Tiny terms are not trusted, as the process may flush them.
+  ISOBIT_INLINE void add(double term) {
+    const detail::Pair high = detail::two_sum(hi, term);
+    const detail::Pair low = detail::two_sum(lo, high.lo);
+    hi = high.hi;
+    lo = low.hi;
+    lost |= (detail::bits(low.lo) | (std::abs(term) < 0x1p-900 ? detail::bits(term) : 0)) << 1;
   }
-  // A float must not be rounded twice.
-  if (std::is_same_v<T, float> && total.lo != 0) return std::nullopt;
-  return static_cast<T>(detail::rounded(total));
+};
+
+template <class T>
+struct Column {
+  const T* terms;
+  std::int64_t count;
+  std::int64_t stride;
+
+  void add_to(ExactSum& total, const ShortSum& sum) const {
+    if (sum.lost == 0) {
+      total.add(sum.hi);
+      total.add(sum.lo);
+      return;
+    }
+    std::array<T, kRows> gathered;
+    for (std::int64_t row = 0; row < count; ++row) gathered[row] = terms[row * stride];
+    total.add(gathered.data(), count);
+  }
+
+  T rounded(const ShortSum& sum) const {
+    // A float must not be rounded twice.
+    if (sum.lost == 0 && (std::is_same_v<T, double> || sum.lo == 0))
+      return static_cast<T>(detail::rounded({sum.hi, sum.lo}));
+    return rounded_slowly(sum);
+  }
+
+  [[gnu::noinline]] T rounded_slowly(const ShortSum& sum) const {
+    ExactSum total;
+    add_to(total, sum);
+    return total.value<T>();
+  }
+};
+
+template <class T, class Take>
+[[gnu::noinline]] void add_side_by_side(const T* terms, std::int64_t width, std::int64_t rows,
+                                        std::int64_t stride, const Take& take) {
+  std::array<double, kBand> hi{};
+  std::array<double, kBand> lo{};
+  std::array<std::uint64_t, kBand> lost{};
+  const auto add_rows = [&](std::int64_t first, auto count) {
+    for (std::int64_t index = 0; index < width; ++index) {
+      ShortSum sum{hi[index], lo[index], lost[index]};
+      for (int row = 0; row < count; ++row) sum.add(terms[(first + row) * stride + index]);
+      hi[index] = sum.hi;
+      lo[index] = sum.lo;
+      lost[index] = sum.lost;
+    }
+  };
+  std::int64_t row = 0;
+  for (; row + 4 <= rows; row += 4) add_rows(row, std::integral_constant<int, 4>());
+  for (; row < rows; ++row) add_rows(row, std::integral_constant<int, 1>());
+  for (std::int64_t index = 0; index < width; ++index)
+    take(index, Column<T>{terms + index, rows, stride}, ShortSum{hi[index], lo[index], lost[index]});
+}
+
+// Calls `take(index, column, sum)` for `width` neighbouring columns.
+template <class T, class Take>
+ISOBIT_INLINE void for_each_column(const T* terms, std::int64_t width, std::int64_t rows, std::int64_t stride,
+                                   const Take& take) {
+  if (width >= kFewColumns) return add_side_by_side(terms, width, rows, stride, take);
+  for (std::int64_t index = 0; index < width; ++index) {
+    ShortSum sum{.lost = rows > kFewTerms ? 1U : 0U};
+    for (std::int64_t row = 0; rows <= kFewTerms && row < rows; ++row) sum.add(terms[row * stride + index]);
+    take(index, Column<T>{terms + index, rows, stride}, sum);
+  }
 }
 
 // Adds `width` neighbouring columns of `count` terms each.
@@ -37,15 +104,11 @@ template <class T>
 void add_columns(ExactSum* totals, const T* terms, std::int64_t width, std::int64_t count,
                  std::int64_t stride) {
   if (stride == 1) return totals->add(terms, count);
-  constexpr std::int64_t kRows = 248;
-  std::array<std::array<T, kRows>, kBand> columns;
   for (std::int64_t first = 0; first < count; first += kRows) {
-    const std::int64_t rows = std::min(kRows, count - first);
-    for (std::int64_t row = 0; row < rows; ++row) {
-      for (std::int64_t column = 0; column < width; ++column)
-        columns[column][row] = terms[(first + row) * stride + column];
-    }
-    for (std::int64_t column = 0; column < width; ++column) totals[column].add(columns[column].data(), rows);
+    for_each_column(terms + first * stride, width, std::min(kRows, count - first), stride,
+                    [&](std::int64_t index, const Column<T>& column, const ShortSum& sum) {
+                      column.add_to(totals[index], sum);
+                    });
   }
 }
 
@@ -62,19 +125,17 @@ void total_on_threads(int threads, T* results, std::int64_t width, std::int64_t 
 }
 
 template <class T>
-void sum_band(int threads, T* results, const T* terms, std::int64_t width, std::int64_t length,
-              std::int64_t stride) {
-  std::int64_t done = 0;
-  for (; length <= kFewTerms && done < width; ++done) {
-    const std::optional<T> total = sum_of_few(terms + done, length, stride);
-    if (!total) break;
-    results[done] = *total;
+ISOBIT_INLINE void sum_band(int threads, T* results, const T* terms, std::int64_t width, std::int64_t length,
+                            std::int64_t stride) {
+  if (length <= (stride == 1 ? kFewTerms : kRows)) {
+    return for_each_column(terms, width, length, stride,
+                           [&](std::int64_t index, const Column<T>& column, const ShortSum& sum) {
+                             results[index] = column.rounded(sum);
+                           });
   }
-  if (done == width) return;
-  total_on_threads<ExactSum>(threads, results + done, width - done, length,
+  total_on_threads<ExactSum>(threads, results, width, length,
                              [&](ExactSum* totals, std::int64_t first, std::int64_t count) {
-                               add_columns(totals, terms + first * stride + done, width - done, count,
-                                           stride);
+                               add_columns(totals, terms + first * stride, width, count, stride);
                              });
 }
 

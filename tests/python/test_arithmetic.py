@@ -90,3 +90,12 @@ def test_sums_of_few_terms_at_the_ends_of_the_range():
     totals = isobit.sum(rows, axis=1)
     np.testing.assert_array_equal(totals, [largest, np.inf, np.nan, 1.5e-323, 0])
     assert not np.signbit(totals[-1])
+
+
+@pytest.mark.parametrize("shape", [(100, 600), (300, 600), (300, 4)])
+def test_a_column_that_two_doubles_cannot_hold_leaves_its_neighbours_exact(shape):
+    terms = np.random.default_rng(5).normal(size=shape)
+    terms[[7, 40, 99], 1] = 1e200, 1e100, -1e200
+    terms[50, -1] = np.inf
+    terms[:, 2] = 5e-324
+    assert isobit.sum(terms, axis=0).tolist() == [math.fsum(column) for column in terms.T]
