@@ -47,10 +47,10 @@ Terrain::Terrain(const Model& model, const Device& device)
       device_(device),
       whole_mesh_(flow::Mesh::of(checked_domain(model))),
       slab_(device.ranks().slab(model.domain().axes[slab_axis()].cells)),
+      slab_mesh_(is_split() ? whole_mesh_.cut(slab_axis(), slab_) : flow::Mesh()),
       halo_(is_split() ? 1 : 0),
-
-      flow_(std::make_unique<flow::Flow>(device, model.velocity, mesh(), model.end, false)),
       cells_{flow::resized(model.domain().cells(), slab_axis(), slab_.count)} {
+  make_flow(false);
   if (model.domain().on_sphere()) {
     areas_ = Buffer<double>(device, std::span<const double>(areas_of(whole_mesh_.edges[1])));
     cells_.areas = areas_.data() + (slab_axis() == 1 ? 2 * slab_.first : 0);
@@ -58,16 +58,16 @@ Terrain::Terrain(const Model& model, const Device& device)
   if (model.solid || flow_->gaps().size() > 0) find_kinds();
 }
 
-void Terrain::use_face_means() {
+void Terrain::make_flow(bool face_means) {
   flow_.reset();
-  flow_ = std::make_unique<flow::Flow>(device_, model_.velocity, mesh(), model_.end, true);
+  flow_ = std::make_unique<flow::Flow>(device_, model_.velocity, mesh(), model_.end, face_means);
 }
 
 void Terrain::find_kinds() {
   Buffer<double> solid;
   if (model_.solid) {
     solid = Buffer<double>(device_, cells_.extent.size());
-    const flow::Mesh own = mesh();
+    const flow::Mesh& own = mesh();
     const GridPoints centres{AxisPoints::at(own.centres(0)), AxisPoints::at(own.centres(1)),
                              AxisPoints::at(own.centres(2))};
     GridFormula(device_, model_.solid->formula, centres).evaluate(0, solid.data());

@@ -33,7 +33,7 @@ class Terrain {
   Terrain(const Model& model, const Device& device);
 
   /// Makes the flow the mean over each face, as the transverse term needs.
-  void use_face_means();
+  void use_face_means() { make_flow(true); }
 
   const Model& model() const { return model_; }
   const Device& device() const { return device_; }
@@ -82,8 +82,9 @@ class Terrain {
 
  private:
   void find_kinds();
-  /// The slab's own. It is made when needed, since on a line its edges weigh as much as a field.
-  flow::Mesh mesh() const { return whole_mesh_.cut(slab_axis(), slab_); }
+  void make_flow(bool face_means);
+  /// The slab's own. A line, whose edges weigh as much as a field, is never split.
+  const flow::Mesh& mesh() const { return is_split() ? slab_mesh_ : whole_mesh_; }
   GridPoints points_for(const flow::Mesh& mesh, const Formula& formula, int gauss_points,
                         int even_points) const;
 
@@ -91,6 +92,7 @@ class Terrain {
   Device device_;
   flow::Mesh whole_mesh_;
   Slab slab_;
+  flow::Mesh slab_mesh_;
   int halo_;
 
   std::unique_ptr<flow::Flow> flow_;

@@ -38,12 +38,15 @@ const std::vector<Node>& gauss_rule(int points) {
 }
 
 AxisPoints averages(const std::vector<double>& edges, const std::vector<Node>& rule) {
-  AxisPoints points{static_cast<int>(edges.size()) - 1, {}, {}};
-  for (const Node& node : rule) {
-    for (int i = 0; i < points.count; ++i) {
-      points.coordinates.push_back((edges[i] + edges[i + 1] + (edges[i + 1] - edges[i]) * node.position) / 2);
-      if (rule.size() > 1) points.weights.push_back(node.weight / 2);
-    }
+  const std::size_t count = edges.size() - 1;
+  AxisPoints points{static_cast<int>(count), std::vector<double>(rule.size() * count), {}};
+  if (rule.size() > 1) points.weights.reserve(points.coordinates.size());
+  double* coordinates = points.coordinates.data();
+  for (const Node node : rule) {
+    for (std::size_t i = 0; i < count; ++i)
+      coordinates[i] = (edges[i] + edges[i + 1] + (edges[i + 1] - edges[i]) * node.position) / 2;
+    coordinates += count;
+    if (rule.size() > 1) points.weights.insert(points.weights.end(), count, node.weight / 2);
   }
   return points;
 }
