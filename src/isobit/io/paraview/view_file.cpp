@@ -18,6 +18,14 @@ std::string data_item(const std::string& name, const Shape& shape, const char* t
 
 }  // namespace
 
+// A view that stays in HDF5's cache holds thirty times the memory that it counts for.
+ViewFile::ViewFile(const std::filesystem::path& path) : Hdf5Output(path) {
+  H5AC_cache_config_t cache{.version = H5AC__CURR_CACHE_CONFIG_VERSION};
+  check(H5Fget_mdc_config(file_, &cache));
+  cache.initial_size = cache.min_size = cache.max_size = std::size_t{128} << 10;
+  check(H5Fset_mdc_config(file_, &cache));
+}
+
 void ViewFile::write(const std::string& name, const Shape& shape, hid_t type, const void* values) {
   Hdf5Handle dataset = own(H5Dcreate2(file_, name.c_str(), type, space(unsigned_sizes(shape)), H5P_DEFAULT,
                                       untimed(H5P_DATASET_CREATE), H5P_DEFAULT));

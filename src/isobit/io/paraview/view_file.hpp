@@ -11,7 +11,7 @@ namespace isobit::paraview {
 /// Each call returns the DataItem that names what it has added. Throws RunError.
 class ViewFile : Hdf5Output {
  public:
-  explicit ViewFile(const std::filesystem::path& path) : Hdf5Output(path) {}
+  explicit ViewFile(const std::filesystem::path& path);
 
   std::string add(const std::string& name, const Shape& shape, std::span<const double> values);
   std::string add(const std::string& name, const Shape& shape, std::span<const float> values);
