@@ -66,6 +66,23 @@ def test_arrays_in_other_chunks(tmp_path):
     assert (found["count"], found["differing"], found["first"]["index"]) == (values.size, 2, [1, 69, 89])
 
 
+@pytest.mark.parametrize("chunks", [None, (30, 70, 2), (7, 9, 90), (2, 3, 4)])
+def test_uncompressed_arrays_of_hdf5_are_read_as_stored(tmp_path, chunks):
+    values = np.random.default_rng(2).random((50, 70, 90))
+    values[:30, :, 4:6] = 7
+    with h5py.File(tmp_path / "a.h5", "w", userblock_size=1024) as file:
+        stored = file.create_dataset("u", values.shape, "f8", chunks=chunks, fillvalue=7)
+        # In the first of the chunked files, that leaves a chunk unwritten.
+        for part in (np.s_[:, :, :4], np.s_[:, :, 6:], np.s_[30:]):
+            stored[part] = values[part]
+    values[29, 0, 0] += 1
+    values[3, 68, 41] += 1e-9
+    np.save(tmp_path / "b.npy", values)
+    found = compare(tmp_path / "a.h5", tmp_path / "b.npy")["arrays"]["u"]
+    assert (found["count"], found["differing"]) == (values.size, 2)
+    assert (found["first"]["index"], found["largest"]["index"]) == ([3, 68, 41], [29, 0, 0])
+
+
 def test_the_report_has_all_the_digits(saved):
     text = call("compare", *saved([[1, 0.1]], [[1, np.nextafter(0.1, 1)]])).stdout
     for part in ("[0, 1], 1 ulp", "0.10000000000000001", "0.10000000000000002", "0x1.999999999999bp-4"):

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <vector>
 
+#include "isobit/io/arrays/array_file.hpp"
 #include "isobit/io/hdf5_handle.hpp"
 #include "isobit/io/words.hpp"
 
@@ -75,7 +76,7 @@ void write_line(hid_t file, const std::vector<std::string_view>& head, std::stri
 }  // namespace
 
 void write_hdf5(const std::string& recipe, const std::filesystem::path& path) {
-  prepare_hdf5();
+  const auto lock = lock_array_libraries();
   const Hdf5Handle file(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
   for (const std::string_view line : lines_of(recipe)) {
     const std::size_t sign = line.find('=');

@@ -34,10 +34,13 @@ std::vector<double> stored(const std::filesystem::path& path, const char* name) 
 }
 
 TEST(ResultFolder, DoesNotDependOnHowAnArrayIsCutOrWhenItIsWritten) {
-  std::vector<double> values(9 * 71 * 131);
+  constexpr std::int64_t kRows = 1001;
+  std::vector<double> values(2 * kRows * 131);
   std::iota(values.begin(), values.end(), 0.5);
-  for (const std::int64_t layers : {std::int64_t{9}, Dimension::kGrowing}) {
-    const ArrayLayout layout{"density", {{"time", layers}, {"y", 71}, {"x", 131}}};
+  // The last has layers of two chunks, which pass HDF5's cache by.
+  for (const auto& [layers, rows] : std::vector<std::pair<std::int64_t, std::int64_t>>{
+           {26, 77}, {Dimension::kGrowing, 77}, {Dimension::kGrowing, kRows}}) {
+    const ArrayLayout layout{"density", {{"time", layers}, {"y", rows}, {"x", 131}}};
     const ScratchFolder scratch;
     ResultFolder whole(scratch / "whole");
     whole.array(layout, values);

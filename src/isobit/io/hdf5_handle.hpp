@@ -27,11 +27,4 @@ class Hdf5Handle {
   hid_t id_;
 };
 
-/// Call before any use of HDF5. Its own reports would fill the screen, and its clean-up at exit crashes on a
-/// file that could not be closed.
-inline void prepare_hdf5() {
-  H5dont_atexit();
-  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-}
-
 }  // namespace isobit

@@ -10,11 +10,11 @@
 
 namespace isobit {
 
-/// The base of what writes a new HDF5 file. Failures are RunErrors that name the file.
+/// The base of what writes a new HDF5 file. Use it under `lock_array_libraries`. Failures are RunErrors
+/// that name the file.
 class Hdf5Output {
  protected:
   explicit Hdf5Output(const std::filesystem::path& path) : path_(path) {
-    prepare_hdf5();
     const Hdf5Handle creation = untimed(H5P_FILE_CREATE);
     // The result folder has its own lock, and many cluster file systems refuse HDF5's.
     const Hdf5Handle access = own(H5Pcreate(H5P_FILE_ACCESS));

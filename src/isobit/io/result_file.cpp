@@ -11,6 +11,8 @@
 namespace isobit {
 namespace {
 
+constexpr hsize_t kLargeLayerBytes = hsize_t{256} << 10;
+
 struct Dataset {
   ArrayLayout layout;
   Hdf5Handle handle;
@@ -95,13 +97,19 @@ class ResultFile::Writer : Hdf5Output {
       dataset.shape.push_back(std::max<std::int64_t>(dimension.size, 0));
     }
     const Hdf5Handle properties = untimed(H5P_DATASET_CREATE);
+    const Hdf5Handle access = own(H5Pcreate(H5P_DATASET_ACCESS));
     std::vector<hsize_t> limits = dataset.shape;
     if (dataset.grows()) {
       limits[0] = H5S_UNLIMITED;
       check(H5Pset_chunk(properties, static_cast<int>(limits.size()), chunk_shape(dataset.shape).data()));
+      // Large layers go straight to the file. In HDF5's cache, each chunk would be cleared and copied first.
+      if (type != text_type_ && dataset.layer_size * H5Tget_size(type) >= kLargeLayerBytes) {
+        check(H5Pset_fill_time(properties, H5D_FILL_TIME_NEVER));
+        check(H5Pset_chunk_cache(access, 0, 0, H5D_CHUNK_CACHE_W0_DEFAULT));
+      }
     }
     dataset.handle = own(H5Dcreate2(file_, layout.name.c_str(), type, space(dataset.shape, limits.data()),
-                                    H5P_DEFAULT, properties, H5P_DEFAULT));
+                                    H5P_DEFAULT, properties, access));
     if (!layout.units.empty()) set_attribute(dataset.handle, "units", layout.units);
     if (!layout.description.empty()) set_attribute(dataset.handle, "long_name", layout.description);
     return dataset;
@@ -186,7 +194,6 @@ ResultFile::~ResultFile() {
 
 void ResultFile::append(const ArrayLayout& layout, const ArrayValues& values) {
   const auto lock = lock_array_libraries();
-  prepare_hdf5();  // for this thread
   std::visit([&](auto span) { writer_->append(layout, span); }, values);
 }
 

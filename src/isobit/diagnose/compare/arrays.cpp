@@ -50,12 +50,12 @@ void add_pairs(Tally& tally, std::int64_t position, std::span<const A> left, std
   }
 }
 
-// Adds `count` pairs from `first` on, of which the first has the given position.
-void add_run(Tally& tally, const Elements& left, const Elements& right, std::size_t first, std::size_t count,
+// Adds the first `count` pairs, from the given position on.
+void add_run(Tally& tally, const Elements& left, const Elements& right, std::size_t count,
              std::int64_t position) {
   std::visit(
       [&](const auto& a, const auto& b) {
-        add_pairs(tally, position, std::span(a).subspan(first, count), std::span(b).subspan(first, count));
+        add_pairs(tally, position, std::span(a).first(count), std::span(b).first(count));
       },
       left, right);
 }
@@ -73,31 +73,12 @@ struct Side {
   const ArrayInfo& array;
 };
 
-void add_box(Tally& tally, const Side& left, const Side& right, const Shape& shape, const Shape& corner,
-             const Shape& size) {
-  const Elements a = left.file.read(left.array, corner, size);
-  const Elements b = right.file.read(right.array, corner, size);
-  // Positions are consecutive along the last axes, up to the first one that the box does not span.
-  std::size_t outer = shape.size();
-  std::int64_t run = 1;
-  while (outer > 0 && (outer == shape.size() || size[outer] == shape[outer])) run *= size[--outer];
-  Shape offset(shape.size());
-  for (std::int64_t first = 0, count = volume(size); first < count; first += run) {
-    std::int64_t position = 0;
-    for (std::size_t axis = 0; axis < shape.size(); ++axis)
-      position = position * shape[axis] + corner[axis] + offset[axis];
-    add_run(tally, a, b, first, run, position);
-    for (std::size_t axis = outer; axis-- > 0; offset[axis] = 0) {
-      if (++offset[axis] < size[axis]) break;
-    }
-  }
-}
-
 void add_values(Tally& tally, const Side& left, const Side& right, const Shape& shape) {
   if (volume(shape) == 0) return;
   const Shape piece = piece_shape(shape, left.array, right.array);
   Shape counts(shape.size());
   std::ranges::transform(shape, piece, counts.begin(), pieces<std::int64_t>);
+  const Tally empty = tally;
   tally_pieces(tally, volume(counts), volume(piece), [&](Tally& part, std::int64_t number) {
     Shape corner = index_at(number, counts);
     Shape size(shape.size());
@@ -105,7 +86,19 @@ void add_values(Tally& tally, const Side& left, const Side& right, const Shape& 
       corner[axis] *= piece[axis];
       size[axis] = std::min(piece[axis], shape[axis] - corner[axis]);
     }
-    add_box(part, left, right, shape, corner, size);
+    // A box is one run, however short its rows are, and only its samples need their places in the array.
+    Tally box = empty;
+    box.scale = part.scale;
+    add_run(box, left.file.read(left.array, corner, size), right.file.read(right.array, corner, size),
+            volume(size), 0);
+    box.renumber([&](std::int64_t in_box) {
+      const Shape offset = index_at(in_box, size);
+      std::int64_t position = 0;
+      for (std::size_t axis = 0; axis < shape.size(); ++axis)
+        position = position * shape[axis] + corner[axis] + offset[axis];
+      return position;
+    });
+    part.merge(box);
   });
 }
 
@@ -150,7 +143,7 @@ void compare_attributes(const FilePair& pair, const std::string& owner, const st
     if (size(a) != size(b) || a->type.is_number() != b->type.is_number()) {
       result.mismatch = fmt::format("{} values against {}", size(a), size(b));
     } else if (size(a) > 0) {
-      add_run(result.tally, a->values, b->values, 0, size(a), 0);
+      add_run(result.tally, a->values, b->values, size(a), 0);
     }
     // Equal attributes would crowd out the arrays, unless they are all that the file holds.
     if (result.equal() && pair.comparison.arrays.size() > 1) pair.comparison.arrays.pop_back();
@@ -236,8 +229,7 @@ void compare_array_with_text(const FilePair& pair, bool array_on_left) {
     if (shared <= 0) continue;
     const Elements stored = file->read_range(array, count, shared);
     const Elements written = numbers;
-    add_run(result.tally, array_on_left ? stored : written, array_on_left ? written : stored, 0, shared,
-            count);
+    add_run(result.tally, array_on_left ? stored : written, array_on_left ? written : stored, shared, count);
   }
   if (count != array.size())
     result.mismatch = fmt::format("the array has {} numbers and the text {}", array.size(), count);

@@ -41,6 +41,8 @@ Shape piece_shape(const Shape& shape, const ArrayInfo& left, const ArrayInfo& ri
     for (std::size_t axis = 0; axis < shape.size() && piece.size() < kCube; ++axis)
       resize(axis, 2 * piece.shape[axis]);
   }
+  // One chunk can be read as it is stored.
+  if (piece.shape == left.chunk && piece.size() >= kPiece / 8) return piece.shape;
   for (std::size_t axis = shape.size(); axis-- > 0 && piece.size() < kPiece;)
     resize(axis, kPiece / piece.size() * piece.shape[axis]);
   return piece.shape;

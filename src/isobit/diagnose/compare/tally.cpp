@@ -125,6 +125,12 @@ void Tally::note_extremes(const Sample& sample) {
     worst = sample;
 }
 
+void Tally::renumber(const std::function<std::int64_t(std::int64_t)>& new_position) {
+  for (std::optional<Sample>* sample : {&first, &worst, &largest}) {
+    if (*sample) (*sample)->position = new_position((*sample)->position);
+  }
+}
+
 void Tally::merge(const Tally& other) {
   for (const auto counter :
        {&Tally::count, &Tally::differing, &Tally::signed_zeros, &Tally::nan_against_number, &Tally::nan_bits,

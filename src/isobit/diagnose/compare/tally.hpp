@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -56,6 +57,8 @@ class Tally {
   void add_integers(Sample sample, double distance);
   void add_texts(std::int64_t position, int column, std::string_view left, std::string_view right);
 
+  /// Turns the samples' positions into others, in the same order.
+  void renumber(const std::function<std::int64_t(std::int64_t)>& new_position);
   /// Takes in the pairs of a tally with the same tolerance.
   void merge(const Tally& other);
 

@@ -1,5 +1,7 @@
 #include "isobit/io/arrays/array_file.hpp"
 
+#include <hdf5.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
@@ -142,7 +144,12 @@ void ArrayFile::fail(const std::string& message) const { throw InputError({path_
 
 std::unique_lock<std::recursive_mutex> lock_array_libraries() {
   static std::recursive_mutex mutex;
-  return std::unique_lock(mutex);
+  std::unique_lock lock(mutex);
+  // HDF5's clean-up at exit crashes on a file that could not be closed. Its reports, which each thread must
+  // turn off for itself, would fill the screen.
+  H5dont_atexit();
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  return lock;
 }
 
 bool is_array_file(const std::filesystem::path& path) { return format_of(path) != Format::kUnknown; }

@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "isobit/io/arrays/formats.hpp"
+#include "isobit/io/arrays/stored_doubles.hpp"
 #include "isobit/io/hdf5_handle.hpp"
 
 namespace isobit::arrays {
@@ -16,7 +17,6 @@ using Kind = ElementType::Kind;
 using Reader = std::function<herr_t(hid_t memory_type, void* memory)>;
 
 Hdf5Handle open_for_reading(const std::filesystem::path& path) {
-  prepare_hdf5();
   const Hdf5Handle access(H5Pcreate(H5P_FILE_ACCESS));
   H5Pset_file_locking(access, false, true);
   // Room for a layer of compressed chunks, which would otherwise be inflated again for each piece read.
@@ -93,7 +93,8 @@ bool is_bookkeeping(const std::string& attribute, hid_t object) {
 
 class Hdf5File : public ArrayFile {
  public:
-  explicit Hdf5File(const std::filesystem::path& path) : ArrayFile(path), file_(open_for_reading(path)) {
+  explicit Hdf5File(const std::filesystem::path& path)
+      : ArrayFile(path), bytes_(path), file_(open_for_reading(path)) {
     std::vector<std::string> names;
     const auto collect = [](hid_t, const char* name, const H5L_info_t*, void* found) {
       static_cast<std::vector<std::string>*>(found)->emplace_back(name);
@@ -126,6 +127,7 @@ class Hdf5File : public ArrayFile {
     std::vector<std::string> members;  // the way into nested compounds, innermost first
     Hdf5Handle type;
     bool is_elsewhere = false;
+    std::optional<StoredDoubles> doubles;
   };
 
   std::vector<Attribute> attributes_of(hid_t object) const {
@@ -176,7 +178,11 @@ class Hdf5File : public ArrayFile {
     const bool is_linked = file_of(dataset) != file_of(file_);
     const bool is_elsewhere =
         is_linked || H5Pget_layout(storage) == H5D_VIRTUAL || H5Pget_external_count(storage) > 0;
-    add_members(array, {name, {}, Hdf5Handle(H5Dget_type(dataset)), is_elsewhere});
+    add_members(array, {name,
+                        {},
+                        Hdf5Handle(H5Dget_type(dataset)),
+                        is_elsewhere,
+                        is_elsewhere ? std::nullopt : StoredDoubles::of(dataset, array)});
   }
 
   void add_members(ArrayInfo array, Source source) {
@@ -200,13 +206,14 @@ class Hdf5File : public ArrayFile {
 
   void read_box(std::size_t array, const Shape& corner, const Shape& size,
                 Elements& elements) const override {
-    const auto lock = lock_array_libraries();
-    prepare_hdf5();  // for this thread
     const Source& source = sources_[array];
+    if (source.doubles && source.doubles->read_run(bytes_, corner, size, std::get<0>(elements))) return;
+    const auto lock = lock_array_libraries();
     if (source.dataset != open_name_) {
       open_ = Hdf5Handle(H5Dopen2(file_, source.dataset.c_str(), H5P_DEFAULT));
       open_name_ = source.dataset;
     }
+    if (source.doubles && source.doubles->read_chunk(open_, corner, size, std::get<0>(elements))) return;
     const std::vector<hsize_t> start(corner.begin(), corner.end());
     const std::vector<hsize_t> count(size.begin(), size.end());
     const Hdf5Handle selection(H5Dget_space(open_));
@@ -228,6 +235,7 @@ class Hdf5File : public ArrayFile {
     }
   }
 
+  BinaryFile bytes_;
   Hdf5Handle file_;
   std::vector<Source> sources_;
   // The last dataset read stays open, and with it its cache of chunks.
@@ -237,10 +245,7 @@ class Hdf5File : public ArrayFile {
 
 }  // namespace
 
-bool is_hdf5(const std::filesystem::path& path) {
-  prepare_hdf5();
-  return H5Fis_hdf5(path.c_str()) > 0;
-}
+bool is_hdf5(const std::filesystem::path& path) { return H5Fis_hdf5(path.c_str()) > 0; }
 
 bool is_netcdf4(const std::filesystem::path& path) {
   const Hdf5Handle file = open_for_reading(path);

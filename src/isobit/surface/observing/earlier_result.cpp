@@ -16,7 +16,6 @@ namespace {
 }
 
 Hdf5Handle open_file(const EarlierResult& result) {
-  prepare_hdf5();
   const Hdf5Handle access(H5Pcreate(H5P_FILE_ACCESS));
   H5Pset_file_locking(access, false, true);
   Hdf5Handle file(H5Fopen(result.file.c_str(), H5F_ACC_RDONLY, access));
