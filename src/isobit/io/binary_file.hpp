@@ -16,6 +16,7 @@ class BinaryFile {
   BinaryFile& operator=(const BinaryFile&) = delete;
   ~BinaryFile();
 
+  int descriptor() const { return descriptor_; }
   /// Whether all of `room` could be filled.
   bool read(std::int64_t offset, std::span<std::byte> room) const;
 

@@ -10,17 +10,16 @@
 #include <system_error>
 
 #include "isobit/compute/errors.hpp"
+#include "isobit/io/binary_file.hpp"
 
 namespace isobit {
 
 MappedFile::MappedFile(const std::filesystem::path& path) {
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  const off_t length = file < 0 ? -1 : lseek(file, 0, SEEK_END);
-  void* start = length > 0 ? mmap(nullptr, length, PROT_READ, MAP_PRIVATE, file, 0) : nullptr;
-  const int error = errno;
-  close(file);
+  const BinaryFile file(path);
+  const off_t length = lseek(file.descriptor(), 0, SEEK_END);
+  void* start = length > 0 ? mmap(nullptr, length, PROT_READ, MAP_PRIVATE, file.descriptor(), 0) : nullptr;
   if (length < 0 || start == MAP_FAILED)
-    throw InputError({path.string()}, "cannot be read: " + std::generic_category().message(error));
+    throw InputError({path.string()}, "cannot be read: " + std::generic_category().message(errno));
   bytes_ = {static_cast<std::byte*>(start), static_cast<std::size_t>(length)};
 }
 

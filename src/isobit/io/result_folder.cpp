@@ -17,12 +17,11 @@ namespace {
 
 // A queue gets copies, a piece at a time, so that a large array is never held twice.
 template <class T, class Write>
-void write_through(std::optional<WriteQueue>& queue, std::span<const T> values, const Write& write) {
-  if (!queue) return write(values);
+void add_copies(WriteQueue& queue, std::span<const T> values, const Write& write) {
   constexpr std::size_t kPiece = (std::size_t{2} << 20) / sizeof(T);
   do {
     const std::span<const T> piece = values.first(std::min(values.size(), kPiece));
-    queue->add(piece.size_bytes(), [write, copy = std::vector<T>(piece.begin(), piece.end())] {
+    queue.add(piece.size_bytes(), [write, copy = std::vector<T>(piece.begin(), piece.end())] {
       write(std::span<const T>(copy));
     });
     values = values.subspan(piece.size());
@@ -46,8 +45,12 @@ void ResultFolder::write_behind() {
 void ResultFolder::array(const ArrayLayout& layout, ArrayValues values) {
   const Stopwatch watch;
   fingerprint_.array(layout, values);
-  const auto append = [this, layout](auto piece) { arrays_.append(layout, piece); };
-  std::visit([&](auto span) { write_through(array_writes_, span, append); }, values);
+  if (array_writes_) {
+    const auto append = [this, layout](auto piece) { arrays_.append(layout, piece); };
+    std::visit([&](auto span) { add_copies(*array_writes_, span, append); }, values);
+  } else {
+    arrays_.append(layout, values);
+  }
   seconds_ += watch.seconds();
 }
 
@@ -76,7 +79,8 @@ void ResultFolder::picture(const std::string& name, const Map& map) {
 
 Archive::Sink ResultFolder::checkpoint_sink() {
   return [this](std::span<const std::byte> bytes) {
-    write_through(checkpoint_writes_, bytes, [this](auto piece) { checkpoint_->write(piece); });
+    if (!checkpoint_writes_) return checkpoint_->write(bytes);
+    add_copies(*checkpoint_writes_, bytes, [this](auto piece) { checkpoint_->write(piece); });
   };
 }
 
