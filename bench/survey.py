@@ -4,6 +4,8 @@
 For a surface it is that of the speed of a loop written for ZGB alone on one core, times the threads.
 For arithmetic it is that of NumPy's speed.
 `growth` is the time for each unit of work, over that at the size before.
+`output` is the time that plain writes of as many bytes take, over the run's time for output. A virtual
+machine may take far longer over memory that has lain idle; `--runs 2` leaves that out of both.
 """
 
 import argparse
@@ -47,6 +49,7 @@ HEADINGS = [
     "work/s",
     "ceiling",
     "growth",
+    "output",
 ]
 
 
@@ -56,6 +59,7 @@ class Measured:
     seconds: float
     processor_seconds: float
     peak_bytes: int
+    written_bytes: int = 0
 
 
 def measure(command: list[object], fine: tuple[int, ...] = (0,), threads: int = 1) -> Measured:
@@ -81,6 +85,15 @@ def bandwidth(device: str, threads: int) -> float:
 @cache
 def tight_loop() -> float:
     return float(measure([BUILD / "bench/surface/surface_textbook"]).printed.split()[0])
+
+
+def plain_write_seconds(size: int, folder: Path) -> float:
+    block = memoryview(os.urandom(2 << 20))
+    with tempfile.TemporaryFile(dir=folder, buffering=0) as file:
+        began = time.perf_counter()
+        while size > 0:
+            size -= file.write(block[:size])
+        return time.perf_counter() - began
 
 
 def run_job(job: Job, through: str, device: str, threads: int, folder: Path) -> tuple[Measured, Summary]:
@@ -110,6 +123,7 @@ def run_job(job: Job, through: str, device: str, threads: int, folder: Path) -> 
                     results,
                 ]
             )
+            measured.written_bytes = sum(path.stat().st_size for path in Path(results).iterdir())
     return measured, json.loads(measured.printed)
 
 
@@ -125,9 +139,10 @@ def show_row(
     rate: float,
     share: float,
     last_rate: float | None,
+    output: str = "",
 ) -> None:
     times = [f"{measured.seconds:.3f}", f"{measured.processor_seconds:.2f}", f"{solve:.3f}"]
-    rates = [f"{rate:.2e}", f"{share:.1%}", f"{last_rate / rate:.2f}" if last_rate else ""]
+    rates = [f"{rate:.2e}", f"{share:.1%}", f"{last_rate / rate:.2f}" if last_rate else "", output]
     show(name, [*labels, *times, f"{1 - solve / measured.seconds:.0%}", measured.peak_bytes >> 20, *rates])
 
 
@@ -142,7 +157,11 @@ def survey(
         solve = summary["seconds"]["solve"]
         rate = job.work(summary) / solve
         ceiling = bandwidth(device, threads) / job.least_bytes if job.least_bytes else tight_loop() * threads
-        show_row(name, [scale, through, device], measured, solve, rate, rate / ceiling, last_rate)
+        output = ""
+        if measured.written_bytes > 16 << 20:
+            least = min(plain_write_seconds(measured.written_bytes, folder) for _ in range(runs))
+            output = f"{least / summary['seconds']['output']:.0%}"
+        show_row(name, [scale, through, device], measured, solve, rate, rate / ceiling, last_rate, output)
         last_rate = rate
 
 
