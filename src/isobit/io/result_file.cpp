@@ -6,6 +6,7 @@
 #include <map>
 
 #include "isobit/io/arrays/array_file.hpp"
+#include "isobit/io/arrays/largest_box.hpp"
 #include "isobit/io/hdf5_output.hpp"
 
 namespace isobit {
@@ -133,19 +134,7 @@ class ResultFile::Writer : Hdf5Output {
 
   // Writes the largest box that starts at the next value and holds `count` values at most. Returns its size.
   hsize_t write_box(Dataset& dataset, hid_t type, const void* values, hsize_t count) const {
-    std::vector<hsize_t> corner(dataset.shape.size());
-    std::vector<hsize_t> box(dataset.shape.size(), 1);
-    hsize_t position = dataset.written;
-    hsize_t size = 1;
-    bool whole_so_far = true;
-    for (std::size_t axis = box.size(); axis-- > 0;) {
-      corner[axis] = position % dataset.shape[axis];
-      position /= dataset.shape[axis];
-      if (!whole_so_far) continue;
-      box[axis] = std::min(dataset.shape[axis] - corner[axis], count / size);
-      size *= box[axis];
-      whole_so_far = box[axis] == dataset.shape[axis];
-    }
+    const auto [corner, box, size] = largest_box(dataset.shape, dataset.written, count);
     const Hdf5Handle selection = space(dataset.shape);
     check(H5Sselect_hyperslab(selection, H5S_SELECT_SET, corner.data(), nullptr, box.data(), nullptr));
     check(H5Dwrite(dataset.handle, type, space(box), selection, H5P_DEFAULT, values));

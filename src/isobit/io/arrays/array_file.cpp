@@ -11,6 +11,7 @@
 
 #include "isobit/compute/errors.hpp"
 #include "isobit/io/arrays/formats.hpp"
+#include "isobit/io/arrays/largest_box.hpp"
 
 namespace isobit {
 namespace {
@@ -96,20 +97,10 @@ Elements ArrayFile::read_range(const ArrayInfo& array, std::int64_t first, std::
   if (first < 0 || count < 0 || first + count > array.size())
     throw std::out_of_range("a range outside " + array.name);
   if (count == 0) return arrays::make_elements(array.type.kind, 0);
-  // The largest box that starts the range, and then the rest.
-  Shape corner(array.shape.size());
-  Shape size(array.shape.size(), 1);
-  std::int64_t position = first;
-  bool whole_so_far = true;
-  for (std::size_t axis = size.size(); axis-- > 0;) {
-    corner[axis] = position % array.shape[axis];
-    position /= array.shape[axis];
-    if (whole_so_far) size[axis] = std::min(array.shape[axis] - corner[axis], count / volume(size));
-    whole_so_far = whole_so_far && size[axis] == array.shape[axis];
-  }
+  const auto [corner, size, done] = largest_box(array.shape, first, count);
   Elements elements = read(array, corner, size);
-  if (volume(size) == count) return elements;
-  const Elements rest = read_range(array, first + volume(size), count - volume(size));
+  if (done == count) return elements;
+  const Elements rest = read_range(array, first + done, count - done);
   std::visit(
       [&]<class Values>(Values& values) {
         values.insert(values.end(), std::get<Values>(rest).begin(), std::get<Values>(rest).end());
