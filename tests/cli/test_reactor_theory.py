@@ -167,6 +167,48 @@ def test_harsh_cores_match_scipy(tmp_path, seed):
     assert solve(tmp_path, core)["k_eff"] == pytest.approx(k_eff, rel=3e-6)
 
 
+# By cause: fuel that is thin across its nodes; an island of one cell; cells that run away; currents that
+# swing; coarse levels that mislead; and nodes that must be halved.
+HARDEST_FOR_NODES = [70, 142, 554, 81, 830, 65, 1254, 353]
+
+
+@pytest.mark.parametrize(
+    "seed", [*HARDEST_FOR_NODES, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(100))]
+)
+def test_the_nodal_method_solves_harsh_cores(tmp_path, seed):
+    core = harsh_core(seed)
+    summary, arrays = solve_with_arrays(tmp_path, core, "run.method=nodal")
+    assert abs(summary["balance"]["residual"]) < 1e-5
+    assert arrays["flux"].min() >= 0
+    if seed in HARDEST_FOR_NODES:
+        fine = solve(tmp_path, core, "geometry.mesh=0.4")
+        assert summary["k_eff"] == pytest.approx(fine["k_eff"], rel=0.015)
+
+
+def test_nodes_are_halved_with_a_warning_where_they_do_not_converge(tmp_path):
+    core = harsh_core(1320)
+    done = call("run", write(tmp_path, core), "--set", "run.method=nodal", "--json", "-o", tmp_path / "out")
+    assert "each cell was cut in" in done.stderr
+    assert max(json.loads(done.stdout)["mesh"][:2]) <= core["geometry"]["mesh"] / 2
+
+
+@pytest.mark.parametrize(
+    ("geometry", "buckling", "error"),
+    [
+        ({"kind": "slab", "x": [90], "mesh": 90}, (math.pi / 90) ** 2, 1e-5),
+        (
+            {"kind": "xy", "x": [600], "y": [30], "mesh": [50, 5]},
+            (math.pi / 600) ** 2 + (math.pi / 30) ** 2,
+            0.003,
+        ),
+    ],
+)
+def test_nodes_may_be_wider_than_the_flux_bends(tmp_path, geometry, buckling, error):
+    summary = solve(tmp_path, case({**geometry, "map": "F"}, {"default": "zero-flux"}))
+    assert summary["k_eff"] == pytest.approx(bare_k(buckling), rel=error)
+    assert summary["mesh"] == np.atleast_1d(geometry["mesh"]).tolist()
+
+
 @pytest.mark.parametrize("method", METHODS)
 def test_islands_do_not_feel_each_other(tmp_path, method):
     materials = {"F": FUEL, "G": FUEL | {"absorption": [0.01, 0.09]}, "S": WATER | {"source": [1, 0]}}

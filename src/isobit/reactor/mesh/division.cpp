@@ -134,6 +134,11 @@ bool is_uniform(const Model& model, int axis) {
   return !reversed;
 }
 
+int varying_axes(const Model& model) {
+  return static_cast<int>(
+      std::ranges::count_if(std::array{0, 1, 2}, [&](int axis) { return !is_uniform(model, axis); }));
+}
+
 double shortest_migration_length(const Model& model) {
   std::vector<bool> used(model.materials.size());
   for (const int material : model.geometry.materials) {

@@ -55,6 +55,8 @@ double count_cells(const Model& model, const Division& division);
 
 /// Whether the flux is the same all along an axis, so that its cells do not matter.
 bool is_uniform(const Model& model, int axis);
+/// The number of axes along which the flux can vary.
+int varying_axes(const Model& model);
 
 /// The same division with half or twice the cells along an axis. Axis 0 stands for a hexagon's cuts.
 Division halved(Division division, int axis);

@@ -4,7 +4,6 @@
 #include "isobit/reactor/nodal/triangle_kernels.hpp"
 #include "isobit/reactor/solve/finite_differences.hpp"
 #include "isobit/reactor/solve/launch_cells.hpp"
-
 namespace isobit::reactor {
 
 template <template <int> class Kernel, class... Arguments>
@@ -33,8 +32,9 @@ void Nodal::follow(const Mesh& mesh, bool same_kinds, double source_scale) {
 }
 
 NodalView Nodal::view() {
-  return {level_.view(), uncoupled_.view(), table_.nodes(), table_.responses(), table_.faces(),
-          shape_,        leakages_.data(),  shared_.data(), surfaces_.data()};
+  return {level_.view(),  uncoupled_.view(), table_.nodes(), table_.responses(),
+          table_.faces(), table_.excesses(), shape_,         leakages_.data(),
+          shared_.data(), surfaces_.data()};
 }
 
 double Nodal::update_rows(double lambda, double allowed) {

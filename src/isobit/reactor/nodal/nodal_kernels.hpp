@@ -13,8 +13,8 @@ struct TransverseLeakage {
 
   ISOBIT_INLINE void operator()(int cell, int layer) const {
     const NodalCell<N> own{view, cell, layer};
-    const double per_volume = own.node().per_volume;
-    if (per_volume == 0) return;
+    const Node& node = own.node();
+    if (node.per_volume == 0) return;
     const Row<N> row = own.bare();
     const double* flux = own.flux();
     const double births = lambda * row.births(flux);
@@ -22,11 +22,14 @@ struct TransverseLeakage {
       // The block holds the losses as if they were gains.
       auto net = g.of(row.source()) + births * g.of(row.spectrum()) - 2.0 * (row.diagonal(g) * g.of(flux));
       for (int from = 0; from < row.groups(); ++from) net += flux[from] * g.of(row.block(from));
-      for (int axis = 0; axis < view.shape.axes; ++axis)
-        g.set(own.transverse(axis), per_volume * (net - own.flow(row, axis, g)));
+      const auto keep = [&](int axis, const decltype(net)& rest) {
+        const double excess = view.excesses[node.axes[axis].response] * births;
+        g.set(own.transverse(axis), node.per_volume * (rest - excess * g.of(row.spectrum())));
+      };
+      for (int axis = 0; axis < view.shape.axes; ++axis) keep(axis, net - own.flow(row, axis, g));
       if (view.shape.tilts == 0) return;
       for (int side = 0; side < kTriangleSides; ++side) net = net - own.flow(row, 1 + side, g);
-      g.set(own.transverse(1), per_volume * net);
+      keep(1, net);
     });
   }
 };

@@ -60,6 +60,8 @@ struct NodalView {
   const double* responses;
   /// [face][from][2][to]: the current for a unit of either node's surface flux.
   const double* faces;
+  /// By response: the share of the fission that it leaves out.
+  const double* excesses;
   NodalShape shape;
   // By cell, then as in NodalShape, then by group.
   double* leakages;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "isobit/reactor/nodal/triangle_modes.hpp"
@@ -34,6 +35,17 @@ int fraction_depth(const Material& material, double distance) {
 }
 
 }  // namespace
+
+double excess_fission(const Material& material, double distance, double lambda, double phase) {
+  if (!material.fissions()) return 0;
+  Matrix losses = material.losses(0);
+  for (int g = 0; g < losses.size(); ++g)
+    losses(g, g) += material.diffusion[g] * (phase / distance) * (phase / distance);
+  std::vector<double> flux = material.chi;
+  std::move(losses).solve(flux);
+  const double gain = lambda * std::inner_product(flux.begin(), flux.end(), material.nu_fission.begin(), 0.0);
+  return gain > 1 ? 1 - 1 / gain : 0;
+}
 
 // All follows from the tails c(n) = 1 / (n + X c(n + 2)) of the continued fraction of tanh(sqrt X) / sqrt X.
 // That needs no eigenvectors and no division by X, which is singular in a void or a just critical material.

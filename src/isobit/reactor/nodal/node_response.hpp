@@ -15,6 +15,10 @@ struct NodeResponse {
   std::array<Matrix, 3> shapes;
 };
 
+/// The share of the fission that a node's response leaves out, so that the flux in it bends by no more than
+/// `phase` radians over `distance`.
+double excess_fission(const Material& material, double distance, double lambda, double phase);
+
 /// Exact along an axis, `distance` either side of the centre. The shapes are the leakage along the axis, and
 /// the slope and the curvature of the leakage across it.
 NodeResponse line_response(const Material& material, double distance, double lambda);

@@ -11,9 +11,7 @@ ResponseTable::ResponseTable(const Device& device, const Mesh& mesh)
 
 void ResponseTable::follow(bool same_kinds) {
   known_ = {};
-  if (same_kinds) return;
-  responses_.find_nodes();
-  nodes_ = Buffer<Node>(nodes_.device(), responses_.nodes());
+  if (responses_.follow(same_kinds)) nodes_ = Buffer<Node>(nodes_.device(), responses_.nodes());
 }
 
 double ResponseTable::update(double lambda, double allowed) {

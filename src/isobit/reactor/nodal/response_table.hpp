@@ -20,11 +20,14 @@ class ResponseTable {
 
   const Node* nodes() const { return nodes_.data(); }
   const double* responses() const { return matrices_.data(); }
-  const double* faces() const {
-    return matrices_.size() == 0 ? nullptr : responses() + responses_.first_face();
-  }
+  const double* faces() const { return part(responses_.first_face()); }
+  const double* excesses() const { return part(responses_.first_excess()); }
 
  private:
+  const double* part(std::size_t first) const {
+    return first < matrices_.size() ? responses() + first : nullptr;
+  }
+
   struct Evaluation {
     double lambda = 0;
     std::vector<double> matrices;

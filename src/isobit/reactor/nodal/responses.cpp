@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numbers>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
 #include "isobit/compute/tasks.hpp"
@@ -16,22 +18,60 @@ bool reflects(const Mesh& mesh, const Side& side) {
   return side.neighbour_material == kNone && std::ranges::max(ratio) == 0;
 }
 
-// A mirror supplies the node beyond it. At any other boundary the fit is a line through the two nodes that
-// exist.
-void fit_quadratic(const Mesh& mesh, const Side& lower, const Side& upper, NodeAxis& axis) {
-  const bool has_lower = lower.neighbour_material != kNone;
-  const bool has_upper = upper.neighbour_material != kNone;
+constexpr double kContrast = 4;
+
+// How far a side's neighbour tells the shape of the leakage across a node, from 0 to 1. Leakage follows the
+// diffusion coefficient, so one that is far larger tells nothing.
+double trust(const Mesh& mesh, int material, const Side& side) {
+  if (side.neighbour_material == kNone) return 0;
+  double ratio = 0;
+  for (int g = 0; g < mesh.model().groups; ++g) {
+    ratio = std::max(ratio, mesh.materials()[side.neighbour_material].diffusion[g] /
+                                mesh.materials()[material].diffusion[g]);
+  }
+  return std::clamp(2 - ratio / kContrast, 0.0, 1.0);
+}
+
+bool has_contrast(const Mesh& mesh) {
+  for (int g = 0; g < mesh.model().groups; ++g) {
+    const auto [least, most] =
+        std::ranges::minmax(mesh.materials() | std::views::transform([g](const Material& material) {
+                              return material.diffusion[g];
+                            }));
+    if (most > kContrast * least) return true;
+  }
+  return false;
+}
+
+// Adds `weight` times the fit through the neighbours that it has. A mirror supplies the node beyond it.
+// Otherwise the fit is a line through two nodes.
+void add_fit(const Mesh& mesh, const Side& lower, const Side& upper, bool has_lower, bool has_upper,
+             double weight, NodeAxis& axis) {
+  if (weight == 0) return;
   const double below = has_lower ? lower.neighbour_distance / lower.distance : 1;
   const double above = has_upper ? upper.neighbour_distance / upper.distance : 1;
   if ((has_lower || reflects(mesh, lower)) && (has_upper || reflects(mesh, upper))) {
     const double common = 2 * (below + above + 1);
-    axis.curvature[0] = has_lower ? 1 / (common * (below + 1)) : 0;
-    axis.curvature[1] = has_upper ? 1 / (common * (above + 1)) : 0;
-    axis.slope[0] = -(2 * above + 1) * axis.curvature[0];
-    axis.slope[1] = (2 * below + 1) * axis.curvature[1];
+    const double bends[2] = {has_lower ? weight / (common * (below + 1)) : 0,
+                             has_upper ? weight / (common * (above + 1)) : 0};
+    axis.curvature[0] += bends[0];
+    axis.curvature[1] += bends[1];
+    axis.slope[0] -= (2 * above + 1) * bends[0];
+    axis.slope[1] += (2 * below + 1) * bends[1];
   } else {
-    axis.slope[0] = has_lower ? -1 / (below + 1) : 0;
-    axis.slope[1] = has_upper ? 1 / (above + 1) : 0;
+    axis.slope[0] -= has_lower ? weight / (below + 1) : 0;
+    axis.slope[1] += has_upper ? weight / (above + 1) : 0;
+  }
+}
+
+void fit_quadratic(const Mesh& mesh, int material, const Side& lower, const Side& upper, NodeAxis& axis) {
+  const double below = trust(mesh, material, lower);
+  const double above = trust(mesh, material, upper);
+  for (const bool has_lower : {true, false}) {
+    for (const bool has_upper : {true, false}) {
+      add_fit(mesh, lower, upper, has_lower, has_upper,
+              (has_lower ? below : 1 - below) * (has_upper ? above : 1 - above), axis);
+    }
   }
 }
 
@@ -75,7 +115,21 @@ int Responses::joint_number(const Cell& cell, const Side& side, Form form) {
   return joint_numbers_.number(std::bit_cast<std::array<int, 5>>(joint), [&] { joints_.push_back(joint); });
 }
 
+// Across one axis alone the equation is exact, and its flux cannot bend by more than a quarter of a wave.
+// Otherwise a node can bend further along one axis than its response allows, which has a pole there.
+Responses::Responses(const Mesh& mesh)
+    : mesh_(mesh), most_phase_(varying_axes(mesh.model()) > 1 ? 1 : (1 - 1e-6) * std::numbers::pi / 2) {
+  find_nodes();
+}
+
+bool Responses::follow(bool same_kinds) {
+  if (same_kinds && !has_contrast_ && !has_contrast(mesh_)) return false;
+  find_nodes();
+  return true;
+}
+
 void Responses::find_nodes() {
+  has_contrast_ = has_contrast(mesh_);
   nodes_.assign(mesh_.kinds(), {});
   for (Slab& slab : slabs_) slab.is_used = false;
   joints_.clear();
@@ -101,7 +155,7 @@ void Responses::find_nodes() {
     }
     for (int axis = 0; axis < shape.axes; ++axis) {
       node.axes[axis].response = joints_[node.sides[2 * axis].face].slab;
-      fit_quadratic(mesh_, cell.sides[2 * axis], cell.sides[2 * axis + 1], node.axes[axis]);
+      fit_quadratic(mesh_, cell.material, cell.sides[2 * axis], cell.sides[2 * axis + 1], node.axes[axis]);
     }
     if (shape.tilts == 0) continue;
     node.axes[1].response = joints_[node.sides[2].face].slab;
@@ -110,11 +164,12 @@ void Responses::find_nodes() {
 }
 
 std::vector<double> Responses::evaluate(const Device& host, double lambda) {
-  std::vector<double> table(first_face() + 2 * joints_.size() * matrix_size());
+  std::vector<double> table(first_excess() + slabs_.size());
   const bool worth_threads = first_face() * mesh_.model().groups > 20'000;
   const Device device = Device::cpu(worth_threads ? host.threads() : 1);
   for_each_task(device, std::ssize(slabs_), [&](std::int64_t index, int) {
     if (slabs_[index].is_used) evaluate_slab(slabs_[index], lambda, &table[3 * index * matrix_size()]);
+    table[first_excess() + index] = slabs_[index].excess;
   });
   for_each_task(device, std::ssize(joints_), [&](std::int64_t index, int) {
     evaluate_joint(joints_[index], &table[first_face() + 2 * index * matrix_size()]);
@@ -141,6 +196,8 @@ void Responses::evaluate_slab(Slab& slab, double lambda, double* matrices) const
   if (losses != slab.losses || material.diffusion != slab.diffusion) {
     slab.diffusion = material.diffusion;
     slab.losses = std::move(losses);
+    slab.excess = excess_fission(material, slab.distance, lambda, most_phase_);
+    lambda *= 1 - slab.excess;
     slab.response = slab.form == Form::kLine ? line_response(material, slab.distance, lambda)
                                              : triangle_response(material, slab.distance, lambda,
                                                                  slab.form == Form::kTriangleTilt);

@@ -38,7 +38,11 @@ History Anderson::view(Part& part) const {
   History history{.values = part.field->data(),
                   .inputs = part.inputs.data(),
                   .layer_size = part.field->layer_size(),
-                  .relative = &part == parts_.data() ? 1.0 : 0.0};
+                  .relative = &part == parts_.data() ? 1.0 : 0.0,
+                  .faint = faint_,
+                  .flux = parts_[0].field->data(),
+                  .groups = level_.shape().groups,
+                  .per_cell = static_cast<int>(part.field->layer_size() / level_.extent().x)};
   for (int slot = 0; slot < kHistory; ++slot) {
     history.changes[slot] = part.changes[slot].data();
     history.offsets[slot] = part.offsets[slot].data();
@@ -88,7 +92,7 @@ std::vector<double> Anderson::weights() const {
   return weights;
 }
 
-void Anderson::mix(double& lambda) {
+void Anderson::mix(double& lambda, double damping) {
   // Steps that change the flux this much are too far from linear to learn from.
   constexpr double kLargestLinearChange = 0.2;
   const bool linear = mean_change() < kLargestLinearChange;
@@ -98,7 +102,7 @@ void Anderson::mix(double& lambda) {
   }
   const std::vector<double> shares = weights();
   for (Part& part : parts_) {
-    Mix kernel{view(part)};
+    Mix kernel{.history = view(part), .damping = damping};
     std::ranges::copy(shares, kernel.weights);
     launch(level_.device(), extent_of(*part.field), kernel);
     age(part.changes);

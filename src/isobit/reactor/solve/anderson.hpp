@@ -20,6 +20,13 @@ class Anderson {
   /// Forgets the earlier steps alone, for an iteration that has changed.
   void forget() { filled_ = 0; }
 
+  /// From now on, changes in all fields count for little where the flux is below this.
+  void overlook(double faint) {
+    faint_ = faint;
+    filled_ = 0;
+    amplification_ = 1;
+  }
+
   /// Relative errors; the flux's in the cell and group where it is largest.
   struct Errors {
     double flux;
@@ -31,8 +38,9 @@ class Anderson {
   Errors assess(double eigenvalue_change, double flux_tolerance);
   /// The root mean square of that step's relative changes.
   double mean_change() const;
-  /// Replaces that output, and its eigenvalue, by the best mix with earlier ones.
-  void mix(double& lambda);
+  /// Replaces that output, and its eigenvalue, by the best mix with earlier ones. Of the change that this
+  /// makes to the fields, the share `damping` is left out.
+  void mix(double& lambda, double damping = 0);
 
  private:
   struct Part {
@@ -53,6 +61,7 @@ class Anderson {
   std::array<double, kHistory> lambdas_{};
   Overlaps latest_;
   double amplification_ = 1;
+  double faint_ = 0;
 };
 
 }  // namespace isobit::reactor

@@ -19,6 +19,17 @@ struct History {
   std::int64_t layer_size;
   /// 1 for fluxes, whose changes are relative, like differences of logarithms; otherwise 0.
   double relative;
+  /// Unless it is 0: the flux below which changes count for less and less.
+  double faint;
+  const double* flux;
+  int groups;
+  int per_cell;
+
+  ISOBIT_INLINE double heed(std::int64_t index) const {
+    if (faint == 0) return 1;
+    const double own = flux[index / per_cell * groups + index % groups];
+    return own / (own + faint);
+  }
 
   ISOBIT_INLINE double change(std::int64_t index) const {
     const double sum = values[index] + inputs[index];
@@ -47,9 +58,11 @@ struct Compare {
     const std::int64_t index = layer * history.layer_size + i;
     const double change = history.change(index);
     const double step = change - history.offsets[0][index];
-    Overlaps terms{.square = change * change, .step_square = step * step};
+    const double heed = history.heed(index);
+    const double heeded = heed * heed * change;
+    Overlaps terms{.square = heeded * change, .step_square = heed * heed * step * step};
     for (int slot = 0; slot < kHistory; ++slot)
-      terms.with_earlier[slot] = change * history.changes[slot][index];
+      terms.with_earlier[slot] = heeded * history.changes[slot][index];
     return terms;
   }
 };
@@ -58,7 +71,8 @@ struct LargestChange {
   History history;
 
   ISOBIT_INLINE Largest operator()(int i, int layer, int) const {
-    const double change = history.change(layer * history.layer_size + i);
+    const std::int64_t index = layer * history.layer_size + i;
+    const double change = history.heed(index) * history.change(index);
     return {change < 0 ? -change : change};
   }
 };
@@ -67,6 +81,8 @@ struct LargestChange {
 struct Mix {
   History history;
   double weights[kHistory];
+  /// The share of the mixed change that is taken back.
+  double damping;
 
   ISOBIT_INLINE void operator()(int i, int layer, int) const {
     const std::int64_t index = layer * history.layer_size + i;
@@ -74,6 +90,12 @@ struct Mix {
     double step = 0;
     for (int slot = 0; slot < kHistory; ++slot)
       step += weights[slot] * (history.offsets[slot][index] - change);
+    if (damping > 0) {
+      double mixed = change;
+      for (int slot = 0; slot < kHistory; ++slot)
+        mixed += weights[slot] * (history.changes[slot][index] - change);
+      step -= damping * mixed;
+    }
     // A relative step of 2 would be an infinite factor.
     step = step > 1.8 ? 1.8 : step;
     step = step < -1.8 ? -1.8 : step;

@@ -23,6 +23,8 @@ struct Flux {
   /// The neutrons that leave through the boundary, for the nodal method.
   double nodal_escape = 0;
   int iterations = 0;
+  /// The share of the mean flux below which it has not converged, if there is one to tell of.
+  double unsettled_below = 0;
 
   bool is_nodal() const { return leakages.layer_size() > 0; }
 };

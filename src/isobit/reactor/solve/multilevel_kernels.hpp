@@ -23,7 +23,8 @@ struct Smooth {
     row.each(
         [&](auto g) { flux.set(g, level.inflow(row, cell, layer, g) + level.source(row, cell, layer, g)); });
     row.solve(flux);
-    const double first = row.total([&](auto g) { return g.of(row.production()) * flux.get(g); });
+    const double first =
+        kLeastBirths + row.total([&](auto g) { return g.of(row.production()) * flux.get(g); });
     const double births =
         gain > kSafeGain ? held_births(lambda * first, gain, old_births) : lambda / (1 - gain) * first;
     row.sync();
@@ -33,10 +34,18 @@ struct Smooth {
   }
 
   static constexpr double kSafeGain = 0.8;
+  // An island within one cell gets no inflow, and would lose its spectrum to the flux's floor.
+  static constexpr double kLeastBirths = 1e-60;
 
   // The generations within a cell that is nearly critical by itself would run away while lambda is still
   // wrong, so a part of its gain acts on the old births.
   ISOBIT_INLINE static double held_births(double first, double gain, double old_births) {
+    // No cell is supercritical by itself at the true lambda.
+    if (gain > 1) {
+      first /= gain;
+      old_births /= gain;
+      gain = 1;
+    }
     double margin = 0.5 * first / old_births;
     margin = margin < 1e-3 ? 1e-3 : margin;
     margin = margin < 1 - kSafeGain ? margin : 1 - kSafeGain;

@@ -85,8 +85,8 @@ bool FluxJob::step() {
   } catch (const NotConverged&) {
     if (failure_) std::rethrow_exception(failure_);
     // Coarse levels mislead where a few cells are nearly critical by themselves. SOR has none.
-    const bool tries_sor = !method_.nodal && !method_.sor;
-    if (!may_start_afresh_ && !tries_sor) throw;
+    if (method_.sor) throw;
+    const bool tries_sor = !may_start_afresh_;
     if (tries_sor) failure_ = std::current_exception();
     begin(nullptr, tries_sor);
   }

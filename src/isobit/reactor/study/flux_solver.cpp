@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 #include "isobit/arithmetic/elementary.hpp"
 #include "isobit/compute/errors.hpp"
@@ -130,7 +131,18 @@ void FluxSolver::step() {
   }
   watch_for_swings();
   watch_for_overshoots((goal_.lambda - lambda) / (goal_.lambda + lambda));
-  anderson_->mix(goal_.lambda);
+  if (nodal_) watch_for_stalls();
+  anderson_->mix(goal_.lambda, damping_);
+  if (nodal_) watch_faint_flux();
+}
+
+// A node's currents can overshoot, and swing to and fro by more than mixing can learn from.
+void FluxSolver::watch_for_stalls() {
+  constexpr int kWatched = 20;
+  least_change_ = std::min(least_change_, anderson_->mean_change());
+  if (iterations_ % kWatched != 0) return;
+  if (least_change_ > 0.5 * earlier_change_) damping_ = 0.4;
+  earlier_change_ = std::exchange(least_change_, std::numeric_limits<double>::infinity());
 }
 
 // The coarsest level cannot tell which of two nearly separate cores with almost the same k_eff has more
@@ -138,7 +150,8 @@ void FluxSolver::step() {
 void FluxSolver::watch_for_swings() {
   const double change = anderson_->mean_change();
   if (goal_.swing > 30 * change && goal_.swing > 10 * method_.tolerance) iteration_->hold_back();
-  const bool grew = change > 0.9 * last_change_ && change > 0.05;
+  // Nodes go on changing where the flux is faint, which moves no power.
+  const bool grew = change > 0.9 * last_change_ && change > 0.05 && (!nodal_ || goal_.swing > 1e-3);
   last_change_ = change;
   if (!grew || ++swings_ < 2) return;
   swings_ = 0;
@@ -158,6 +171,16 @@ void FluxSolver::watch_for_overshoots(double step) {
   goal_.lag = std::min(0.5 + 0.5 * goal_.lag, 0.97);
 }
 
+// Beyond a corner in the flux's steep fall, the nodal equations have no positive solution. What takes its
+// place may never settle, and the flux there is too faint to move k_eff or any power. Leaving it out takes
+// time in every step, so most solves end before that begins.
+void FluxSolver::watch_faint_flux() {
+  if (iterations_ == 60) anderson_->overlook(1e-30);
+  if (iterations_ != 300 || method_.sor) return;
+  unsettled_below_ = 1e-8;
+  anderson_->overlook(unsettled_below_);
+}
+
 double FluxSolver::progress() const {
   return std::clamp(isobit::log(error_ + std::numeric_limits<double>::min()) / isobit::log(method_.tolerance),
                     0.0, 1.0);
@@ -173,7 +196,8 @@ Flux FluxSolver::take_result() {
           .lambda = goal_.lambda,
           .source_scale = source_scale_,
           .nodal_escape = escape,
-          .iterations = iterations_};
+          .iterations = iterations_,
+          .unsettled_below = unsettled_below_};
 }
 
 }  // namespace isobit::reactor

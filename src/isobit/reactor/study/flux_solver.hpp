@@ -37,6 +37,8 @@ class FluxSolver {
   bool update_precursors();
   void watch_for_swings();
   void watch_for_overshoots(double step);
+  void watch_for_stalls();
+  void watch_faint_flux();
 
   std::shared_ptr<const Mesh> mesh_;
   Method method_;
@@ -54,6 +56,11 @@ class FluxSolver {
   int swings_ = 0;
   double last_step_ = 0;
   int overshoots_ = 0;
+  /// The smallest changes in the iterations that are being watched, and in those before.
+  double least_change_ = 2;
+  double earlier_change_ = 0.02;
+  double damping_ = 0;
+  double unsettled_below_ = 0;
   bool converged_ = false;
 };
 

@@ -23,20 +23,39 @@ namespace {
                   last.at("mesh").items()[0].number(), errors));
 }
 
+Division with_half_widths(const Model& model, Division division) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!is_uniform(model, axis)) division = doubled(std::move(division), axis);
+  }
+  return division;
+}
+
 }  // namespace
 
-int varying_axes(const Model& model) {
-  return static_cast<int>(
-      std::ranges::count_if(std::array{0, 1, 2}, [&](int axis) { return !is_uniform(model, axis); }));
+Division MeshChoice::division_of(const Model& model) const {
+  Division division = divide(model, request_, task_.method.nodal);
+  for (int count = 0; count < halvings_; ++count) division = with_half_widths(model, std::move(division));
+  return division;
 }
 
 bool MeshChoice::may_retry() const {
-  return refinements_ < 2 && task_.method.nodal && request_.is_open() && task_.method.max_iterations >= 100;
+  constexpr int kMostHalvings = 3;
+  if (!task_.method.nodal || task_.method.max_iterations < 100 || halvings_ == kMostHalvings) return false;
+  const Model& model = task_.model;
+  return varying_axes(model) > 0 &&
+         is_choosable(model, with_half_widths(model, division_of(model)), task_.method);
 }
 
 void MeshChoice::retry() {
-  ++refinements_;
-  request_.scale /= 2;
+  ++halvings_;
+  coarser_cells_ = 0;
+}
+
+std::vector<std::string> MeshChoice::warnings() const {
+  if (halvings_ == 0 || request_.is_open()) return {};
+  return {fmt::format(
+      "the nodal method did not converge on the given mesh, so each cell was cut in {} along each axis",
+      1 << halvings_)};
 }
 
 bool MeshChoice::refine_for(Findings& findings) {

@@ -9,11 +9,12 @@ class MeshChoice {
  public:
   explicit MeshChoice(const Task& task) : task_(task), request_(task.mesh) {}
 
-  Division division_of(const Model& model) const { return divide(model, request_, task_.method.nodal); }
+  Division division_of(const Model& model) const;
 
-  /// Nodes that are too wide can keep the nodal method from converging, and the first mesh is only a guess.
+  /// Nodes that are too wide can keep the nodal method from converging. A retry halves them.
   bool may_retry() const;
   void retry();
+  std::vector<std::string> warnings() const;
 
   /// Corrects the error of the latest mesh by the order that the refinements have shown. Returns whether it
   /// has chosen a finer mesh, and throws RunError if one is needed but too large.
@@ -27,12 +28,10 @@ class MeshChoice {
   const Task& task_;
   MeshRequest request_;
   int refinements_ = 0;
+  int halvings_ = 0;
   /// Of the mesh that was last refined.
   double coarser_cells_ = 0;
   ErrorEstimate coarser_error_;
 };
-
-/// The number of axes along which the flux can vary.
-int varying_axes(const Model& model);
 
 }  // namespace isobit::reactor

@@ -53,20 +53,17 @@ void Study::solve(Model model, Division division, const Method& method, bool has
   job_ = std::make_unique<FluxJob>(device_, std::move(mesh), method, has_source, start);
   then_ = std::move(then);
   otherwise_ = nullptr;
-  if (findings_.solves > 0 || !meshes_.may_retry()) return;
-  otherwise_ = [this] {
-    meshes_.retry();
-    solve_state(task_.search ? task_.search->start : 0);
-  };
 }
 
 void Study::advance(Recorder& /*recorder*/) {
   try {
     if (!job_->step()) return;
   } catch (const NotConverged&) {
-    if (!otherwise_) throw;
+    if (!otherwise_ && !meshes_.may_retry()) throw;
     job_.reset();
-    return std::exchange(otherwise_, nullptr)();
+    if (otherwise_) return std::exchange(otherwise_, nullptr)();
+    meshes_.retry();
+    return solve_state(task_.search ? task_.search->start : 0);
   }
   Flux flux = job_->take_result();
   sweeps_ += job_->sweeps();
@@ -248,10 +245,19 @@ std::vector<std::string> Study::warnings() const {
   // Less is what interpolating any flow to the faces leaves.
   constexpr double kWorthTelling = 1e-3;
   const double correction = findings_.shown().flow.correction;
-  if (correction < kWorthTelling) return {};
-  return {
-      fmt::format("the flow was changed by {:.2g} % so that it keeps its volume and stays within the walls",
-                  100 * correction)};
+  std::vector<std::string> warnings = meshes_.warnings();
+  if (const double faint = findings_.shown().unsettled_below; faint > 0) {
+    warnings.push_back(
+        fmt::format("the nodal flux may not have converged where it is below about {:g} of its mean; "
+                    "finite differences solve for those values too",
+                    faint));
+  }
+  if (correction >= kWorthTelling) {
+    warnings.push_back(
+        fmt::format("the flow was changed by {:.2g} % so that it keeps its volume and stays within the walls",
+                    100 * correction));
+  }
+  return warnings;
 }
 
 Value Study::schedule() const {

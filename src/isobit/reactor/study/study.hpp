@@ -52,7 +52,7 @@ class Study : public Solver {
   Findings findings_;
   std::unique_ptr<FluxJob> job_;
   Then then_;
-  /// What follows if the solve does not converge. Without it, the run fails.
+  /// What follows if the solve does not converge. Without it, all starts again with narrower nodes, or fails.
   std::function<void()> otherwise_;
   std::int64_t sweeps_ = 0;
 };
