@@ -9,6 +9,8 @@
 namespace isobit::advection {
 
 ISOBIT_INLINE int wrapped(int index, int period) {
+  // A GPU is slow to divide, and one lap is nearly always enough.
+  index += index < 0 ? period : (index < period ? 0 : -period);
   if (index >= 0 && index < period) return index;
   index %= period;
   return index < 0 ? index + period : index;

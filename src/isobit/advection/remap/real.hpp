@@ -122,6 +122,9 @@ ISOBIT_INLINE Real clamped(Real value, Real low, Real high) {
   return lesser(high, greater(low, value));
 }
 
+template <class Remap, class Real = double>
+using CutOf = typename Remap::template Cut<Real>;
+
 /// Neighbouring values along a line.
 template <class Real, int kCount>
 struct Window {

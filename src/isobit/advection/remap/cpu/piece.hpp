@@ -48,9 +48,6 @@ struct Piece {
   }
 };
 
-template <class Remap, class Real>
-using CutOf = typename Remap::template Cut<Real>;
-
 template <class Remap>
 inline constexpr int kMembersOf = sizeof(CutOf<Remap, double>) / sizeof(double);
 

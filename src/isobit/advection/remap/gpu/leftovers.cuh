@@ -11,8 +11,6 @@ namespace isobit::advection {
 inline constexpr int kThreads = 128;
 
 template <class Remap>
-using CutOf = typename Remap::template Cut<double>;
-template <class Remap>
 constexpr int kMargin = margin_of(Remap::kWindow);
 
 // The cells of a line that the first kernel tries.
@@ -23,6 +21,11 @@ __host__ __device__ int inner_begin(const Lines& lines) {
 template <class Remap>
 __host__ __device__ int inner_end(const Lines& lines) {
   return lines.count - std::max(margin_of(Remap::kWindow), lines.skipped[1]);
+}
+
+template <class Remap>
+__host__ __device__ bool has_inner(const Lines& lines) {
+  return inner_begin<Remap>(lines) < inner_end<Remap>(lines);
 }
 
 // Cells left for the second kernel, in several lists so that their counters are not fought over.
@@ -52,13 +55,15 @@ struct Run {
   int last;
 };
 
+// The lower margins come first. Where two meet, the lower one takes the whole line.
 template <class Remap>
 __device__ Run margin_run(const Lines& lines, std::int64_t number) {
   const std::int64_t count = lines.plane().size();
   const Line line = numbered_line(lines, number < count ? number : number - count);
   const int end = lines.count - lines.skipped[1];
-  if (number < count) return {line, lines.skipped[0], min(inner_begin<Remap>(lines), end)};
-  return {line, max(inner_begin<Remap>(lines), inner_end<Remap>(lines)), end};
+  if (!has_inner<Remap>(lines)) return {line, lines.skipped[0], end};
+  if (number < count) return {line, lines.skipped[0], inner_begin<Remap>(lines)};
+  return {line, inner_end<Remap>(lines), end};
 }
 
 // Empty for a cell of a margin.
@@ -74,13 +79,16 @@ __device__ Run cell_run(const Lines& lines, std::int64_t index) {
           min(cell + 1, inner_end<Remap>(lines))};
 }
 
-// Out of line, so that it is compiled once.
 template <class Remap>
-__device__ __noinline__ bool update_run(const Remap& remap, Run run) {
+__device__ __forceinline__ bool update_run(const Remap& remap, const Run& run) {
+  if (run.first >= run.last) return true;
   CutOf<Remap> before{};
   CutOf<Remap> lower{};
   bool whole = true;
-  for (int face = run.first - 1; face <= run.last && run.first < run.last; ++face) {
+  // A line with ends has no face before its first.
+  const int first_face = run.first == 0 && !remap.sweep.lines.wraps ? 0 : run.first - 1;
+#pragma unroll 1
+  for (int face = first_face; face <= run.last; ++face) {
     const auto upper = cut_at(remap, Site(remap.sweep, run.line, face));
     if (face > run.first)
       whole &= update_at(remap, Site(remap.sweep, run.line, face - 1), before, lower, upper);
@@ -89,6 +97,9 @@ __device__ __noinline__ bool update_run(const Remap& remap, Run run) {
   }
   return whole;
 }
+
+// One loop takes the margins and then the cells, so that the scheme is compiled once and still in line. Out
+// of line, it could not read the remap as constants.
 template <class Remap>
 __global__ void __launch_bounds__(kThreads, 4)
     remap_leftovers(const __grid_constant__ Remap remap, const Leftovers leftovers) {
@@ -99,22 +110,18 @@ __global__ void __launch_bounds__(kThreads, 4)
   const bool takes_all =
       __syncthreads_or(count_of(threadIdx.x % Leftovers::kLists) > leftovers.capacity) != 0;
   const unsigned list = blockIdx.x % Leftovers::kLists;
-  const std::int64_t margins = 2 * lines.plane().size();
-  const std::int64_t threads = std::int64_t{gridDim.x} * kThreads;
-  const auto finish = [&](std::int64_t first, std::int64_t count, std::int64_t step, const auto& run_of) {
-    for (std::int64_t n = first; n < count; n += step) {
-      if (!update_run(remap, run_of(n))) *leftovers.folded = 1;
+#pragma unroll 1
+  for (int pass = 0; pass < 2; ++pass) {
+    const bool is_listed = pass == 1 && !takes_all;
+    const unsigned teams = is_listed ? Leftovers::kLists : 1;
+    const std::int64_t margins = (has_inner<Remap>(lines) ? 2 : 1) * lines.plane().size();
+    const std::int64_t count = pass == 0 ? margins : (takes_all ? lines.cells.size() : count_of(list));
+    for (std::int64_t n = blockIdx.x / teams * kThreads + threadIdx.x; n < count;
+         n += gridDim.x / teams * kThreads) {
+      const std::int64_t cell = is_listed ? leftovers.cells[list * leftovers.capacity + n] : n;
+      if (!update_run(remap, pass == 0 ? margin_run<Remap>(lines, n) : cell_run<Remap>(lines, cell)))
+        *leftovers.folded = 1;
     }
-  };
-  const std::int64_t thread = blockIdx.x * kThreads + threadIdx.x;
-  finish(thread, margins, threads, [&](std::int64_t n) { return margin_run<Remap>(lines, n); });
-  if (takes_all) {
-    finish(thread, lines.cells.size(), threads, [&](std::int64_t n) { return cell_run<Remap>(lines, n); });
-  } else {
-    finish(blockIdx.x / Leftovers::kLists * kThreads + threadIdx.x, count_of(list),
-           threads / Leftovers::kLists, [&](std::int64_t n) {
-             return cell_run<Remap>(lines, leftovers.cells[list * leftovers.capacity + n]);
-           });
   }
 }
 
