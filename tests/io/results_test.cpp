@@ -43,6 +43,7 @@ TEST(ResultFolder, DoesNotDependOnHowAnArrayIsCutOrWhenItIsWritten) {
     const ArrayLayout layout{"density", {{"time", layers}, {"y", rows}, {"x", 131}}};
     const ScratchFolder scratch;
     ResultFolder whole(scratch / "whole");
+    whole.hash_beside(Device::cpu(2));
     whole.array(layout, values);
     ResultFolder cut(scratch / "cut");
     cut.write_behind();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "isobit/compute/tasks.hpp"
 #include "isobit/io/csv.hpp"
 #include "isobit/io/json.hpp"
 #include "isobit/io/paraview/xdmf.hpp"
@@ -44,13 +45,15 @@ void ResultFolder::write_behind() {
 
 void ResultFolder::array(const ArrayLayout& layout, ArrayValues values) {
   const Stopwatch watch;
-  fingerprint_.array(layout, values);
-  if (array_writes_) {
-    const auto append = [this, layout](auto piece) { arrays_.append(layout, piece); };
-    std::visit([&](auto span) { add_copies(*array_writes_, span, append); }, values);
-  } else {
-    arrays_.append(layout, values);
-  }
+  constexpr std::size_t kBytesWorthThreads = std::size_t{256} << 10;
+  const std::size_t bytes = std::visit([](auto span) { return span.size_bytes(); }, values);
+  for_each_task(bytes < kBytesWorthThreads ? Device::cpu() : host_, 2,
+                [&](std::int64_t task, int /*worker*/) {
+                  if (task == 1) return fingerprint_.array(layout, values);
+                  if (!array_writes_) return arrays_.append(layout, values);
+                  const auto append = [this, layout](auto piece) { arrays_.append(layout, piece); };
+                  std::visit([&](auto span) { add_copies(*array_writes_, span, append); }, values);
+                });
   seconds_ += watch.seconds();
 }
 

@@ -7,6 +7,7 @@
 #include <set>
 #include <string>
 
+#include "isobit/compute/device.hpp"
 #include "isobit/io/array_parts.hpp"
 #include "isobit/io/checkpoint_file.hpp"
 #include "isobit/io/fingerprint.hpp"
@@ -22,6 +23,8 @@ class ResultFolder : public Recorder {
 
   /// From now on, arrays and checkpoints are written by threads of their own. It pays where cores are idle.
   void write_behind();
+  /// From now on, one of the device's host threads hashes a large array while another writes it.
+  void hash_beside(const Device& device) { host_ = device.host(); }
 
   void array(const ArrayLayout& layout, ArrayValues values) override;
   void table(const std::string& name, const std::vector<Column>& columns) override;
@@ -52,6 +55,7 @@ class ResultFolder : public Recorder {
   void stamp(const std::string& name);
   std::filesystem::path intact_copy(const std::string& name, const FileStamp& stamp) const;
 
+  Device host_ = Device::cpu();
   StagingFolder staging_;
   ArrayParts arrays_;
   Fingerprint fingerprint_;

@@ -33,7 +33,12 @@ void RunFolder::open(const Setting& root, const Plan& plan, const Device& device
   case_ = std::make_unique<CaseRecord>(root, plan);
   if (!ranks_.is_first()) return;
   if (!results_) results_.emplace(path_, use_);
-  if (device.is_gpu()) results_->write_behind();
+  // Not both, as threads that wait for the next array would hold up the one that writes behind.
+  if (device.is_gpu()) {
+    results_->write_behind();
+  } else {
+    results_->hash_beside(device);
+  }
   if (earlier_case_) {
     case_->note_inputs(root);
     case_->require_inputs_of(*earlier_case_, root);
