@@ -6,6 +6,8 @@ python bench/surface.py [gpu] [core] [threads] [ranks] [huge]      all but the l
 import os
 import subprocess
 import sys
+from collections.abc import Callable
+from statistics import median
 
 from harness import BUILD, EXAMPLES, has_gpu, print_row, run
 
@@ -59,13 +61,22 @@ def on_gpu() -> None:
     timed("3D hops with interactions", "phase_separation_3d", [1001, 1001, 5], 10)
 
 
+def print_ratio(title: str, speed: Callable[[], float], yardstick: Callable[[], float]) -> None:
+    """Of the medians of five runs each. They take turns, since a virtual core's speed drifts."""
+    own, other = map(median, zip(*((speed(), yardstick()) for _ in range(5)), strict=True))
+    print_row([title, f"{own / other:.3g} x", f"medians of {own:.3g} and {other:.3g} trials/s"])
+
+
+def textbook_speed() -> float:
+    done = subprocess.run([BUILD / "bench/surface/surface_textbook"], capture_output=True, check=True)
+    return float(done.stdout.split()[0])
+
+
 def on_one_core() -> None:
-    timed("ZGB exact", "zgb", [1024, 1024], 100, threads=1)
-    textbook = subprocess.run(
-        [BUILD / "bench/surface/surface_textbook"], capture_output=True, text=True, check=True
-    )
-    print_row(
-        ["a loop for ZGB alone, 1024 x 1024, t = 100", f"{float(textbook.stdout.split()[0]):.3g} trials/s"]
+    print_ratio(
+        "one core over a loop for ZGB alone",
+        lambda: timed("ZGB exact", "zgb", [1024, 1024], 100, threads=1),
+        textbook_speed,
     )
     timed("ZGB exact", "zgb", [50, 50], 5000, threads=1)
     timed("lattice gas with interactions", "lattice_gas", [1024, 1024], 30, threads=1)
@@ -76,10 +87,11 @@ def on_one_core() -> None:
 
 def on_threads() -> None:
     cores = len(os.sched_getaffinity(0))
-    one, many = (
-        timed("ZGB exact", "zgb", [8000, 8000], 3, "output.interval=3", threads=count) for count in (1, cores)
-    )
-    print_row([f"{cores} threads over one", f"{many / one:.1f} x"])
+
+    def speed(threads: int) -> float:
+        return timed("ZGB exact", "zgb", [8000, 8000], 3, "output.interval=3", threads=threads)
+
+    print_ratio(f"{cores} threads over one", lambda: speed(cores), lambda: speed(1))
 
 
 def on_ranks() -> None:
