@@ -1,5 +1,5 @@
-#include "isobit/compute/cuda_check.cuh"
 #include "isobit/compute/gpu_runtime.hpp"
+#include "isobit/compute/shared_memory.cuh"
 #include "isobit/surface/engines/gpu_kernels.hpp"
 #include "isobit/surface/tiles/block_stages.hpp"
 #include "isobit/surface/tiles/claim_rounds.hpp"
@@ -38,15 +38,20 @@ __device__ void close_window(const TileJob& job, const GpuArrays& arrays) {
   *arrays.pilot = pilot;
 }
 
-// These bounds leave a thread of a lean team 48 registers, and others 64.
-constexpr int kLeanTeam = 640;
+// A thread has 64 registers, or 48 in a lean kernel, which two such teams share.
 constexpr int kLargestTeam = 1024;
+constexpr int kLeanTeam = BoxClaims::kMostTeam;
 
-template <class Advance, bool kHoldsRules, bool kLean = kHoldsRules && Advance::kMostTeam == kLeanTeam>
+// Where a team's memory starts among the shared addresses: past what any card keeps for itself. As a constant
+// it becomes part of each instruction, while the start of an array would be added at each use.
+constexpr unsigned kTeamMemory = 1024;
+
+template <class Advance, bool kHoldsRules, bool kLean = false>
 __global__ void __launch_bounds__(kLean ? kLeanTeam : kLargestTeam, kLean ? 2 : 1)
     run_window(const __grid_constant__ TileJob job, const __grid_constant__ GpuArrays arrays) {
   extern __shared__ uint4 shared[];
-  auto* memory = reinterpret_cast<std::byte*>(shared);
+  if (__cvta_generic_to_shared(shared) > kTeamMemory) __trap();
+  auto* memory = static_cast<std::byte*>(__cvta_shared_to_generic(kTeamMemory));
   const Pilot& pilot = *arrays.pilot;
   if (!pilot.is_running()) return;
   if constexpr (kHoldsRules) {
@@ -75,33 +80,26 @@ Kernel kernel_for(const TilePlan& plan) {
   return with_shape(job.rules.shape, [&](auto known) -> Kernel {
     constexpr int kShape = decltype(known)::value;
     if (job.dynamics.has_blocks()) return run_window<BlockStages<kShape>, true>;
-    return job.room.claim_kind == ClaimKind::kBoxes ? run_window<ClaimRounds<BoxClaims, kShape>, true>
+    return job.room.claim_kind == ClaimKind::kBoxes ? run_window<ClaimRounds<BoxClaims, kShape>, true, true>
                                                     : run_window<ClaimRounds<SiteClaims, kShape>, true>;
   });
-}
-
-int attribute(cudaDeviceAttr which) {
-  int value = 0;
-  gpu::check(cudaDeviceGetAttribute(&value, which, 0), "describe itself");
-  return value;
 }
 
 }  // namespace
 
 GpuShape gpu_shape() {
-  const int most_threads = attribute(cudaDevAttrMaxThreadsPerMultiProcessor);
-  return {gpu::multiprocessors(), attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor),
+  const int most_threads = gpu::attribute(cudaDevAttrMaxThreadsPerMultiProcessor);
+  return {gpu::multiprocessors(), gpu::attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor),
           smaller(kLargestTeam, most_threads), smaller(2 * kLeanTeam, most_threads)};
 }
 
 void launch_windows(const TilePlan& plan, const GpuArrays& arrays, int count) {
   const Kernel kernel = kernel_for(plan);
-  gpu::check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                  attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)),
-             "reserve shared memory");
-  for (int window = 0; window < count; ++window) {
-    kernel<<<plan.job.tiling.tiles(), plan.team, plan.job.room.bytes>>>(plan.job, arrays);
-  }
+  gpu::allow_all_shared(kernel);
+  const int bytes =
+      kTeamMemory - gpu::attribute(cudaDevAttrReservedSharedMemoryPerBlock) + plan.job.room.bytes;
+  for (int window = 0; window < count; ++window)
+    kernel<<<plan.job.tiling.tiles(), plan.team, bytes>>>(plan.job, arrays);
   gpu::check_launch();
 }
 

@@ -3,7 +3,6 @@
 #include <map>
 
 #include "isobit/surface/engines/tile_search.hpp"
-#include "isobit/surface/tiles/block_stages.hpp"
 #include "isobit/surface/tiles/claims.hpp"
 
 namespace isobit::surface {
@@ -17,7 +16,8 @@ constexpr int kLargestClaim = 64;
 struct ClaimCost {
   int size = kBoxClaimSize;
   bool is_box = false;
-  double claims = 0;
+  /// The most that one makes, since a warp takes as long as that.
+  int claims = 0;
   /// The chance that it meets an earlier one of its slot.
   double clashes = 0;
 };
@@ -56,7 +56,7 @@ ClaimCost claim_cost(const System& system, int size, bool is_box) {
     share -= drawn;
     if (drawn == 0) continue;
     const auto offsets = SiteClaims::offsets(process, {{per_cell, 1 << 10, 1 << 20}}, 0, lowest_bit(size));
-    cost.claims += drawn / kSamples * (is_box ? 2 : rounded_up(static_cast<int>(offsets.size()), 4));
+    cost.claims = std::max(cost.claims, is_box ? 2 : rounded_up(static_cast<int>(offsets.size()), 4));
     cost.clashes += drawn / kSamples * 0.5 * clashing_cells(process, per_cell, size, is_box) /
                     system.dynamics.slots_per_sweep();
   }
@@ -125,7 +125,7 @@ class GpuPricer {
     if (schedule_.team > 0) crew.team = schedule_.team;
     const std::optional<Room> room = architect_.room(tiling, patches, crew);
     if (!room) return {};
-    const bool is_lean = crew.holds_rules && room->claim_kind != ClaimKind::kSites;
+    const bool is_lean = room->claim_kind == ClaimKind::kBoxes;
     const int resident = std::min(gpu_.shared_bytes / (room->bytes + kReservedBytes),
                                   (is_lean ? gpu_.lean_threads : gpu_.threads) / crew.team);
     if (resident == 0) return {};
@@ -159,10 +159,12 @@ class GpuPricer {
 
   std::optional<TileOption> price_stages(const Tiling& tiling, bool holds_rules) const {
     const double trials = tiling.tried_cells() / system_.dynamics.template_cells;
-    const Crew crew{
-        .team = std::clamp(rounded_up(static_cast<int>(trials), 32), 128, BlockStages<kAnyShape>::kMostTeam),
-        .holds_rules = holds_rules};
-    return priced(tiling, 0, crew, 300 + 1.2 * trials, 1600 + 350 * trials / crew.team);
+    // A tile that has a multiprocessor to itself gets all its threads.
+    const bool is_alone = tiling.tiles() <= gpu_.multiprocessors || tiling.bytes > 0.38 * gpu_.shared_bytes;
+    const int team =
+        std::clamp(rounded_up(static_cast<int>(trials), 32), 128, gpu_.threads / (is_alone ? 1 : 2));
+    return priced(tiling, 0, {.team = team, .holds_rules = holds_rules}, 300 + 1.2 * trials,
+                  1600 + 350 * trials / team);
   }
 
   const System& system_;

@@ -11,8 +11,8 @@ namespace isobit::surface {
 
 struct GpuShape {
   int multiprocessors = 0;
-  /// Of one multiprocessor: its shared memory, and the threads for which it has registers. Kernels for flat
-  /// tiles that hold their rules are lean.
+  /// Of one multiprocessor: its shared memory, and the threads for which it has registers. Kernels that claim
+  /// boxes are lean.
   int shared_bytes = 0;
   int threads = 0;
   int lean_threads = 0;

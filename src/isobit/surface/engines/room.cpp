@@ -19,8 +19,10 @@ template <class Claims>
 bool add_queue(const Tiling& tiling, int patches, const Crew& crew, Room& room) {
   using Queue = ClaimQueue<Claims>;
   room.bytes = sizeof(Queue);
-  return crew.team <= Queue::kMostTeam && patches * crew.slots_per_round <= crew.team &&
-         patches <= Queue::kMostPatches && tiling.bytes <= 1 << QueuedTrial::kOffsetBits &&
+  room.patches = patches;
+  room.longest_spell = crew.team / (patches * crew.slots_per_round);
+  return crew.team <= Queue::kMostTeam && room.longest_spell > 0 && patches <= Queue::kMostPatches &&
+         tiling.bytes <= 1 << QueuedTrial::kOffsetBits &&
          std::max(tiling.extent(0), tiling.extent(1)) <= PackedPatch::kLongestTile;
 }
 
@@ -55,9 +57,11 @@ Architect::Architect(const System& system, bool for_teams) : system_(system) {
   rule_bytes_ = RuleTables(program, system.model.species_count(), {}).index.bytes;
   if (system.dynamics.mode != Mode::kAsynchronous) return;
   boxes_suit_ = BoxClaims::suit(program, system.dynamics);
-  claim_table_bytes_ = sizeof(SiteClaims::Four);
-  for (const Process& process : program.processes)
-    claim_table_bytes_ += static_cast<int>(process.footprint().size() + 4) * static_cast<int>(sizeof(int));
+  for (const Process& process : program.processes) {
+    const std::size_t further =
+        pieces(std::max<std::size_t>(process.footprint().size(), 8) - 8, std::size_t{4});
+    claim_table_bytes_ += static_cast<int>(sizeof(SiteClaims::Head) + further * sizeof(SiteClaims::Four));
+  }
 }
 
 bool Architect::can_hold_rules(const Tiling& tiling) const {
@@ -80,14 +84,17 @@ std::optional<Room> Architect::room(const Tiling& tiling, int patches, const Cre
   // First after the part of fixed size, where a kernel looks for them.
   if (crew.holds_rules) room.tables = take(room, table_bytes);
   room.claims = take(room, room.claim_count * sizeof(std::uint32_t));
-  constexpr int kFewCounters = 12;
+  constexpr int kFewCounters = 8;
   if (crew.team == 1 || counters <= kFewCounters) room.slot_stride = counters;
-  if (mode != Mode::kAsynchronous || crew.team > 1)
-    room.counts = take(room, TileWork::count_words(room.slot_stride != 0, kMostWindowSlots, counters) *
-                                 sizeof(std::uint32_t));
+  if (mode != Mode::kAsynchronous || crew.team > 1) {
+    constexpr int kWord = sizeof(std::uint32_t);
+    const int words = TileWork::count_words(room.slot_stride != 0, kMostWindowSlots, counters);
+    room.counts = take(room, std::size_t{kWord} * (counters + words)) + kWord * counters;
+  }
   if (system_.dynamics.has_blocks() && !add_blocks(system_.dynamics, tiling, room)) return {};
   room.sites = take(room, tiling.bytes);
   if (mode == Mode::kSynchronous) room.second_sites = take(room, tiling.bytes);
+  if (room.claim_kind != ClaimKind::kNone && room.bytes > 1 << QueuedTrial::kOffsetBits) return {};
   return room;
 }
 
@@ -95,8 +102,12 @@ RuleTables tables_for(const System& system, const Tiling& tiling, Room& room) {
   RuleTables tables(system.program, system.model.species_count(), tiling);
   if (room.claim_kind == ClaimKind::kBoxes)
     room.claim_table = tables.append(BoxClaims::table(system.program));
-  if (room.claim_kind == ClaimKind::kSites)
-    room.claim_table = tables.append(SiteClaims::table(system.program, tiling, room.claim_shift));
+  if (room.claim_kind == ClaimKind::kSites) {
+    const SiteClaims::Table table(system.program, tiling, room.claim_shift);
+    room.claim_table = tables.append(table.heads);
+    tables.append(table.further);
+    room.claims_many = table.claims_many;
+  }
   return tables;
 }
 

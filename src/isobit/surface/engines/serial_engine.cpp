@@ -108,9 +108,9 @@ class SerialEngine : public Engine {
         const MappedSites around{states, homes + trial.offset()};
         if (!rules.look(around, process).may_fit()) continue;
         bool happened = false;
-        const auto count = [&](int counter) {
+        const auto count = [&](int counter, Count events) {
           happened = true;
-          tally::add_event(totals, counter, first_slot + (TrialOrder::tick(key) >> kTimeBits));
+          tally::add_events(totals, counter, events, first_slot + (TrialOrder::tick(key) >> kTimeBits));
         };
         rules.finish(around, process, 0, trial.dice, count);
         if (settles && happened)
@@ -120,7 +120,7 @@ class SerialEngine : public Engine {
   }
 
   // Runs the instant reactions after a trial where the program could not list them beforehand.
-  void settle(int process, Cell cell, Dice dice, const std::function<void(int)>& count) {
+  void settle(int process, Cell cell, Dice dice, const std::function<void(int, Count)>& count) {
     const std::vector<Change>& instants = system_.program.instants;
     const Sites lattice = sites();
     const Change* change = &system_.program.processes[process].change;
@@ -141,7 +141,7 @@ class SerialEngine : public Engine {
       cell = chosen.cell;
       require_end_of_chain(system_.model, system_.program, *change, chain);
       lattice.write(change->terms, cell);
-      count(change->counter);
+      count(change->counter, 1);
     }
   }
 

@@ -98,7 +98,7 @@ class ThreadEngine : public TiledEngine {
     load_tile<3>(team, work, present().data());
     const bool decided = workshop.trials.run(work, legs_, totals);
     team.copy(CoreStore<3>{plan_.job.tiling, work.tile, work.sites(), spare().data()});
-    totals[tally::kFailed] += decided && !team.first().failed ? 0 : 1;
+    totals[tally::kFailed] += decided && !team.first().saw_unknown ? 0 : 1;
   }
 
   template <class Advance>

@@ -4,11 +4,13 @@
 
 #include "isobit/arithmetic/host_device.hpp"
 
-// Stands before a loop that is short or rare, and that nvcc would unroll at a cost in registers.
-#ifdef __CUDA_ARCH__
-#define ISOBIT_KEEP_LOOP _Pragma("unroll 1")
+// Stands before a loop that is too short or too rare to gain from unrolling.
+#if defined(__CUDA_ARCH__)
+#define ISOBIT_SHORT_LOOP _Pragma("unroll 1")
+#elif defined(__CUDACC__) || defined(__clang__)
+#define ISOBIT_SHORT_LOOP
 #else
-#define ISOBIT_KEEP_LOOP
+#define ISOBIT_SHORT_LOOP _Pragma("GCC unroll 1")
 #endif
 
 // Sets as the bits of a word, in each device's quickest instructions.
@@ -22,6 +24,14 @@ ISOBIT_INLINE int count_bits(std::uint32_t word) {
 #endif
 }
 
+ISOBIT_INLINE int count_bits(std::uint64_t word) {
+#ifdef __CUDA_ARCH__
+  return __popcll(word);
+#else
+  return __builtin_popcountll(word);
+#endif
+}
+
 ISOBIT_INLINE int lowest_bit(std::uint32_t word) {
 #ifdef __CUDA_ARCH__
   return __ffs(static_cast<int>(word)) - 1;
@@ -30,12 +40,41 @@ ISOBIT_INLINE int lowest_bit(std::uint32_t word) {
 #endif
 }
 
-/// Twice `bits`, plus 1 if `byte` is 0.
-ISOBIT_INLINE std::uint32_t shifted_in(std::uint32_t bits, std::uint32_t byte) {
+/// `sum`, plus `term` if `word` is 0. nvcc would take a further instruction to select one of the two.
+ISOBIT_INLINE std::uint32_t add_if_zero(std::uint32_t sum, std::uint32_t term, std::uint32_t word) {
 #ifdef __CUDA_ARCH__
-  return __funnelshift_l(byte - 1, bits, 1);
+  asm("{ .reg .pred p; setp.eq.u32 p, %2, 0; @p add.u32 %0, %0, %1; }" : "+r"(sum) : "r"(term), "r"(word));
+  return sum;
+#else
+  return sum + (word == 0 ? term : 0U);
+#endif
+}
+
+/// A step in building a set from its highest member down to 0: it gains `member` if `byte` is 0.
+ISOBIT_INLINE std::uint32_t with_next_member(std::uint32_t bits, [[maybe_unused]] int member,
+                                             std::uint32_t byte) {
+#ifdef __CUDA_ARCH__
+  return add_if_zero(bits, 1U << member, byte);
 #else
   return bits + bits + (byte == 0 ? 1U : 0U);
+#endif
+}
+
+/// `bits` moved down by one, under the lowest bit of `more`.
+ISOBIT_INLINE std::uint32_t shifted_in(std::uint32_t bits, std::uint32_t more) {
+#ifdef __CUDA_ARCH__
+  return __funnelshift_r(bits, more, 1);
+#else
+  return bits >> 1 | more << 31;
+#endif
+}
+
+/// `bits` moved down by any number of places, under ones.
+ISOBIT_INLINE std::uint32_t shifted_under_ones(std::uint32_t bits, unsigned places) {
+#ifdef __CUDA_ARCH__
+  return __funnelshift_rc(bits, ~0U, places);
+#else
+  return static_cast<std::uint32_t>((~std::uint64_t{0} << 32 | bits) >> (places < 32 ? places : 32));
 #endif
 }
 
@@ -47,9 +86,26 @@ ISOBIT_INLINE int ranked_bit(std::uint32_t word, int rank) {
   // Ranks above 2 are rare.
   if (rank > 0) word &= word - 1;
   if (rank > 1) word &= word - 1;
-  ISOBIT_KEEP_LOOP
+  ISOBIT_SHORT_LOOP
   for (; rank > 2; --rank) word &= word - 1;
   return lowest_bit(word);
+#endif
+}
+
+/// The same for any rank.
+ISOBIT_INLINE std::uint32_t ranked_bit(std::uint64_t word, std::uint32_t rank) {
+#if defined(__BMI2__) && !defined(__CUDACC__)
+  return __builtin_ctzll(__builtin_ia32_pdep_di(std::uint64_t{1} << rank, word));
+#else
+  std::uint32_t position = 0;
+  for (std::uint32_t half = 32; half > 0; half /= 2) {
+    const std::uint32_t below = count_bits(static_cast<std::uint32_t>(word) & (~0U >> (32 - half)));
+    const std::uint32_t shift = below <= rank ? half : 0;
+    rank -= below <= rank ? below : 0;
+    word >>= shift;
+    position += shift;
+  }
+  return position;
 #endif
 }
 

@@ -8,7 +8,7 @@
 #include "isobit/surface/rules/rule_layout.hpp"
 
 // What a trial does, for every engine and device. `sites` is anything with `read(offset)` and
-// `write(offset, state)` around the trial's cell, and `count(counter)` is told of each event.
+// `write(offset, state)` around the trial's cell, and `count(counter, events)` is told of 0 or 1 at a time.
 namespace isobit::surface {
 
 /// A trial's luck: the low half decides acceptance, and the high half the first choice among instant
@@ -50,13 +50,13 @@ class Rules {
   ISOBIT_INLINE Rules(const std::byte* tables, const RuleIndex& index) : tables_(tables), index_(index) {}
 
   ISOBIT_INLINE int pick_process(std::uint32_t word) const {
-    const AliasColumn& column = table<AliasColumn>(index_.alias)[word >> index_.alias_shift];
+    const AliasColumn column = table<AliasColumn>(index_.alias)[word >> index_.alias_shift];
     return static_cast<int>(alias_choice(word, column.threshold, column.below_and_above));
   }
 
-  /// 0 if no trial can do anything at a cell whose first site is in this state, and otherwise 1.
+  /// Even if no trial can do anything at a cell whose first site is in this state, and otherwise odd.
   ISOBIT_INLINE std::uint32_t may_start(unsigned state) const {
-    return index_.starts >> (state < 31 ? state : 31) & 1;
+    return shifted_under_ones(index_.starts, state);
   }
 
   template <class Sites>
@@ -88,7 +88,7 @@ class Rules {
     for (int index = room() - 1; index >= 0; --index) {
       const unsigned state = sites.read(probes[index].offset());
       seen |= state;
-      live = shifted_in(live, probes[index].miss(state) & 0xFF);
+      live = with_next_member(live, index, probes[index].miss(state) & 0xFF);
     }
     const std::uint32_t tangled = own.tail.wakes;
     for_each_tangled(process, tangled, [&](const Touch& touch) { seen |= sites.read(touch.offset); });
@@ -134,8 +134,11 @@ class Rules {
     if constexpr (kPlain) return {step, {.ends = step.counter_and_ends}};
     return {step, table<Tail>(index_.tails)[process * (room() + 1) + follower + 1]};
   }
+  ISOBIT_INLINE int follower_at(int index) const {
+    return record::followers(room()) + index * int{sizeof(Step)};
+  }
   ISOBIT_INLINE Link follower(int process, int index) const {
-    return link(process, index, part<Step>(process, record::followers(room()))[index]);
+    return link(process, index, *part<Step>(process, follower_at(index)));
   }
 
   template <class Visit>
@@ -146,7 +149,7 @@ class Rules {
     visit(first);
     visit(second);
     const Touch* more = table<Touch>(index_.touches) + (link.tail.more >> 8);
-    ISOBIT_KEEP_LOOP
+    ISOBIT_SHORT_LOOP
     for (std::uint32_t index = 0; index < (link.tail.more & 0xFF); ++index) visit(more[index]);
   }
 
@@ -157,10 +160,11 @@ class Rules {
   }
 
   template <class Sites, class Count>
-  ISOBIT_INLINE void write(const Sites& sites, const Link& link, const Count& count) const {
+  ISOBIT_INLINE void write(const Sites& sites, const Link& link, const Count& count,
+                           std::uint32_t events = 1) const {
     const std::uint32_t counter = link.step.counter();
     for_each_touch(link, [&](const Touch& touch) { sites.write(touch.offset, touch.after()); });
-    count(counter);
+    count(counter, events);
   }
 
   // True also if that cannot be known. The order of the product is part of the result.
@@ -187,6 +191,16 @@ class Rules {
   template <class Sites, class Count>
   ISOBIT_INLINE void follow(const Sites& sites, int process, std::uint32_t live, std::uint32_t doubtful,
                             Dice dice, const Count& count) const {
+#ifndef __CUDA_ARCH__
+    if constexpr (kShape > 0) {
+      // A CPU cannot foresee whether any matches. If none does, it writes the process's own step once more.
+      const std::uint32_t events = live != 0 ? 1 : 0;
+      const int index = ranked_bit(live | 1U << kShape, choose(dice, count_bits(live)));
+      const Link chosen = link(process, index, *part<Step>(process, follower_at(index) & -events));
+      live &= ~chosen.tail.ends;
+      write(sites, chosen, count, events);
+    }
+#endif
     while (live != 0) {
       for (std::uint32_t rest = live & doubtful; rest != 0; rest &= rest - 1) {
         const int index = lowest_bit(rest);

@@ -110,7 +110,11 @@ struct alignas(16) Odds {
 /// for the difference to overflow.
 template <class Words>
 ISOBIT_INLINE Words alias_choice(const Words& word, const Words& threshold, const Words& below_and_above) {
+#ifdef __CUDA_ARCH__
+  return word < threshold ? below_and_above & 0xFFFF : below_and_above >> 16;
+#else
   return below_and_above >> (~(word - threshold) >> 27 & 16) & 0xFFFF;
+#endif
 }
 
 /// The shape of a mechanism. A plain one has patterns of one or two sites and no tangled followers, and its

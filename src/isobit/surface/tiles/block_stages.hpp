@@ -9,7 +9,7 @@ namespace isobit::surface {
 
 /// The start of the memory of a team in a block mode. A band is a column or a row of blocks in the tile.
 struct BlockBands {
-  static constexpr int kMostBands = 448;
+  static constexpr int kMostBands = 512;
   /// A block is named by the band of its row over that of its column, in 16 bits. The columns come first.
   static constexpr int kColumnBits = 7;
   /// A member of a team takes this many rows of a column at once.
@@ -39,7 +39,6 @@ class BlockStages {
  public:
   using Member = Worker;
   static constexpr int kOwnBytes = sizeof(BlockBands);
-  static constexpr int kMostTeam = 640;
   static constexpr int kAxes = 2;
 
   template <class Team>
@@ -47,24 +46,24 @@ class BlockStages {
     const Grid grid = prepare(team, work);
     const int items = grid.columns * (grid.bands - grid.first_row) / kRows;
     Board::Turn* turns = work.board().turns;
-    ISOBIT_KEEP_LOOP
-    for (int slot = -1; slot < work.window.slots(); ++slot) {
+    const int slots = work.window.slots();
+    ISOBIT_SHORT_LOOP
+    for (int slot = -1; slot < slots; ++slot) {
       team.each([&](int rank, Worker& worker) {
         if (rank == 0) turns[~slot & 1].queued = 0;
-        ISOBIT_KEEP_LOOP
-        for (int item = rank; item < items && slot >= 0; item += team.size())
+        if (slot < 0) return;
+        ISOBIT_SHORT_LOOP
+        for (int item = rank; item < items; item += team.size())
           gather(work, grid, slot, item, &turns[slot & 1].queued, worker);
       });
-      team.each([&](int rank, Worker& worker) {
+      team.each([&](int rank, Worker& /*worker*/) {
         const std::uint16_t* blocks = work.array<std::uint16_t>(work.job.room.blocks);
         for_each_drawn(
             rank, team.size(), turns[slot & 1].queued,
             [&](int index) { return counter_of(work, slot, blocks[index]); },
-            [&](int index, const PhiloxWords& words) {
-              try_block(work, slot, blocks[index], words, worker);
-            });
+            [&](int index, const PhiloxWords& words) { try_block(work, slot, blocks[index], words); });
         // The last members have the fewest trials.
-        ISOBIT_KEEP_LOOP
+        ISOBIT_SHORT_LOOP
         for (int band = team.size() - 1 - rank; band < grid.bands; band += team.size())
           lay_out(work, grid, slot + 1, band);
       });
@@ -94,7 +93,7 @@ class BlockStages {
     const Grid grid{columns.count(), first_row, first_row + BlockBands::padded(rows.count()),
                     1.0F / static_cast<float>(columns.count())};
     team.each([&](int rank, Worker& /*worker*/) {
-      ISOBIT_KEEP_LOOP
+      ISOBIT_SHORT_LOOP
       for (int band = rank; band < grid.bands; band += team.size()) {
         const Span span = band < first_row ? columns[band] : rows[band - first_row];
         bands(work).numbers[band] = span.number;
@@ -145,28 +144,30 @@ class BlockStages {
     const Line* lines = bands(work).lines[slot & 1];
     const Line across = lines[column];
     const Rows rows = *reinterpret_cast<const Rows*>(lines + first_row);
-    std::uint32_t wanted[kRows];
-    std::uint32_t count = 0;
-    std::uint32_t trials = 0;
+    // Read in place of a site outside the tile. Nothing writes it in this phase.
+    constexpr int kQuietByte = sizeof(Board);
+    std::uint32_t inside = 0;
+    std::uint32_t starts = 0;
     for (int row = 0; row < kRows; ++row) {
       const std::uint32_t outside = rows.lines[row].marks & across.marks;
-      const bool inside = (outside & 0xFFFF) == 0;
       const State state =
-          *work.array<State>(inside ? rows.lines[row].offset + across.offset : work.job.room.sites);
-      trials += outside == 0 ? 1 : 0;
-      wanted[row] = work.rules<kShape>().may_start(state) & (inside ? 1 : 0);
-      count += wanted[row];
+          *work.array<State>((outside & 0xFFFF) == 0 ? rows.lines[row].offset + across.offset : kQuietByte);
+      worker.trials = add_if_zero(worker.trials, 1, outside);
+      inside = add_if_zero(inside, 1U << row, outside & 0xFFFF);
+      starts = shifted_in(starts, work.rules<kShape>().may_start(state));
     }
-    worker.trials += trials;
-    std::uint16_t* queue =
-        work.array<std::uint16_t>(work.job.room.blocks) + team_add(queued, static_cast<int>(count));
+    const std::uint32_t wanted = inside & starts >> (32 - kRows);
+    int end = work.job.room.blocks + 2 * team_add(queued, count_bits(wanted));
     for (int row = 0; row < kRows; ++row) {
+      const auto block =
+          static_cast<std::uint16_t>((first_row << kColumnBits) + column + (row << kColumnBits));
+      const std::uint32_t unwanted = ~wanted & 1U << row;
 #ifdef __CUDA_ARCH__
       // On the host a branch would be mispredicted, and a store too many does no harm.
-      if (wanted[row] != 0)
+      if (unwanted == 0)
 #endif
-        *queue = static_cast<std::uint16_t>((first_row << kColumnBits) + column + (row << kColumnBits));
-      queue += wanted[row];
+        *work.array<std::uint16_t>(end) = block;
+      end = add_if_zero(end, 2, unwanted);
     }
   }
 
@@ -177,16 +178,15 @@ class BlockStages {
   }
 
   ISOBIT_INLINE static void try_block(const TileWork& work, int slot, unsigned block,
-                                      const PhiloxWords& words, Worker& worker) {
+                                      const PhiloxWords& words) {
     const Line* lines = bands(work).lines[slot & 1];
     const Line across = lines[block % (1U << kColumnBits)];
     const Line line = lines[block >> kColumnBits];
-    const PlainSites around{team_address(work.array<State>(line.offset + across.offset))};
+    const PlainSites around{work.array<State>(line.offset + across.offset)};
     const int process = work.rules<kShape>().pick_process(words.a);
     const Look look = work.rules<kShape>().look(around, process);
     if (!look.may_fit()) return;
-    work.finish<kShape>(around, process, look.seen(), dice_of(words), slot, (line.marks & across.marks) == 0,
-                        worker);
+    work.finish<kShape>(around, process, look.seen(), dice_of(words), slot, (line.marks & across.marks) == 0);
   }
 };
 

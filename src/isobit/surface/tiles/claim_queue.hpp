@@ -22,11 +22,11 @@ ISOBIT_INLINE std::uint32_t index(std::uint32_t ticket) { return ticket & ((1U <
 
 struct alignas(16) QueuedTrial {
   static constexpr int kOffsetBits = 18;
-  static constexpr std::uint32_t kNone = ~0U;
 
-  std::uint32_t tick =
-      kNone;  ///< in the window; an event has its slot here, and the bit kUnknown as its Look saw it
-  std::uint32_t what = 0;  ///< from the top: whether it is in the core, its process, its cell's offset
+  /// In the window. An event has Look::seen in place of the low byte.
+  std::uint32_t tick = 0;
+  /// From the top: whether it is in the core, its process, and where its cell lies in the team's memory.
+  std::uint32_t what = 0;
   std::uint32_t luck_low = 0;
   std::uint32_t luck_high = 0;
 
@@ -55,29 +55,30 @@ template <class Claims>
 struct ClaimQueue {
   static constexpr int kAxes = Claims::kAxes;
   static constexpr int kMostTeam = Claims::kMostTeam;
-  static constexpr int kMostPatches = kMostTeam / 5;
+  static constexpr int kMostPatches = kMostTeam / kTrialsPerPatch;
 
   Board board;
-  /// Trials that wait for their turn at the front, and events to be finished at the back.
+  /// Events to be finished at the front, and trials that wait for their turn at the back.
   QueuedTrial trials[kMostTeam];
   PackedPatch patches[kMostPatches];
   /// A note has the ticket of a waiting trial without its slot, under what the Claims make of its place.
   std::uint32_t notes[kMostTeam];
   std::uint32_t tickets[kMostTeam];
   Patch::Range depths[kAxes == 2 ? 2 : kMostPatches];
+  int patch_count;
 
-  ISOBIT_INLINE void set_patch(const Tiling& tiling, int index, const Patch& patch) {
+  ISOBIT_INLINE void set_patch(const TileJob& job, int index, const Patch& patch) {
     const auto& [x, y, z] = patch.along;
     patches[index] = {patch.number, PackedPatch::biased(x.origin, y.origin),
                       PackedPatch::biased(x.end - 1, y.end - 1),
-                      tiling.offset({x.origin, y.origin, z.origin})};
+                      job.room.sites + job.tiling.offset({x.origin, y.origin, z.origin})};
     if constexpr (kAxes == 3) depths[index] = z;
   }
 
-  /// Makes the trial of a ticket and its note, unless it lies outside the tile or the window.
+  /// Makes the trial of a ticket and its note. Returns false if it lies outside the tile or the window.
   template <int kShape>
-  ISOBIT_INLINE void draw(const TileWork& work, std::uint32_t name, QueuedTrial& queued, std::uint32_t& note,
-                          Worker& worker) const {
+  ISOBIT_INLINE bool draw(const TileWork& work, std::uint32_t name, QueuedTrial& queued,
+                          std::uint32_t& note) const {
     const Tiling& tiling = work.job.tiling;
     const PackedPatch patch = patches[ticket::patch(name)];
     const Trial trial = make_trial(work.job.dynamics.random, patch.number,
@@ -103,9 +104,9 @@ struct ClaimQueue {
       }
     }
     const std::uint32_t what = (in_core ? 1U << 31 : 0) + (process << QueuedTrial::kOffsetBits) + offset;
-    worker.trials += is_live && in_core ? 1 : 0;
-    queued = {is_live ? tick : QueuedTrial::kNone, what, trial.luck_low, trial.luck_high};
+    queued = {tick, what, trial.luck_low, trial.luck_high};
     note = (name & ((1U << ticket::kSlotShift) - 1)) | Claims::note(work, process, xy) << ticket::kSlotShift;
+    return is_live;
   }
 };
 

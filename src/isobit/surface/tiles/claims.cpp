@@ -38,18 +38,24 @@ std::vector<int> SiteClaims::offsets(const Process& process, const SiteMap& map,
   return kept;
 }
 
-std::vector<int> SiteClaims::table(const Program& program, const SiteMap& map, int shift) {
-  const auto processes = static_cast<int>(program.processes.size());
-  const int variants = map.variants * processes;
-  std::vector<int> table(pieces(variants + 1, 4) * 4);
-  for (int variant = 0; variant < variants; ++variant) {
-    table[variant] = static_cast<int>(table.size() / 4);
-    const std::vector<int> own = offsets(program.processes[variant % processes], map, variant, shift);
-    table.insert(table.end(), own.begin(), own.end());
-    table.resize(pieces<std::size_t>(table.size(), 4) * 4, own.back());
+SiteClaims::Table::Table(const Program& program, const SiteMap& map, int shift)
+    : heads(map.variants * program.processes.size()) {
+  const auto end = [&] {
+    return static_cast<int>(heads.size() * sizeof(Head) / sizeof(Four) + further.size());
+  };
+  for (int variant = 0; variant < std::ssize(heads); ++variant) {
+    const std::vector<int> own =
+        offsets(program.processes[variant % program.processes.size()], map, variant, shift);
+    const auto four_from = [&](std::size_t first) {
+      Four four{};
+      for (int& offset : four.offsets) offset = own[std::min(first++, own.size() - 1)];
+      return four;
+    };
+    heads[variant] = {{four_from(0), four_from(4)}, end()};
+    for (std::size_t first = 8; first < own.size(); first += 4) further.push_back(four_from(first));
+    heads[variant].end = end();
+    claims_many = claims_many || own.size() > 4;
   }
-  table[variants] = static_cast<int>(table.size() / 4);
-  return table;
 }
 
 }  // namespace isobit::surface

@@ -35,46 +35,38 @@ struct BoxClaims {
     return box << 4 | steps[process * 16 + (xy & 3) + (xy >> 14 & 12)];
   }
 
-  /// What a member keeps from `stake` for `lost`.
+  /// What a member keeps from `stake` for `lost`: where the claims lie in the team's memory, its own first.
   struct Stake {
-    int own = 0;
-    int along_x = 0;
-    int along_y = 0;
+    int claims[4]{};
   };
 
   ISOBIT_INLINE static bool stake(const TileWork& work, const QueuedTrial& /*trial*/, std::uint32_t note,
                                   std::uint32_t claim, Stake& stake) {
     static_assert(ticket::kSlotShift == 15);
     const Room& room = work.job.room;
-    stake = {room.claims + 4 * static_cast<int>(note >> 19), 4 * (static_cast<int>(note << 15) >> 30),
-             4 * room.claim_stride * (static_cast<int>(note << 13) >> 30)};
-    bool tied = false;
+    const int own = room.claims + 4 * static_cast<int>(note >> 19);
+    const int along_x = static_cast<int>(note << 15) >> 30;
+    const int along_y = static_cast<int>(note << 13) >> 30;
+    const int other_row = own + 4 * room.claim_stride * along_y;
+    stake = {{own, own + 4 * along_x, other_row, other_row + 4 * along_x}};
     // To claim a box twice costs less than a branch.
-    for_each_box(work, stake,
-                 [&](std::uint32_t* box, bool is_new) { tied |= is_new & (team_min(box, claim) == claim); });
+    const auto ties = [&](int box) {
+      return team_min(work.array<std::uint32_t>(stake.claims[box]), claim) == claim;
+    };
+    bool tied = ties(0);
+    tied |= ties(1) & (along_x != 0);
+    tied |= ties(2) & (along_y != 0);
+    tied |= ties(3) & (along_x != 0) & (along_y != 0);
     return tied;
   }
 
   ISOBIT_INLINE static std::uint32_t lost(const TileWork& work, const QueuedTrial& /*trial*/,
                                           const Stake& stake, std::uint32_t claim, const Look& look) {
+    const auto loses = [&](int box) { return *work.array<std::uint32_t>(stake.claims[box]) ^ claim; };
     // The first site is in the trial's own box.
-    const bool needs_all = look.first_may_fit();
-    std::uint32_t lost = 0;
-    int count = 0;
-    for_each_box(work, stake, [&](const std::uint32_t* box, bool is_new) {
-      if (count++ == 0 || (is_new && needs_all)) lost |= *box ^ claim;
-    });
+    std::uint32_t lost = loses(0);
+    if (look.first_may_fit()) lost |= loses(1) | loses(2) | loses(3);
     return lost;
-  }
-
- private:
-  template <class Visit>
-  ISOBIT_INLINE static void for_each_box(const TileWork& work, const Stake& stake, const Visit& visit) {
-    const auto& [own, along_x, along_y] = stake;
-    visit(work.array<std::uint32_t>(own), true);
-    visit(work.array<std::uint32_t>(own + along_x), along_x != 0);
-    visit(work.array<std::uint32_t>(own + along_y), along_y != 0);
-    visit(work.array<std::uint32_t>(own + along_x + along_y), along_x != 0 && along_y != 0);
   }
 };
 
@@ -86,13 +78,27 @@ struct SiteClaims {
   struct alignas(16) Four {
     int offsets[4];
   };
-  struct Stake {};
+  /// The start of a footprint: two Fours, and where the further ones lie in the table, as numbers of Fours.
+  struct Head {
+    Four fours[2];
+    alignas(16) int further = 0;
+    int end = 0;
+  };
+  /// Where the claims of those two lie in the team's memory.
+  struct Stake {
+    Four claims[2]{};
+  };
 
   /// The offsets, in order, that are enough to reach every claim under a process's footprint.
   static std::vector<int> offsets(const Process& process, const SiteMap& map, int variant, int shift);
-  /// Where the offsets of each variant of a process begin, as a number of Fours, then where they all end, and
-  /// then those Fours.
-  static std::vector<int> table(const Program& program, const SiteMap& map, int shift);
+  /// The Head of each variant of a process, and then the further Fours.
+  struct Table {
+    std::vector<Head> heads;
+    std::vector<Four> further;
+    bool claims_many = false;
+
+    Table(const Program& program, const SiteMap& map, int shift);
+  };
 
   ISOBIT_INLINE static Cell patch_bits(const Dynamics& dynamics) { return dynamics.patch_bits; }
   ISOBIT_INLINE static std::uint32_t note(const TileWork& /*work*/, std::uint32_t /*process*/,
@@ -101,43 +107,65 @@ struct SiteClaims {
   }
 
   ISOBIT_INLINE static bool stake(const TileWork& work, const QueuedTrial& trial, std::uint32_t /*note*/,
-                                  std::uint32_t claim, Stake& /*stake*/) {
+                                  std::uint32_t claim, Stake& stake) {
     bool tied = false;
-    const std::uint32_t* last = nullptr;
-    for_each_four(work, trial, [&](const Four& four) {
-      for (const int offset : four.offsets) {
-        std::uint32_t* site = claim_at(work, trial.offset() + offset);
-        tied |= (site != last) & (team_min(site, claim) == claim);
-        last = site;
+    int last = -1;
+    const auto lower = [&](const Four& claims) {
+      for (const int at : claims.offsets) {
+        tied |= (team_min(work.array<std::uint32_t>(at), claim) == claim) & (at != last);
+        last = at;
       }
-    });
+    };
+    const auto lower_first = [&](int index) {
+      stake.claims[index] = claims_of(work, trial, head(work, trial).fours[index]);
+      lower(stake.claims[index]);
+    };
+    lower_first(0);
+    if (!work.job.room.claims_many) return tied;
+    lower_first(1);
+    for_each_further(work, trial, lower);
     return tied;
   }
 
-  ISOBIT_INLINE static std::uint32_t lost(const TileWork& work, const QueuedTrial& trial,
-                                          const Stake& /*stake*/, std::uint32_t claim, const Look& look) {
-    if (!look.may_fit()) return *claim_at(work, trial.offset() + look.obstacle()) ^ claim;
+  ISOBIT_INLINE static std::uint32_t lost(const TileWork& work, const QueuedTrial& trial, const Stake& stake,
+                                          std::uint32_t claim, const Look& look) {
+    if (!look.may_fit()) return *work.array<std::uint32_t>(claim_at(work, trial, look.obstacle())) ^ claim;
     std::uint32_t lost = 0;
-    for_each_four(work, trial, [&](const Four& four) {
-      for (const int offset : four.offsets) lost |= *claim_at(work, trial.offset() + offset) ^ claim;
-    });
+    const auto check = [&](const Four& claims) {
+      for (const int at : claims.offsets) lost |= *work.array<std::uint32_t>(at) ^ claim;
+    };
+    check(stake.claims[0]);
+    if (!work.job.room.claims_many) return lost;
+    check(stake.claims[1]);
+    for_each_further(work, trial, check);
     return lost;
   }
 
  private:
-  ISOBIT_INLINE static std::uint32_t* claim_at(const TileWork& work, Offset offset) {
-    return work.array<std::uint32_t>(work.job.room.claims) + (offset >> work.job.room.claim_shift);
+  template <class T>
+  ISOBIT_INLINE static const T* table(const TileWork& work) {
+    return reinterpret_cast<const T*>(work.tables + work.job.room.claim_table);
+  }
+  ISOBIT_INLINE static const Head& head(const TileWork& work, const QueuedTrial& trial) {
+    return table<Head>(work)[trial.process()];
+  }
+
+  ISOBIT_INLINE static int claim_at(const TileWork& work, const QueuedTrial& trial, Offset offset) {
+    const Room& room = work.job.room;
+    return room.claims + 4 * static_cast<int>((trial.offset() - room.sites + offset) >> room.claim_shift);
+  }
+  ISOBIT_INLINE static Four claims_of(const TileWork& work, const QueuedTrial& trial, Four sites) {
+    for (int& offset : sites.offsets) offset = claim_at(work, trial, offset);
+    return sites;
   }
 
   template <class Visit>
-  ISOBIT_INLINE static void for_each_four(const TileWork& work, const QueuedTrial& trial,
-                                          const Visit& visit) {
-    const std::byte* table = work.tables + work.job.room.claim_table;
-    const int* starts = reinterpret_cast<const int*>(table) + trial.process();
-    const int end = starts[1];
-    ISOBIT_KEEP_LOOP
-    for (int index = starts[0]; index < end; ++index)
-      visit(Four(reinterpret_cast<const Four*>(table)[index]));
+  ISOBIT_INLINE static void for_each_further(const TileWork& work, const QueuedTrial& trial,
+                                             const Visit& visit) {
+    const int end = head(work, trial).end;
+    ISOBIT_SHORT_LOOP
+    for (int index = head(work, trial).further; index < end; ++index)
+      visit(claims_of(work, trial, table<Four>(work)[index]));
   }
 };
 

@@ -62,7 +62,7 @@ ISOBIT_INLINE void report_counts(Team& team, const TileWork& work, Count* totals
   Board& board = work.board();
   team.each([&](int /*rank*/, Worker& worker) {
     team_add(&board.trials, worker.trials);
-    team_count(&board.failures, worker.failed);
+    if (worker.saw_unknown) work.fail();
   });
   team.each([&](int rank, Worker& /*worker*/) {
     if (rank == 0) {

@@ -13,7 +13,6 @@ class SynchronousSteps {
  public:
   using Member = Worker;
   static constexpr int kOwnBytes = sizeof(Board);
-  static constexpr int kMostTeam = 1024;
   static constexpr int kAxes = 3;
 
   template <class Team>
@@ -73,7 +72,7 @@ class SynchronousSteps {
       const bool in_core = tiling.in_core(work.tile, cell);
       worker.trials += in_core ? 1 : 0;
       if (const Look look = work.rules<kAnyShape>().look(around, process); look.may_fit())
-        work.finish<kAnyShape>(around, process, look.seen(), dice_of(words), slot, in_core, worker);
+        work.finish<kAnyShape>(around, process, look.seen(), dice_of(words), slot, in_core);
     });
   }
 };

@@ -24,11 +24,11 @@ ISOBIT_HD constexpr int events(int counter) { return kFirstCounter + 2 * counter
 ISOBIT_HD constexpr int slot_sum(int counter) { return events(counter) + 1; }
 ISOBIT_HD constexpr int size(int counters) { return events(counters); }
 
-/// Adds an event that is the latest so far.
-inline void add_event(Count* totals, std::uint32_t counter, Count slot) {
+/// Adds 0 or 1 events in the slot of the latest so far.
+inline void add_events(Count* totals, std::uint32_t counter, Count count, Count slot) {
   Count* own = totals + events(0) + std::size_t{2} * counter;
-  own[0] += 1;
-  own[1] += slot;
+  own[0] += count;
+  own[1] += slot & -count;
   totals[kAfterLastEvent] = slot + 1;
 }
 
@@ -55,7 +55,7 @@ inline void merge(Count* total, const Count* part, int size) {
 /// What a member of a team has seen of its tile's core.
 struct Worker {
   std::uint32_t trials = 0;
-  bool failed = false;
+  bool saw_unknown = false;
 };
 
 }  // namespace isobit::surface

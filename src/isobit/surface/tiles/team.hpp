@@ -23,27 +23,6 @@ ISOBIT_INLINE T team_add(T* total, T more) {
 #endif
 }
 
-ISOBIT_INLINE void team_count(std::uint32_t* total, bool counts) {
-#ifdef __CUDA_ARCH__
-  if (counts) atomicAdd(total, 1U);
-#else
-  *total += counts ? 1 : 0;
-#endif
-}
-
-/// Returns an address in a team's memory as it is. nvcc would otherwise take it apart, and add the start of
-/// that memory anew at each use.
-template <class T>
-ISOBIT_INLINE T* team_address(T* address) {
-#ifdef __CUDA_ARCH__
-  auto number = static_cast<unsigned>(__cvta_generic_to_shared(address));
-  asm("" : "+r"(number));
-  return static_cast<T*>(__cvta_shared_to_generic(number));
-#else
-  return address;
-#endif
-}
-
 /// The same as team_add, and quicker for a few warps: the compiler would first add up a warp's terms if it
 /// saw that all lanes have one address.
 ISOBIT_INLINE int team_add_each(int* total, int more) {

@@ -93,7 +93,7 @@ struct TileLoad {
     if (column.whole) return load_word(row.from + column.from);
     std::uint64_t word = 0;
     int home = wrapped_site(column.from);
-    ISOBIT_KEEP_LOOP
+    ISOBIT_SHORT_LOOP
     for (int byte = 0; byte < kWordBytes; ++byte) {
       word |= std::uint64_t{home < 0 ? wall : row.from[home]} << 8 * byte;
       const bool runs_on = home >= 0 && home + 1 < tiling.layout.row_sites();
@@ -151,7 +151,7 @@ struct CoreStore {
     return load_word(sites + row.from + column.at);
   }
   ISOBIT_INLINE void put(const Column& column, const Row& row, std::uint64_t word, Worker& worker) const {
-    worker.failed |= (word & column.checked) != 0;
+    worker.saw_unknown |= (word & column.checked) != 0;
     store_word(row.to + column.at, word);
   }
   const State* in_lattice(const Column& column, const Row& row) const { return row.to + column.at; }

@@ -25,7 +25,7 @@ enum class ClaimKind : std::uint8_t { kNone, kBoxes, kSites };
 /// Where a team keeps its other arrays, in bytes from the start of its memory, and their sizes.
 struct Room {
   int tables = 0;
-  /// See TileWork::count.
+  /// See TileWork::count_words.
   int counts = 0;
   int claims = 0;
   int blocks = 0;
@@ -44,8 +44,13 @@ struct Room {
   int claim_stride = 0;
   /// Each of SiteClaims stands for 2^shift sites.
   int claim_shift = 0;
+  /// Whether any of their footprints needs more than four.
+  bool claims_many = false;
   /// How many slots' trials join the queue at once.
   int slots_per_round = 1;
+  /// The most that a tile has, and for how many rounds the team has a member for each of them and each slot.
+  int patches = 0;
+  int longest_spell = 1;
 };
 
 /// All that the tiles of a run have in common.
@@ -78,27 +83,28 @@ struct TileWork {
   }
 
   /// Events are counted by slot and counter where there is room for that. Otherwise each counter has its
-  /// events and the sum of their slots, and after those each slot has its events.
+  /// events and the sum of their slots, and after those each slot has its events. Before them all lie
+  /// counters that take the halo's events, which spares a branch.
   ISOBIT_HD static int count_words(bool by_slot, int slots, int counters) {
     return by_slot ? slots * counters : 2 * counters + slots;
   }
   ISOBIT_INLINE std::uint32_t* counts() const { return array<std::uint32_t>(job.room.counts); }
-  ISOBIT_INLINE void count(std::uint32_t counter, int slot, bool in_core) const {
-#ifdef __CUDA_ARCH__
-    if (!in_core) return;
-#endif
-    team_count(counts() + slot * job.room.slot_stride + counter, in_core);
-    if (job.room.slot_stride != 0 || !in_core) return;
-    team_add(counts() + job.counters + counter, static_cast<std::uint32_t>(slot));
-    team_count(counts() + 2 * job.counters + slot, true);
-  }
+
+  ISOBIT_INLINE void fail() const { team_add(&board().failures, 1U); }
 
   /// Completes a trial that may fit. A window cannot stand if one in the core is left undecided.
   template <int kShape, class Sites>
   ISOBIT_INLINE void finish(const Sites& around, int process, unsigned seen, Dice dice, int slot,
-                            bool in_core, Worker& worker) const {
-    const auto count_event = [&](std::uint32_t counter) { count(counter, slot, in_core); };
-    if (!rules<kShape>().finish(around, process, seen, dice, count_event) && in_core) worker.failed = true;
+                            bool in_core) const {
+    std::uint32_t* row = counts() + (in_core ? slot * job.room.slot_stride : -job.counters);
+    const bool has_sums = in_core && job.room.slot_stride == 0;
+    const auto count = [&](std::uint32_t counter, std::uint32_t events) {
+      team_add(row + counter, events);
+      if (!has_sums) return;
+      team_add(row + job.counters + counter, events * slot);
+      team_add(row + 2 * job.counters + slot, events);
+    };
+    if (!rules<kShape>().finish(around, process, seen, dice, count) && in_core) fail();
   }
 };
 

@@ -91,7 +91,9 @@ bool TrialsInTurn::apply(std::uint32_t end, Count* totals) {
       continue;
     const Count slot = TrialOrder::tick(*key) >> kTimeBits;
     Count* counted = trial.in_core() ? totals : uncounted;
-    const auto count = [&](std::uint32_t counter) { tally::add_event(counted, counter, slot); };
+    const auto count = [&](std::uint32_t counter, Count events) {
+      tally::add_events(counted, counter, events, slot);
+    };
     if (!rules.finish(around, process, look.seen(), trial.dice, count) && counted == totals) return false;
   }
   return true;

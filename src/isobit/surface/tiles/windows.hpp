@@ -7,8 +7,8 @@
 
 namespace isobit::surface {
 
-/// A window's slots and a trial's time fit in 29 bits.
-inline constexpr int kMostWindowSlots = 128;
+/// A window's slots can be counted in a byte.
+inline constexpr int kMostWindowSlots = 255;
 
 /// A stretch of time in which tiles do not talk.
 struct Window {

@@ -82,8 +82,5 @@ struct CounterArrays {
 
 /// Turns `count` counters into their random words, as many at once as the processor and `most_lanes` allow.
 void draw_words(const CounterArrays& arrays, int count, int most_lanes = kCountersAtOnce);
-inline void draw_words(std::uint32_t* a, std::uint32_t* b, std::uint32_t* c, std::uint32_t* d, int count) {
-  draw_words({a, b, c, d}, count);
-}
 
 }  // namespace isobit::surface

@@ -54,7 +54,7 @@ ISOBIT_INLINE double sum_of_fan(const double* x) {
 }
 
 /// Neither is negative, so they are ordered as their bits are. A CPU picks among those without a jump.
-ISOBIT_INLINE bool is_within(double sum, double goal) {
+ISOBIT_INLINE bool is_passed(double sum, double goal) {
 #ifdef __CUDA_ARCH__
   return sum <= goal;
 #else
@@ -68,12 +68,12 @@ template <class Weight>
 ISOBIT_INLINE int choose(int count, double& target, const Weight& weight) {
   for (double goal = target;;) {
     double sum = weight(0);
-    int index = is_within(sum, goal) ? 1 : 0;
-    std::uint64_t passed = is_within(sum, goal) ? detail::bits(sum) : 0;
+    int index = is_passed(sum, goal) ? 1 : 0;
+    std::uint64_t passed = is_passed(sum, goal) ? detail::bits(sum) : 0;
     for (int item = 1; item < count; ++item) {
       sum += weight(item);
-      index += is_within(sum, goal) ? 1 : 0;
-      passed = is_within(sum, goal) ? detail::bits(sum) : passed;
+      index += is_passed(sum, goal) ? 1 : 0;
+      passed = is_passed(sum, goal) ? detail::bits(sum) : passed;
     }
     if (__builtin_expect(index < count, 1)) {
       target = goal - detail::from_bits(passed);
@@ -106,31 +106,6 @@ ISOBIT_INLINE Index choose_by_rank(Index& rank, const Count& count) {
   }
   rank -= passed;
   return index;
-}
-
-ISOBIT_INLINE Index count_ones(std::uint64_t word) {
-#ifdef __CUDA_ARCH__
-  return __popcll(word);
-#else
-  return __builtin_popcountll(word);
-#endif
-}
-
-/// The position of the set bit that has `rank` others below it.
-ISOBIT_INLINE Index ranked_one(std::uint64_t word, Index rank) {
-#if defined(__BMI2__) && !defined(__CUDACC__)
-  return __builtin_ctzll(__builtin_ia32_pdep_di(std::uint64_t{1} << rank, word));
-#else
-  Index position = 0;
-  for (Index half = 32; half > 0; half /= 2) {
-    const Index below = count_ones(static_cast<std::uint32_t>(word) & (~0U >> (32 - half)));
-    const Index shift = below <= rank ? half : 0;
-    rank -= below <= rank ? below : 0;
-    word >>= shift;
-    position += shift;
-  }
-  return position;
-#endif
 }
 
 /// The sites around a cell. They are stored by site of the unit cell, and then by cell.

@@ -115,8 +115,8 @@ class ClassCounts {
       node = (node + choose_by_rank(rank, [&](int index) { return children[index]; })) * kFan;
     }
     const std::uint64_t* words = bits_ + kind * words_ + node;
-    const Index word = choose_by_rank(rank, [&](int index) { return count_ones(words[index]); });
-    return ((node + word) << kWordBits) + ranked_one(words[word], rank);
+    const Index word = choose_by_rank(rank, [&](int index) { return count_bits(words[index]); });
+    return ((node + word) << kWordBits) + ranked_bit(words[word], rank);
   }
 
   const Task& task_;

@@ -37,14 +37,10 @@ class Thread {
     std::uint32_t b[kThrown];
     std::uint32_t c[kThrown];
     std::uint32_t d[kThrown];
-    for (int index = 0; index < kThrown; ++index) {
-      const PhiloxWords counter = random.counter(Purpose::kEvent, first + index, 0, 0);
-      a[index] = counter.a;
-      b[index] = counter.b;
-      c[index] = counter.c;
-      d[index] = counter.d;
-    }
-    draw_words(a, b, c, d, kThrown);
+    const CounterArrays words{a, b, c, d};
+    for (int index = 0; index < kThrown; ++index)
+      words.set(index, random.counter(Purpose::kEvent, first + index, 0, 0));
+    draw_words(words, kThrown);
     for (int index = 0; index < kThrown; ++index) {
       shares_[index] = Dice::share_of(a[index], b[index]);
       lots_[index] = Dice::lot_of(b[index], c[index]);

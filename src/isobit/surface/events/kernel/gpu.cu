@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "isobit/compute/cuda_check.cuh"
 #include "isobit/compute/extent.hpp"
 #include "isobit/compute/gpu_runtime.hpp"
+#include "isobit/compute/shared_memory.cuh"
 #include "isobit/surface/events/kernel/class_counts.hpp"
 #include "isobit/surface/events/kernel/gpu.hpp"
 #include "isobit/surface/events/kernel/gpu_teams.cuh"
@@ -54,23 +54,9 @@ __global__ void __launch_bounds__(kMostThreads, 1) run_by_tree(const Task* tasks
   run<SumTree, kCopied>(tasks[blockIdx.x], team, copies);
 }
 
-int most_shared_bytes() {
-  int bytes = 0;
-  gpu::check(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, gpu::current()),
-             "describe itself");
-  return bytes;
-}
-
 template <class... Arguments>
 void start(void (*kernel)(Arguments...), int blocks, int threads, std::size_t bytes, Arguments... arguments) {
-  if (bytes > 0) {
-    // Always the most, as other threads may be starting the same kernel.
-    cudaFuncAttributes own{};
-    gpu::check(cudaFuncGetAttributes(&own, kernel), "describe a kernel");
-    const int room = most_shared_bytes() - static_cast<int>(own.sharedSizeBytes);
-    gpu::check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, room),
-               "set aside shared memory");
-  }
+  if (bytes > 0) gpu::allow_all_shared(kernel);
   kernel<<<blocks, threads, bytes>>>(arguments...);
 }
 
@@ -78,7 +64,7 @@ void start_by_class(const Task* tasks, int count, std::size_t busy_bytes) {
   const int each = pieces(count, gpu::multiprocessors());
   // An odd number, so that the same word of different runs lies in different banks.
   const std::size_t words = busy_bytes / sizeof(std::uint64_t) | 1;
-  const auto fitting = static_cast<int>(most_shared_bytes() / (words * sizeof(std::uint64_t)));
+  const auto fitting = static_cast<int>(gpu::most_shared_bytes() / (words * sizeof(std::uint64_t)));
   // Two turns in shared memory are quicker than one without it.
   const bool is_copied = fitting >= pieces(std::min(each, kClassRuns), 2);
   const int runs = pieces(each, pieces(each, is_copied ? std::min(fitting, kClassRuns) : kClassRuns));
@@ -92,7 +78,7 @@ void start_by_tree(const Task* tasks, int count, std::size_t busy_bytes) {
   constexpr int kMostWarps = 8;
   const int each = std::min(pieces(count, gpu::multiprocessors()), kMostThreads / kWarp);
   const int warps = std::min(kMostThreads / kWarp / each, kMostWarps);
-  const bool is_copied = each * busy_bytes < static_cast<std::size_t>(most_shared_bytes()) / 2;
+  const bool is_copied = each * busy_bytes < static_cast<std::size_t>(gpu::most_shared_bytes()) / 2;
   start(is_copied ? run_by_tree<true> : run_by_tree<false>, count, warps * kWarp, is_copied ? busy_bytes : 0,
         tasks);
 }

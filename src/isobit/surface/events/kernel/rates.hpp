@@ -5,15 +5,7 @@
 #include "isobit/arithmetic/elementary.hpp"
 #include "isobit/surface/events/kernel/tables.hpp"
 #include "isobit/surface/model/model.hpp"
-
-// Stands before a loop that is too short to gain from unrolling.
-#if defined(__CUDA_ARCH__)
-#define ISOBIT_SHORT_LOOP _Pragma("unroll 1")
-#elif defined(__CUDACC__) || defined(__clang__)
-#define ISOBIT_SHORT_LOOP
-#else
-#define ISOBIT_SHORT_LOOP _Pragma("GCC unroll 1")
-#endif
+#include "isobit/surface/rules/bits.hpp"
 
 // Which moves fit and how fast they are. `read(place)` gives the code of a site around the move's cell.
 namespace isobit::surface::events {
