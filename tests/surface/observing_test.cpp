@@ -140,6 +140,19 @@ TEST(StoppingRules, AreNotFooledByFastStepsAlone) {
   }
 }
 
+// Q could leave only with a gas of which there is none, so the run need not wait for that.
+TEST(StoppingRules, DoNotWaitForAStepThatCountsNeighboursAndCannotHappen) {
+  const test::Outcome outcome = test::solve(read_case, test::case_from_text(R"(
+    solver = "surface"
+    lattice = {kind = "square", size = [12, 12]}
+    gas = {A.pressure = 1, X.pressure = 0}
+    start.coverage.Q = 0.25
+    run = {time = 1e5, until = "steady"}
+    reaction = [{equation = "A(g) + * <-> A*", rate = 1, reverse_rate = 1},
+                {equation = "X(g) + Q* -> *", rate = "1 + n", count.n.species = "A"}])"));
+  EXPECT_EQ(outcome.report.at("ended_by").text(), "until");
+}
+
 TEST(StoppingRules, ReachTheStatedErrorOrSayThatTheyDidNot) {
   for (const char* mode : kExactModes) {
     const test::Outcome met = run_branches("time=1e6, until={tof='B', error=0.01}", {mode});

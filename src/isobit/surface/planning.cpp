@@ -12,6 +12,8 @@
 namespace isobit::surface {
 namespace {
 
+constexpr const char* kSizeAdvice = "use a smaller lattice.size";
+
 Plan plan_of_events(const SurfaceCase& surface, int runs) {
   const events::EventSeconds seconds = events::event_seconds(*surface.mechanism);
   const double bytes = runs * events::run_bytes(*surface.mechanism);
@@ -19,6 +21,8 @@ Plan plan_of_events(const SurfaceCase& surface, int runs) {
   const double count = std::min(surface.events, in_time);
   return {.device_bytes = bytes,
           .host_bytes = 2 * bytes,
+          .size_location = surface.size_location,
+          .size_advice = kSizeAdvice,
           .core_seconds = runs * count * seconds.core,
           .gpu_seconds = count * seconds.gpu * pieces(runs, seconds.runs_at_once),
           .batch_key = "surface rejection-free",
@@ -52,7 +56,7 @@ Plan plan_of_trials(const SurfaceCase& surface, const Dynamics& dynamics) {
   return {.device_bytes = is_serial ? bytes + sizeof(int) * whole_lattice_sites(system) : 2 * bytes,
           .host_bytes = bytes + settling_bytes(system, surface.start.coverages),
           .size_location = surface.size_location,
-          .size_advice = "use a smaller lattice.size",
+          .size_advice = kSizeAdvice,
           .core_seconds = trials_of(surface) / 3e7,
           .gpu_seconds =
               trials_of(surface) / 2e10 + slots * (dynamics.mode == Mode::kAsynchronous ? 1.5e-6 : 4e-6),
@@ -76,10 +80,8 @@ Plan plan_of(const SurfaceCase& surface) {
   if (!surface.makes_trials() || (runs > 1 && runs_side_by_side(surface, Device::cpu())))
     plan.most_threads = plan.independent_threads = runs;
   plan.host_bytes += runs * observing_bytes(surface);
-  plan.size_location = surface.size_location;
-  plan.size_advice = "use a smaller lattice.size";
   plan.resumable = true;
-  plan.end_keys = {"run.time", "run.events", "run.until.error"};
+  plan.end_keys = {kEndKeys.begin(), kEndKeys.end()};
   return plan;
 }
 

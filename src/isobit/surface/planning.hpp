@@ -1,9 +1,14 @@
 #pragma once
 
+#include <array>
+
 #include "isobit/solver/solver.hpp"
 #include "isobit/surface/reading/surface_case.hpp"
 
 namespace isobit::surface {
+
+/// The settings that only say where a run ends.
+inline constexpr std::array kEndKeys{"run.time", "run.events", "run.until.error"};
 
 /// The expected number of trials.
 double trials_of(const SurfaceCase& surface);

@@ -9,6 +9,7 @@
 #include "isobit/io/leaves.hpp"
 #include "isobit/solver/steering.hpp"
 #include "isobit/surface/observing/records.hpp"
+#include "isobit/surface/planning.hpp"
 #include "isobit/surface/reading/output_reader.hpp"
 #include "isobit/surface/solver.hpp"
 #include "isobit/surface/twins.hpp"
@@ -44,7 +45,7 @@ std::map<std::string, std::string> settings_but_the_end(const Setting& root, con
   for_each_leaf(root.value(), [&](const std::string& key, const Value& leaf) {
     if (!key.starts_with("output.interval")) settings[key] = leaf_text(leaf);
   });
-  for (const char* key : {"run.time", "run.events", "run.until.error"}) settings.erase(key);
+  for (const char* key : kEndKeys) settings.erase(key);
   settings["run.mode"] = surface.mode_name();
   settings["output.interval"] = leaf_text(setting_of(surface.output.samples));
   return settings;

@@ -6,6 +6,7 @@
 #include "isobit/io/stopwatch.hpp"
 #include "isobit/surface/events/constants.hpp"
 #include "isobit/surface/events/costs.hpp"
+#include "isobit/surface/model/refusals.hpp"
 #include "isobit/surface/model/seeds.hpp"
 
 namespace isobit::surface::events {
@@ -103,13 +104,7 @@ void Run::attend() {
 void Run::obey(Status status) {
   Head& head = task_.head();
   under_way_ = status == Status::kEndOfWindow || status == Status::kDueForScaling;
-  if (status == Status::kEndlessChain) {
-    const Reaction& reaction = model_.reactions[head.culprit];
-    throw InputError(reaction.location,
-                     "reaction \"" + reaction.name +
-                         "\": instant reactions set each other off without end; give one of "
-                         "them a finite rate");
-  }
+  if (status == Status::kEndlessChain) refuse(model_.reactions[head.culprit], kEndlessChain);
   if (status == Status::kOverflow)
     throw RunError("a rate has passed 1e280; check the units of the energies and the temperature");
   if (!under_way_) return;

@@ -120,6 +120,14 @@ std::optional<Cell> Lattice::wrapped(Cell cell) const {
   return cell;
 }
 
+bool Lattice::is_one_site(const Place& a, const Place& b) const {
+  for (int axis = 0; axis < 3; ++axis) {
+    const int gap = a.cell[axis] - b.cell[axis];
+    if ((periodic[axis] ? gap % size[axis] : gap) != 0) return false;
+  }
+  return a.site == b.site;
+}
+
 Lattice standard_lattice(const std::string& kind) {
   Lattice lattice{.kind = kind, .sites = {UnitSite{}}, .site_types = {"site"}};
   const double root3 = std::sqrt(3.0);

@@ -65,6 +65,8 @@ struct Lattice {
   void bond_within(double radius);
   /// The cell that a cell of the endless lattice stands for; none beyond a closed edge.
   std::optional<Cell> wrapped(Cell cell) const;
+  /// Whether two places are the same, if only around a periodic axis.
+  bool is_one_site(const Place& a, const Place& b) const;
 };
 
 inline constexpr std::array kStandardLattices{"chain", "square", "triangular", "honeycomb", "cubic"};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -93,6 +94,10 @@ struct Reaction {
   int reverse = -1;
   /// Whether stiffness scaling may slow it. Its reverse has the same value.
   bool scalable = false;
+
+  bool can_happen() const {
+    return instant || (rate_table.empty() ? rate : std::ranges::max(rate_table)) > 0;
+  }
 };
 
 /// An energy for each place where sites hold given species. Its terms are sorted and change nothing, the

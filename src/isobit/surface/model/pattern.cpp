@@ -77,18 +77,9 @@ std::vector<Term> reversed(std::vector<Term> terms) {
 }
 
 bool meets_itself(const std::vector<Term>& terms, const Lattice& lattice) {
-  const auto coincide = [&](const Place& a, const Place& b) {
-    for (int axis = 0; axis < 3; ++axis) {
-      const int gap = a.cell[axis] - b.cell[axis];
-      if ((lattice.periodic[axis] ? gap % lattice.size[axis] : gap) != 0) return false;
-    }
-    return true;
-  };
   for (std::size_t second = 1; second < terms.size(); ++second) {
     for (std::size_t first = 0; first < second; ++first) {
-      const Place& a = terms[first].place;
-      const Place& b = terms[second].place;
-      if (a.site == b.site && coincide(a, b)) return true;
+      if (lattice.is_one_site(terms[first].place, terms[second].place)) return true;
     }
   }
   return false;

@@ -18,17 +18,12 @@ double largest_size(std::span<const double> weights) {
   return largest;
 }
 
-bool may_happen(const Reaction& reaction) {
-  return !reaction.placements.empty() &&
-         (reaction.rate > 0 || reaction.instant || !reaction.rate_table.empty());
-}
-
 // How many sites of a species each reaction frees of it.
 std::vector<double> removal_weights(const Model& model, int state) {
   std::vector<double> weights(model.reactions.size());
   for (std::size_t index = 0; index < weights.size(); ++index) {
     const Reaction& reaction = model.reactions[index];
-    if (!may_happen(reaction)) continue;
+    if (!reaction.can_happen()) continue;
     const std::vector<Term>& terms = reaction.placements[0].terms;
     const auto lost =
         std::ranges::count(terms, state, &Term::before) - std::ranges::count(terms, state, &Term::after);
@@ -126,7 +121,7 @@ std::string Averages::idle_part() const {
   }
   std::vector<double> has_gas(model_.reactions.size());
   std::ranges::transform(model_.reactions, has_gas.begin(), [](const Reaction& reaction) {
-    return may_happen(reaction) && std::ranges::count(reaction.gas, 0) < std::ssize(reaction.gas) ? 1 : 0;
+    return reaction.can_happen() && std::ranges::count(reaction.gas, 0) < std::ssize(reaction.gas) ? 1 : 0;
   });
   const bool exchanges_none = largest_size(has_gas) > 0 && total_of(weighted_events(ends, has_gas)) == 0;
   return exchanges_none ? "no gas was made or used in the averaged time" : "";

@@ -7,6 +7,7 @@
 
 #include "isobit/io/arrays/array_file.hpp"
 #include "isobit/io/hdf5_handle.hpp"
+#include "isobit/surface/observing/records.hpp"
 
 namespace isobit::surface {
 namespace {
@@ -53,14 +54,6 @@ std::vector<std::string> read_texts(const EarlierResult& result, std::size_t cou
 }
 
 }  // namespace
-
-std::vector<Dimension> lattice_dimensions(const Lattice& lattice) {
-  std::vector<Dimension> dimensions;
-  for (int axis = lattice.axes - 1; axis >= 0; --axis)
-    dimensions.push_back({std::string(1, "xyz"[axis]), lattice.size[axis]});
-  if (lattice.sites_per_cell() > 1) dimensions.push_back({"site", lattice.sites_per_cell()});
-  return dimensions;
-}
 
 EarlierResult find_earlier_result(const std::filesystem::path& path, const Location& location,
                                   const Lattice& lattice) {

@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "isobit/io/recorder.hpp"
 #include "isobit/surface/tiles/share.hpp"
 
 namespace isobit::surface {
@@ -20,9 +19,6 @@ struct EarlierResult {
   /// Bits of its fingerprint.
   std::uint64_t stamp = 0;
 };
-
-/// The dimensions under which a lattice's states are recorded.
-std::vector<Dimension> lattice_dimensions(const Lattice& lattice);
 
 /// Reads all but the lattice, from a result folder or file, and leaves `states` to the caller. Throws
 /// InputError.

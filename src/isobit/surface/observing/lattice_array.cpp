@@ -8,7 +8,7 @@
 #include <numeric>
 
 #include "isobit/io/arrays/array_file.hpp"
-#include "isobit/surface/observing/earlier_result.hpp"
+#include "isobit/surface/observing/records.hpp"
 
 namespace isobit::surface {
 

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <limits>
 
-#include "isobit/surface/observing/earlier_result.hpp"
-
 namespace isobit::surface {
 namespace {
 
@@ -89,6 +87,14 @@ std::vector<std::string> reaction_names(const Model& model) {
   std::vector<std::string> names(model.reactions.size());
   std::ranges::transform(model.reactions, names.begin(), &Reaction::name);
   return names;
+}
+
+std::vector<Dimension> lattice_dimensions(const Lattice& lattice) {
+  std::vector<Dimension> dimensions;
+  for (int axis = lattice.axes - 1; axis >= 0; --axis)
+    dimensions.push_back({std::string(1, "xyz"[axis]), lattice.size[axis]});
+  if (lattice.sites_per_cell() > 1) dimensions.push_back({"site", lattice.sites_per_cell()});
+  return dimensions;
 }
 
 void record_labels(const Model& model, Recorder& recorder) {

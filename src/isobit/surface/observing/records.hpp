@@ -11,6 +11,9 @@ namespace isobit::surface {
 
 std::vector<std::string> reaction_names(const Model& model);
 
+/// The dimensions under which a lattice's states are recorded.
+std::vector<Dimension> lattice_dimensions(const Lattice& lattice);
+
 /// The names of species, reactions and gases, and the unit cell.
 void record_labels(const Model& model, Recorder& recorder);
 

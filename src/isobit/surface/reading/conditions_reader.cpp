@@ -9,6 +9,7 @@
 #include "isobit/arithmetic/elementary.hpp"
 #include "isobit/formula/suggestion.hpp"
 #include "isobit/surface/model/gases.hpp"
+#include "isobit/surface/reading/exclusive_keys.hpp"
 #include "isobit/surface/reading/species_reader.hpp"
 
 namespace isobit::surface {
@@ -19,7 +20,7 @@ Conditions read_conditions(const Setting& root) {
   table.allow_only({"temperature", "kT", "ramp"});
   Conditions conditions{.ramp = table.get("ramp", 0).number()};
   if (table.has("temperature")) {
-    if (table.has("kT")) table["kT"].fail("cannot stand beside `temperature`; keep one of them");
+    refuse_beside(table, "temperature", {"kT"});
     conditions.temperature = table["temperature"].positive();
     conditions.thermal_energy = kBoltzmann * conditions.temperature;
   } else if (table.has("ramp")) {

@@ -5,12 +5,19 @@
 #include <algorithm>
 #include <cmath>
 
+#include "isobit/surface/reading/exclusive_keys.hpp"
+
 namespace isobit::surface {
 namespace {
 
 constexpr int kMostUnitSites = 1'000'000;
 constexpr int kMostSiteTypes = 1000;
 constexpr int kMostNeighbours = 256;
+
+// A chain's one number needs no brackets.
+std::vector<Setting> by_axis(const Setting& setting, int axes) {
+  return axes == 1 && !setting.is_array() ? std::vector{setting} : setting.items(axes);
+}
 
 void read_vectors(const Setting& setting, Lattice& lattice) {
   const std::vector<Setting> vectors = setting.items();
@@ -70,7 +77,7 @@ void read_bonds(const Setting& setting, Lattice& lattice) {
 void read_neighbours(const Setting& table, Lattice& lattice) {
   const auto distance = table.find("neighbour_distance");
   if (const auto bonds = table.find("bonds")) {
-    if (distance) distance->fail("cannot stand beside `bonds`; keep one of them");
+    refuse_beside(table, "bonds", {"neighbour_distance"});
     read_bonds(*bonds, lattice);
     return;
   }
@@ -123,8 +130,7 @@ Lattice read_graph(const Setting& table) {
 void read_size(const Setting& setting, Lattice& lattice) {
   constexpr int kMostRowSites = 1 << 30;
   constexpr double kMostSites = 0x1p41;
-  const std::vector<Setting> sizes =
-      lattice.axes == 1 && !setting.is_array() ? std::vector{setting} : setting.items(lattice.axes);
+  const std::vector<Setting> sizes = by_axis(setting, lattice.axes);
   double sites = lattice.sites_per_cell();
   for (const Setting& size : sizes) sites *= static_cast<double>(size.integer(1));
   if (sites > kMostSites) {
@@ -139,8 +145,7 @@ void read_size(const Setting& setting, Lattice& lattice) {
 }  // namespace
 
 Vector read_vector(const Setting& setting, int axes, double limit) {
-  const std::vector<Setting> parts =
-      axes == 1 && !setting.is_array() ? std::vector{setting} : setting.items(axes);
+  const std::vector<Setting> parts = by_axis(setting, axes);
   Vector vector{};
   for (int axis = 0; axis < axes; ++axis) {
     vector[axis] = parts[axis].number();
@@ -150,8 +155,7 @@ Vector read_vector(const Setting& setting, int axes, double limit) {
 }
 
 Cell read_cell(const Setting& setting, int axes) {
-  const std::vector<Setting> steps =
-      axes == 1 && !setting.is_array() ? std::vector{setting} : setting.items(axes);
+  const std::vector<Setting> steps = by_axis(setting, axes);
   Cell cell{};
   for (int axis = 0; axis < axes; ++axis)
     cell[axis] = static_cast<int>(steps[axis].integer(-kMostReach, kMostReach));

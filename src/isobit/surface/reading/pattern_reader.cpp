@@ -6,6 +6,8 @@
 #include <cmath>
 
 #include "isobit/io/words.hpp"
+#include "isobit/surface/model/refusals.hpp"
+#include "isobit/surface/reading/exclusive_keys.hpp"
 #include "isobit/surface/reading/lattice_reader.hpp"
 #include "isobit/surface/reading/species_reader.hpp"
 
@@ -70,12 +72,6 @@ void read_angles(const Setting& table, const Lattice& lattice, Shape& shape) {
     if (lattice.axes == 3) entry.fail("has no meaning on a lattice with three axes; give `offsets`");
     const std::vector<int> sites = read_sites(entry, entry.name(), 2, count);
     shape.angles.push_back({{Angle::kXAxis, sites[0], sites[1]}, degrees(entry)});
-  }
-}
-
-void refuse_beside(const Setting& table, const char* way, std::initializer_list<const char*> others) {
-  for (const char* key : others) {
-    if (table.has(key)) table[key].fail(fmt::format("cannot stand beside `{}`; keep one of them", way));
   }
 }
 
@@ -152,8 +148,7 @@ void PatternReader::require_room(const Setting& where, const std::vector<Term>& 
       where.fail(
           fmt::format("its sites are more than {} cells apart; use a larger unit cell", 2 * kMostReach));
   }
-  if (meets_itself(terms, model_->lattice))
-    where.fail("it meets itself around the periodic lattice; use a larger lattice.size, or closed edges");
+  if (meets_itself(terms, model_->lattice)) where.fail(kMeetsItself);
 }
 
 std::vector<Placement> PatternReader::read(const Setting& table, const Setting& text, int sites,

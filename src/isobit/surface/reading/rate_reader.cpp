@@ -9,6 +9,7 @@
 #include "isobit/surface/model/drift.hpp"
 #include "isobit/surface/model/gases.hpp"
 #include "isobit/surface/reading/bystander_reader.hpp"
+#include "isobit/surface/reading/exclusive_keys.hpp"
 
 namespace isobit::surface {
 namespace {
@@ -18,12 +19,6 @@ struct Prefactor {
   double value = 0;
   std::array<double, 6> drift{};
 };
-
-void refuse_beside(const Setting& table, const std::string& kept, const std::vector<std::string>& others) {
-  for (const std::string& key : others) {
-    if (table.has(key)) table[key].fail(fmt::format("cannot stand beside `{}`; keep one of them", kept));
-  }
-}
 
 // A number, or the seven of exp(-(a1 ln T + a2 / T + a3 + a4 T + a5 T^2 + a6 T^3 + a7 T^4)).
 Prefactor read_fit(const RateSource& source, const Setting& setting) {

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "isobit/flow/named_array.hpp"
+#include "isobit/surface/reading/exclusive_keys.hpp"
 #include "isobit/surface/reading/pattern_reader.hpp"
 #include "isobit/surface/reading/species_reader.hpp"
 
@@ -125,8 +126,7 @@ Start read_start(const Setting& table, Model& model) {
     table["species"].fail("names the numbers of start.lattice; add that, or leave this out");
   std::vector<Setting> ways = table.entries();
   std::erase_if(ways, [](const Setting& way) { return way.name() == "species"; });
-  if (ways.size() > 1)
-    ways[1].fail(fmt::format("cannot stand beside `{}`; keep one of them", ways[0].name()));
+  if (ways.size() > 1) refuse_beside(table, ways[0].name(), {ways[1].name()});
   if (table.has("molecules")) read_molecules(table["molecules"], model);
   Start start;
   if (table.has("lattice")) start.array = read_lattice_array(table, model);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "isobit/surface/model/pattern.hpp"
+#include "isobit/surface/model/refusals.hpp"
 
 namespace isobit::surface {
 namespace {
@@ -40,11 +41,8 @@ bool rules_out(const std::vector<Term>& first, const std::vector<Term>& second) 
 
 void require_end_of_chain(const Model& model, const Program& program, const Change& instant,
                           std::int64_t length) {
-  if (length < 1'000'000 + 16 * model.lattice.site_count()) return;
-  const Reaction& reaction = model.reactions[program.counters[instant.counter].reaction];
-  throw InputError(reaction.location, "reaction \"" + reaction.name +
-                                          "\": instant reactions set each other off without "
-                                          "end; give one of them a finite rate");
+  if (length >= longest_chain(model.lattice.site_count()))
+    refuse(model.reactions[program.counters[instant.counter].reaction], kEndlessChain);
 }
 
 bool find_followers(const std::vector<Change>& instants, Process& process) {

@@ -9,15 +9,12 @@
 #include "isobit/arithmetic/elementary.hpp"
 #include "isobit/surface/model/pattern.hpp"
 #include "isobit/surface/model/rates.hpp"
+#include "isobit/surface/model/refusals.hpp"
 #include "isobit/surface/rules/followers.hpp"
 #include "isobit/surface/rules/tickets.hpp"
 
 namespace isobit::surface {
 namespace {
-
-[[noreturn]] void refuse(const Reaction& reaction, const std::string& message) {
-  throw InputError(reaction.location, fmt::format("reaction \"{}\": {}", reaction.name, message));
-}
 
 int counter_for(const Model& model, int reaction, const std::vector<Term>& terms,
                 std::vector<Counter>& counters) {
@@ -89,33 +86,22 @@ void add_interactions(const Model& model, const Reaction& reaction, Process& pro
   process.scale = 1 / bound;
 }
 
-// Two sites of a pattern must not be one site of the lattice, nor may a changing site be its own neighbour.
+// A changing site must not be its own neighbour around the lattice, nor that of another such site.
 void require_room(const Lattice& lattice, const Reaction& reaction, const Process& process) {
-  const auto require_apart = [&](const Place& a, const Place& b) {
-    bool same = a != b && a.site == b.site;
-    for (int axis = 0; axis < 3; ++axis) {
-      const int gap = a.cell[axis] - b.cell[axis];
-      same = same && (lattice.periodic[axis] ? gap % lattice.size[axis] : gap) == 0;
-    }
-    if (same)
-      refuse(reaction,
-             "it meets itself around the periodic lattice; use a larger lattice.size, or closed edges");
-  };
   for (const Term& term : process.change.terms) {
-    for (const Term& other : process.change.terms) require_apart(term.place, other.place);
-    if (!term.changes()) continue;
-    for (const Influence& influence : process.influences) require_apart(term.place, influence.place);
+    for (const Influence& influence : process.influences) {
+      if (term.changes() && lattice.is_one_site(term.place, influence.place)) refuse(reaction, kMeetsItself);
+    }
   }
 }
 
 void add_reaction(const Model& model, int index, Program& program) {
   const Reaction& reaction = model.reactions[index];
-  if (!reaction.instant && reaction.rate == 0) return;
+  if (!reaction.can_happen()) return;
   for (const Placement& placement : reaction.placements) {
     const int counter = counter_for(model, index, placement.terms, program.counters);
     if (reaction.instant) {
       program.instants.push_back({placement.terms, counter});
-      require_room(model.lattice, reaction, {.change = program.instants.back()});
       continue;
     }
     for (const int anchor : placement.anchors) {

@@ -41,9 +41,6 @@ class Classifier {
  private:
   Index radix(int site) const { return outline_.alphabet.wall(site) + (outline_.has_walls ? 1 : 0); }
   Index radix(const Digit& digit) const { return radix(draft_.places.list()[digit.place].site); }
-  std::span<const Digit> digits_of(const Key& key) const {
-    return std::span(digits_).subspan(key.digits.first, key.digits.last - key.digits.first);
-  }
 
   bool lay_out_keys() {
     for (int site = 0; site < outline_.alphabet.sites(); ++site) {
@@ -75,7 +72,7 @@ class Classifier {
     const auto read = [&](Index place) { return codes[place]; };
     // Counts through the codes of the digits, and returns false when they are all 0 again.
     const auto turn = [&](const Key& key) {
-      return std::ranges::any_of(digits_of(key), [&](const Digit& digit) {
+      return std::ranges::any_of(part(digits_, key.digits), [&](const Digit& digit) {
         codes[digit.place] = (codes[digit.place] + 1) % radix(digit);
         return codes[digit.place] != 0;
       });
@@ -107,7 +104,7 @@ class Classifier {
   Update update_of(const Move& move, Index origin, const Key& key, std::vector<Digit>& unknown) {
     Update update{origin, key.base, key.base};
     const Cell cell = draft_.places.list()[origin].cell;
-    for (const Digit& digit : digits_of(key)) {
+    for (const Digit& digit : part(digits_, key.digits)) {
       const Place place = outline_.torus.fold(draft_.places.list()[digit.place].moved(cell));
       const std::size_t own = std::ranges::find(move.places, place) - move.places.begin();
       if (own == move.places.size()) {

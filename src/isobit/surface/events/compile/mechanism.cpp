@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "isobit/compute/extent.hpp"
+#include "isobit/surface/model/refusals.hpp"
 
 namespace isobit::surface::events {
 namespace {
@@ -147,7 +148,7 @@ Mechanism::Mechanism(Outline outline) : outline_(std::move(outline)) {
   }
   tables.effects = draft.block.add(draft.effects);
   geometry_ = Geometry(outline_.torus, outline_.alphabet.sites(), draft.places.list(), tables);
-  tables.longest_chain = 1'000'000 + std::int64_t{16} * tables.cells * outline_.alphabet.sites();
+  tables.longest_chain = longest_chain(std::int64_t{tables.cells} * outline_.alphabet.sites());
   plot_run(draft, outcomes_.size());
   block_ = draft.block.with(tables);
   energies_ = draft.energies.items();

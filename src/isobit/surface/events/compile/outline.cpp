@@ -4,13 +4,11 @@
 #include <map>
 #include <tuple>
 
+#include "isobit/surface/model/pattern.hpp"
+#include "isobit/surface/model/refusals.hpp"
+
 namespace isobit::surface::events {
 namespace {
-
-bool can_happen(const Reaction& reaction) {
-  if (reaction.instant) return true;
-  return reaction.rate_table.empty() ? reaction.rate > 0 : std::ranges::max(reaction.rate_table) > 0;
-}
 
 bool same_numbers(const Placement& a, const Placement& b) {
   const auto numbers = [](const Placement& placement) {
@@ -30,19 +28,14 @@ Move::Follows energy_followed(const Reaction& reaction, const Barrier& barrier) 
 
 Move move_of(const Outline& outline, const Model& model, const Reaction& reaction,
              const Placement& placement) {
+  if (meets_itself(placement.terms, model.lattice)) refuse(reaction, kMeetsItself);
   std::vector<Term> terms = placement.terms;
   std::ranges::sort(terms);
   const Cell back = Cell{} - terms[0].place.cell;
   Move move{.tier = reaction.instant ? kInstant : kTimed,
             .follows = energy_followed(reaction, placement.barrier)};
   for (const Term& term : terms) {
-    const Place place = outline.torus.fold(term.place.moved(back));
-    if (std::ranges::find(move.places, place) != move.places.end()) {
-      throw InputError(reaction.location, "reaction \"" + reaction.name +
-                                              "\": it meets itself around the periodic lattice; use a larger "
-                                              "lattice.size, or closed edges");
-    }
-    move.places.push_back(place);
+    move.places.push_back(outline.torus.fold(term.place.moved(back)));
     move.before.push_back(outline.alphabet.code(term.before, term.pose_before));
     move.after.push_back(outline.alphabet.code(term.after, term.pose_after));
   }
@@ -141,7 +134,7 @@ Outline::Outline(const Model& model)
       has_ramp(model.conditions.ramp != 0) {
   for (int axis = 0; axis < model.lattice.axes; ++axis) has_walls = has_walls || !torus.periodic[axis];
   for (int index = 0; index < reactions; ++index) {
-    if (can_happen(model.reactions[index])) add_reaction(*this, model, index);
+    if (model.reactions[index].can_happen()) add_reaction(*this, model, index);
   }
   std::ranges::sort(moves);
   figures = figures_of(*this, model);
