@@ -2,7 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include <bit>
 #include <cmath>
+#include <random>
 
 #include "isobit/formula/algebra.hpp"
 #include "isobit/formula/operation.hpp"
@@ -77,6 +79,45 @@ TEST(GridFormula, GaussAveragesAreExactForPolynomials) {
 TEST(GridFormula, EvenPointsMeasureAJump) {
   EXPECT_EQ(evaluated(Device::cpu(), "x < 1.25", {AxisPoints::even({0, 1, 2, 3}, 8), {}, {}}),
             (std::vector{1.0, 0.25, 0.0}));
+}
+
+std::string random_formula(std::mt19937& random, int depth) {
+  const auto one_of = [&](std::initializer_list<const char*> texts) -> std::string {
+    return texts.begin()[random() % texts.size()];
+  };
+  if (depth == 0)
+    return one_of({"x", "y", "t", "0", "1", "(-1)", "0.7", "(x - 0.7)", "(y - 0.6)", "(x - y)", "1e308"});
+  std::string text = one_of(
+      {"(-@)",     "abs(@)",   "sign(@)",     "floor(@)",    "ceil(@)",    "sqrt(@)",     "exp(@)",
+       "tanh(@)",  "sin(@)",   "cos(@)",      "log(@)",      "(@ + @)",    "(@ - @)",     "(@ * @)",
+       "(@ / @)",  "(@ ^ @)",  "min(@, @)",   "max(@, @)",   "abs(@ < @)", "abs(@ >= @)", "abs(@ == @)",
+       "(@ && @)", "(@ || @)", "hypot(@, @)", "atan2(@, @)", "(@ ? @ : @)"});
+  for (auto at = text.find('@'); at != std::string::npos; at = text.find('@'))
+    text.replace(at, 1, random_formula(random, static_cast<int>(random() % depth)));
+  return text;
+}
+
+TEST(GridFormula, SkipsNoPointThatMatters) {
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 3000; ++trial) {
+    const std::string text = "x + y > 0 ? " + random_formula(random, 6) + " : 1";
+    const GridPoints points{AxisPoints::even(edges(1 + trial % 3), 4), AxisPoints::even(edges(6), 2), {}};
+    const std::vector<double> means = evaluated(Device::cpu(), text, points);
+    const Formula formula = parsed(text);
+    const Extent cells = extent_of(points);
+    for (int cell = 0; cell < cells.size(); ++cell) {
+      std::vector<double> values;
+      double sum = 0;
+      for (int point = 0; point < 8; ++point) {
+        const double x = points[0].coordinates[point % 4 * cells.x + cell % cells.x];
+        const double y = points[1].coordinates[point / 4 * cells.y + cell / cells.x];
+        sum += 0.125 * values.emplace_back(formula.evaluate({0.3, x, y}));
+      }
+      if (std::isnan(sum) && std::isnan(means[cell])) continue;
+      const double mean = std::ranges::count(values, values[0]) == 8 ? values[0] : sum;
+      ASSERT_EQ(std::bit_cast<std::uint64_t>(means[cell]), std::bit_cast<std::uint64_t>(mean)) << text;
+    }
+  }
 }
 
 TEST(PointFormula, ReadsEachVariableFromItsArray) {

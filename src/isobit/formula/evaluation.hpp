@@ -5,6 +5,9 @@
 
 namespace isobit {
 
+/// The most items that the CPU takes at once.
+inline constexpr int kRowLength = 128;
+
 /// One run of a program. A GPU thread computes one item; the CPU takes each instruction over a row of them.
 /// The mean of equal values is exactly that value, which their weighted sum need not be.
 struct Evaluation {

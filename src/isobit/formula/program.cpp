@@ -7,7 +7,8 @@
 #include "isobit/arithmetic/vectorised.hpp"
 #include "isobit/compute/errors.hpp"
 #include "isobit/compute/launch.hpp"
-#include "isobit/formula/evaluation.hpp"
+#include "isobit/formula/algebra.hpp"
+#include "isobit/formula/ranges.hpp"
 
 namespace isobit {
 namespace {
@@ -75,7 +76,6 @@ class Assembler {
   std::vector<Instruction> code_;
 };
 
-constexpr int kRowLength = 128;
 using Row = std::array<double, kRowLength>;
 
 using Rows = std::array<const double*, 3>;
@@ -118,8 +118,12 @@ const double* adjacent(const double* values, std::int64_t stride, int count, dou
   return room;
 }
 
-// Computes `count` items along an axis from `start`.
-void evaluate_row(const Evaluation& evaluation, std::array<int, 3> start, int axis, int count) {
+// Computes `count` items along an axis from `start`. A rough formula has many points, and is often flat
+// outside some body.
+void evaluate_row(const Evaluation& evaluation, bool is_rough, std::array<int, 3> start, int axis,
+                  int count) {
+  const bool one_will_do =
+      evaluation.point_count() == 1 || (is_rough && is_flat(evaluation, start, axis, count));
   std::array<Row, Instruction::kSlots> rooms;
   std::array<const double*, Instruction::kSlots> slots{};
   Row firsts;
@@ -146,7 +150,7 @@ void evaluate_row(const Evaluation& evaluation, std::array<int, 3> start, int ax
     }
     const double* values = slots[evaluation.code[evaluation.length - 1].target];
     if (number == 0) std::copy_n(values, count, firsts.data());
-    if (evaluation.point_count() == 1) break;
+    if (one_will_do) break;
     for (int n = 0; n < count; ++n, ++point[axis]) {
       varies[n] = values[n] != firsts[n] ? 1 : varies[n];
       sums[n] += evaluation.weight(point) * values[n];
@@ -163,7 +167,7 @@ void evaluate_row(const Evaluation& evaluation, std::array<int, 3> start, int ax
 
 Program::Program(const Device& device, const Formula& formula, int result,
                  const std::function<std::optional<Operand>(int)>& stored)
-    : code_(device, std::span(Assembler(formula, result, stored).code())) {}
+    : code_(device, std::span(Assembler(formula, result, stored).code())), is_rough_(!is_smooth(formula)) {}
 
 void Program::run(const Sampling& sampling, double time, double* results) const {
   const Evaluation evaluation{code_.data(), static_cast<int>(code_.size()), sampling, time, results};
@@ -178,7 +182,8 @@ void Program::run(const Sampling& sampling, double time, double* results) const 
                              for (int done = 0; done < part.count; done += kRowLength) {
                                std::array start{part.first + done, part.j, part.k};
                                std::swap(start[0], start[axis]);
-                               evaluate_row(evaluation, start, axis, std::min(kRowLength, part.count - done));
+                               evaluate_row(evaluation, is_rough_, start, axis,
+                                            std::min(kRowLength, part.count - done));
                              }
                            });
 }

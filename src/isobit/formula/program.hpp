@@ -47,6 +47,7 @@ class Program {
 
  private:
   Buffer<Instruction> code_;
+  bool is_rough_;
 };
 
 }  // namespace isobit
