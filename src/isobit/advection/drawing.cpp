@@ -45,6 +45,8 @@ void draw(const Terrain& terrain, const double* values, const std::string& name,
     }
   };
   std::vector<double> layer;
+  if (ranks.is_first())
+    layer.reserve(std::size_t{1} * pieces(whole.x, columns_apart) * pieces(whole.y, rows_apart));
   ranks.funnel<double>(
       produce, [&](std::span<const double> row) { layer.insert(layer.end(), row.begin(), row.end()); });
   if (!ranks.is_first()) return;

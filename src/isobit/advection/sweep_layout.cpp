@@ -81,7 +81,7 @@ void SweepLayout::cut_lines() {
   if (crosses_slabs_) {
     kinds_ = terrain_.cell_field<CellKind>();
     copy_bytes(device, kinds_.data(), lines_.kinds, kinds_.size());
-    lines_.kinds = filled(kinds_);
+    lines_.kinds = filled(kinds_, *cell_moves_);
   }
   reach_ = Buffer<Reach>(device, flow::faces_of(lines_.cells, axis_).size());
   launch(device, lines_.plane(), MeasureReach{lines_, reach_.data()});

@@ -38,10 +38,9 @@ class SweepLayout {
     }
     return field.data() - (crosses_slabs_ ? halos_[0] * field.layer_size() : 0);
   }
-  /// The same with its halos filled, on all ranks.
-  template <class T>
-  const T* filled(Field<T>& field) const {
-    return cell_moves_ ? filled(field, *cell_moves_) : field.data();
+  /// On all ranks.
+  void fill_halos(Field<double>& field) const {
+    if (cell_moves_) filled(field, *cell_moves_);
   }
 
  private:

@@ -101,12 +101,14 @@ bool Transport::try_sweep(int axis, const flow::Period& period, State& state) {
       *values = Buffer<double>(terrain_.device(), faces);
     }
   }
+  // All at once, since ranks wait for the slowest neighbour each time that they meet.
+  for (Substance& substance : state.substances) layout.fill_halos(substance.values);
   Substance& density = state.density();
   Sweep sweep{.lines = has_tracers ? layout.lines_for_tracers() : layout.lines(),
               .speed = layout.speed(),
               .non_negative = state.non_negative,
               .transverse = transverse_,
-              .mass = layout.filled(density.values),
+              .mass = layout.room_in(density.values),
               .new_mass = layout.room_in(spare_mass_),
               .traffic = inflows_[axis].traffic(0),
               .displacements = displacements_.data(),
@@ -127,7 +129,7 @@ void Transport::move_tracers(Sweep sweep, State& state) {
   sweep.lines = layout.lines();
   for (std::size_t n = 1; n < state.substances.size(); ++n) {
     Substance& tracer = state.substances[n];
-    Ride ride{layout.filled(tracer.values), layout.room_in(spare_ratio_), tracer.low, tracer.high,
+    Ride ride{layout.room_in(tracer.values), layout.room_in(spare_ratio_), tracer.low, tracer.high,
               inflows_[axis].traffic(n)};
     ride.traffic.exchanges = sweep.traffic.exchanges;
     remapper_.move(sweep, ride);

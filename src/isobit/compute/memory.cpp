@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::align_val_t kCacheLine{64};
 // From this size on, memory is mapped: it comes zeroed, in huge pages, near the thread that first writes it.
-constexpr std::size_t kLargeBytes = std::size_t{4} << 20;
+constexpr std::size_t kLargeBytes = kHugePage / 2;
 
 // Linux aligns only a mapping of whole huge pages. Its ends would otherwise take hundreds of small faults.
 std::size_t mapped_bytes(std::size_t bytes) {
