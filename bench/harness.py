@@ -69,6 +69,20 @@ def has_mpi() -> bool:
     return shutil.which("mpirun") is not None and call("--version", ranks=2).returncode == 0
 
 
+def threads_and_ranks(case: Path, *settings: str, runs: int = 3) -> tuple[Summary, Summary]:
+    """The median runs with a thread and with a rank on each core. They take turns, as speeds drift."""
+    cores = len(os.sched_getaffinity(0))
+    pairs = [(run(case, *settings, threads=cores), run(case, *settings, ranks=cores)) for _ in range(runs)]
+    assert len({summary["fingerprint"] for pair in pairs for summary in pair}) == 1
+    threads, ranks = (sorted(side, key=solve_seconds)[runs // 2] for side in zip(*pairs, strict=True))
+    return threads, ranks
+
+
+def solve_seconds(summary: Summary) -> float:
+    seconds: float = summary["seconds"]["solve"]
+    return seconds
+
+
 def print_row(cells: Sequence[object], widths: Sequence[int] = (58, 22)) -> None:
     """One line of a benchmark's table: what was timed, the figure, and the hardware or other remarks."""
     padded = [str(cell).ljust(width) for cell, width in zip(cells, widths, strict=False)]

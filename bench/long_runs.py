@@ -1,10 +1,9 @@
 """Times ranks against threads for advection and scans, and what checkpoints cost."""
 
-import os
 import tempfile
 from pathlib import Path
 
-from harness import EXAMPLES, Summary, has_mpi, print_row, run
+from harness import EXAMPLES, has_mpi, print_row, run, solve_seconds, threads_and_ranks
 
 ADVECTION = EXAMPLES / "advection"
 SWIRL = ADVECTION / "swirl.toml"
@@ -29,17 +28,8 @@ SHARED: dict[str, tuple[Path, *tuple[str, ...]]] = {
 }
 
 
-def solve_seconds(summary: Summary) -> float:
-    seconds: float = summary["seconds"]["solve"]
-    return seconds
-
-
 def ranks_against_threads(name: str, case: Path, *settings: str) -> None:
-    """The better of two runs each, as a virtual machine is slow to give memory that it has not used yet."""
-    cores = len(os.sched_getaffinity(0))
-    threads = min((run(case, *settings, threads=cores) for _ in range(2)), key=solve_seconds)
-    ranks = min((run(case, *settings, ranks=cores) for _ in range(2)), key=solve_seconds)
-    assert ranks["fingerprint"] == threads["fingerprint"]
+    threads, ranks = threads_and_ranks(case, *settings, runs=5)
     remarks = (
         f"{solve_seconds(ranks):.2f} s against {solve_seconds(threads):.2f} s; "
         f"halo {ranks.get('schedule', {}).get('halo_layers', 0)}; {ranks['device_name']}"
@@ -48,7 +38,7 @@ def ranks_against_threads(name: str, case: Path, *settings: str) -> None:
         rates = [one["schedule"]["cell_steps_per_second"] for one in (ranks, threads)]
         remarks = f"{rates[0] / rates[1]:.0%} for the steps alone; {remarks}"
     share = solve_seconds(threads) / solve_seconds(ranks)
-    print_row([f"{name}, {cores} ranks", f"{share:.0%} of threads", remarks])
+    print_row([f"{name}, {ranks['ranks']} ranks", f"{share:.0%} of threads", remarks])
 
 
 def checkpoint_cost() -> None:

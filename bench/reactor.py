@@ -14,12 +14,24 @@ from pathlib import Path
 
 import reactor_models
 import reactor_scipy
-from harness import BUILD, EXAMPLES, PROGRAM, Summary, has_gpu, has_mpi, median_run, print_row, run
+from harness import (
+    BUILD,
+    EXAMPLES,
+    PROGRAM,
+    Summary,
+    has_gpu,
+    has_mpi,
+    median_run,
+    print_row,
+    run,
+    threads_and_ranks,
+)
 
 IAEA = EXAMPLES / "reactor/iaea_3d.toml"
 HEXAGONAL = EXAMPLES / "reactor/hexagonal.toml"
 DIFFERENCES = "run.method=finite-difference"
 FINE = [DIFFERENCES, "geometry.mesh=1"]
+LMW = EXAMPLES / "reactor/lmw.toml"
 CNRS = EXAMPLES / "reactor/cnrs_flow.toml"
 CUBE = ["geometry.kind=xyz", "geometry.z=[200]", "flow.velocity.w=0"]
 
@@ -239,7 +251,6 @@ def on_ranks() -> None:
     if not has_mpi():
         print_row(["ranks", "skipped", "no mpirun, or a build without MPI"])
         return
-    cores = len(os.sched_getaffinity(0))
     cases = [
         ("IAEA-3D, differences, 1 cm", IAEA, FINE),
         ("IAEA-3D, nodal, 2.5 cm", IAEA, ["geometry.mesh=2.5"]),
@@ -247,11 +258,15 @@ def on_ranks() -> None:
         ("r-z with a source, 0.1 cm", EXAMPLES / "reactor/source.toml", ["geometry.mesh=0.1"]),
         ("CNRS with drift, 0.5 cm", CNRS, ["geometry.mesh=0.5"]),
         ("the same as a cube, 2.5 cm", CNRS, [*CUBE, "geometry.mesh=2.5"]),
+        ("LMW transient, 4 x 4 x 2.5 cm", LMW, ["geometry.mesh=[4, 4, 2.5]", "transient.snapshots=[]"]),
+        (
+            "its first 6 s, 2 x 2 x 1.25 cm",
+            LMW,
+            ["geometry.mesh=[2, 2, 1.25]", "transient.snapshots=[]", "transient.end=6"],
+        ),
     ]
     for label, case, settings in cases:
-        threads = run(case, *settings, threads=cores)
-        ranks = run(case, *settings, ranks=cores)
-        assert ranks["fingerprint"] == threads["fingerprint"]
+        threads, ranks = threads_and_ranks(case, *settings)
         times = threads["seconds"]["solve"], ranks["seconds"]["solve"]
         remark = f"{times[0]:.3f} s on as many threads: {times[0] / times[1]:.0%} of their speed"
         print_row([f"{label}, {ranks['ranks']} ranks", f"{times[1]:.3f} s solve", remark])

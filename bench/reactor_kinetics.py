@@ -1,15 +1,13 @@
 """Times reactor transients and KOMODO: bench/reactor_kinetics.py [--komodo PROGRAM] [--only PART...]"""
 
-import os
 import re
 import tomllib
 from pathlib import Path
 
 import numpy as np
-from harness import EXAMPLES, PROGRAM, has_gpu, has_mpi, print_row, run
-from reactor import measure_process, run_parts
+from harness import EXAMPLES, PROGRAM, has_gpu, print_row, run
+from reactor import LMW, measure_process, run_parts
 
-LMW = EXAMPLES / "reactor/lmw.toml"
 TIMES = np.arange(1, 61)
 
 
@@ -73,12 +71,10 @@ def against_komodo(folder: Path, komodo: Path | None) -> None:
         report("  KOMODO", seconds, np.interp(TIMES, table[:, 0], table[:, 1]))
 
 
-def time_case(
-    name: str, *settings: str, device: str = "cpu", threads: int | None = 1, ranks: int = 1
-) -> None:
-    summary = run(EXAMPLES / f"reactor/{name}.toml", *settings, device=device, threads=threads, ranks=ranks)
+def time_case(name: str, *settings: str, device: str = "cpu", threads: int | None = 1) -> None:
+    summary = run(EXAMPLES / f"reactor/{name}.toml", *settings, device=device, threads=threads)
     work = summary["transient"]
-    place = summary["device_name"] + ("" if device == "gpu" else f", {ranks} x {summary['threads']} threads")
+    place = summary["device_name"] + ("" if device == "gpu" else f", {summary['threads']} threads")
     facts = f"{summary['unknowns']} unknowns, {work['steps']} steps, {work['iterations']} iterations"
     figure = f"{summary['seconds']['solve']:.3f} s solve"
     print_row([" ".join([name, *settings]), figure, f"{facts}, {summary['fingerprint'][:8]}, {place}"])
@@ -93,8 +89,6 @@ def large() -> None:
     for mesh in ([4, 4, 2.5], [2, 2, 1.25]):
         settings = [f"geometry.mesh={mesh}", "transient.snapshots=[]"]
         time_case("lmw", *settings, threads=None)
-        if has_mpi():
-            time_case("lmw", *settings, ranks=len(os.sched_getaffinity(0)))
         if has_gpu():
             time_case("lmw", *settings, device="gpu")
 

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable
 from statistics import median
 
-from harness import BUILD, EXAMPLES, has_gpu, print_row, run
+from harness import BUILD, EXAMPLES, has_gpu, print_row, run, threads_and_ranks
 
 SURFACE = EXAMPLES / "surface"
 
@@ -96,7 +96,6 @@ def on_threads() -> None:
 
 def on_ranks() -> None:
     """As many ranks as there are cores, against as many threads."""
-    cores = len(os.sched_getaffinity(0))
     cases = [
         ("ZGB exact", "zgb", [8008, 8008], 10, "exact"),
         ("ZGB exact", "zgb", [1001, 1001], 300, "exact"),
@@ -111,13 +110,11 @@ def on_ranks() -> None:
             "output={lattice=false, interval='none'}",
             "checkpoint.at_end=false",
         ]
-        threads = run(SURFACE / f"{example}.toml", *settings, threads=cores)
-        ranks = run(SURFACE / f"{example}.toml", *settings, ranks=cores)
-        assert ranks["fingerprint"] == threads["fingerprint"]
+        threads, ranks = threads_and_ranks(SURFACE / f"{example}.toml", *settings)
         seconds, schedule = ranks["seconds"]["solve"], ranks["schedule"]
         print_row(
             [
-                f"{title}, {' x '.join(map(str, size))}, t = {time}, {cores} ranks",
+                f"{title}, {' x '.join(map(str, size))}, t = {time}, {ranks['ranks']} ranks",
                 f"{ranks['trials'] / seconds:.3g} trials/s",
                 f"{threads['seconds']['solve'] / seconds:.0%} of as many threads;",
                 f"halo {schedule['halo']}, pools of {schedule.get('pool', 1)},",
