@@ -250,6 +250,12 @@ def test_precursors_are_kept_and_never_negative(tmp_path, seed):
     assert abs(balance["residual"]) < 1e-6
 
 
+def test_a_finer_mesh_takes_no_more_steps_in_the_cavity():
+    coarse, fine = (run(CNRS, f"geometry.mesh={mesh}", "run.estimate_error=false") for mesh in (2, 0.8))
+    assert fine["flow"]["iterations"] <= coarse["flow"]["iterations"]
+    assert fine["drift_reactivity_pcm"] == pytest.approx(coarse["drift_reactivity_pcm"], abs=0.3)
+
+
 @pytest.mark.parametrize("pipe", ["S S", "S ."])
 def test_salt_far_from_all_neutrons_does_not_keep_the_flux_from_settling(tmp_path, pipe):
     """It is either upstream behind an absorber, or an eddy that is cut off."""

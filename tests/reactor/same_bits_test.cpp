@@ -184,6 +184,28 @@ void expect_same_bits_on_tiny_meshes(const Device& device) {
   }
 }
 
+// Flows that run along over 128 cells of each axis in turn take the cascade's shortcuts.
+void for_long_flows(Expectation expect) {
+  for (const auto& [mesh, velocity] :
+       {std::pair<std::string, std::string>{"[0.3,7,8]", "u=30, v=-0.4, w=0.5"},
+        {"[9,0.27,8]", "u=0.3, v=-40, w=0.5"},
+        {"[9,7,0.29]", "u=0.3, v=-0.4, w=50"}}) {
+    SCOPED_TRACE(mesh);
+    const Sample sample{
+        "long flow",
+        2,
+        false,
+        {"geometry={kind='xyz', x=[42], y=[40], z=[41], map='F'}", "geometry.mesh=" + mesh, kFamilies,
+         "flow={velocity={" + velocity +
+             "}, open=['x_min','x_max','y_min','y_max','z_min','z_max'], "
+             "loop_time=1}",
+         "run.estimate_error=false"}};
+    expect(read_case, case_of(sample, "finite-difference", "multigrid"));
+  }
+}
+
+TEST(ReactorBits, AreTheSameInLongFlowsOnAnyRanks) { for_long_flows(expect_same_bits_on_slabs<false>); }
+
 TEST(ReactorBits, AreTheSameOnTinyMeshes) { expect_same_bits_on_tiny_meshes(Device::cpu(2)); }
 
 TEST(ReactorBits, AreTheSameOnAnyThreads) { for_everything(test::expect_same_bits_on_threads); }
@@ -203,6 +225,8 @@ TEST_F(ReactorOnGpu, GivesTheBitsOfTheCpuBySor) {
 }
 
 TEST_F(ReactorOnGpu, GivesTheBitsOfTheCpuInEveryTask) { for_every_task(test::expect_same_bits_on_gpu); }
+
+TEST_F(ReactorOnGpu, GivesTheBitsOfTheCpuInLongFlows) { for_long_flows(test::expect_same_bits_on_gpu); }
 
 TEST_F(ReactorOnGpu, GivesTheBitsOfTheCpuOnRanksThatShareIt) {
   for (const Sample& sample : samples()) {

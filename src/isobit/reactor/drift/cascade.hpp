@@ -2,15 +2,17 @@
 
 #include <array>
 #include <deque>
-#include <memory>
+#include <vector>
 
-#include "isobit/reactor/drift/cascade_kernels.hpp"
-#include "isobit/reactor/solve/coarse_share.hpp"
+#include "isobit/reactor/drift/tier.hpp"
 
 namespace isobit::reactor::drift {
 
 /// A rough solver, in single precision, for a balance of flows between the cells of a box: upwind transport,
 /// or a potential. Residuals are summed down to a single cell, and the correction is relaxed on the way back.
+///
+/// Where the flow follows an axis, an error that alternates across it is neither mixed away nor seen by those
+/// grids, and a pass carries it by one cell. Grids that are coarse along that axis alone are its shortcut.
 class Cascade {
  public:
   /// The factors of the balance: removal * capacity * value + speed * net outflow = residual.
@@ -20,47 +22,43 @@ class Cascade {
     /// The share of what leaves the box that comes back in.
     double recycled = 0;
     int passes = 0;
+    /// By axis: whether to take its shortcut, if it is long enough to have one.
+    std::array<bool, 3> shortcuts{};
   };
 
   /// `lengths` are the box's. `couplings` must outlive this, and have their halos filled. Those that are the
-  /// same both ways are conductances, which weaken as cells grow longer.
+  /// same both ways are conductances.
   Cascade(const Device& device, const Box& box, const std::array<double, 3>& lengths,
           const Couplings& couplings, Field<float> capacities);
 
-  const float* capacities() const { return levels_.front().capacities.data(); }
-  const float* outflows() const { return levels_.front().outflows.data(); }
+  const float* capacities() const { return tiers_.front().capacities.data(); }
+  const float* outflows() const { return tiers_.front().outflows.data(); }
   void set_terms(const Terms& terms);
   /// To be filled before each `solve`.
-  float* residuals() { return levels_.front().residuals.data(); }
+  float* residuals() { return tiers_.front().residuals.data(); }
   /// The correction, which stays until the next call. `effort` multiplies the passes.
   const float* solve(int effort);
 
  private:
-  struct Level {
-    Device device;
-    Box box;
-    Couplings couplings;
-    Field<float> capacities;
-    Field<float> outflows;
-    Field<float> inverses;
-    Field<float> residuals;
-    Field<float> values;
-    Field<float> next;
-    // The rest belongs to coarse levels.
-    std::array<Field<float>, 3> upward;
-    std::array<Field<float>, 3> downward;
+  /// Grids that are joined along one axis alone, of which the last is solved on.
+  struct Shortcut {
+    std::deque<Tier> tiers;
     Joining joining{};
-    std::unique_ptr<CoarseShare> share;
   };
 
-  Level& add_level(const Device& device, const Box& box);
   void coarsen(const std::array<double, 3>& lengths, bool conducts);
-  static void join_faces(const Level& fine, Level& coarse, int axis, float weight);
-  static void join_cells(Level& fine, Level& coarse, Field<float> Level::* member);
+  void make_shortcut(int axis);
   float solve_coarsest();
-  void relax(Level& level, float outside, int effort) const;
+  int passes_on(const Tier& tier) const;
+  void take_shortcut(int axis, float outside, int effort);
 
-  std::deque<Level> levels_;
+  std::deque<Tier> tiers_;
+  /// By axis. Each is made when it is first needed.
+  std::array<Shortcut, 3> shortcuts_;
+  /// The axes whose shortcuts the terms call for.
+  std::vector<int> long_ways_;
+  /// Over the finest grid at first, and after each shortcut.
+  int fine_passes_ = 0;
   Terms terms_;
   /// Of the single cell.
   double capacity_ = 0;

@@ -38,8 +38,8 @@ struct InvertDiagonal {
   }
 };
 
-/// A coarse box, whose cells join `1 << shift` finer ones along each axis. Its kernels run over the layers
-/// from `first`, which need not be all that the rank holds.
+/// A coarse box, whose cells join `1 << shift` finer ones along each axis; two at most, to be summed. Its
+/// kernels run over the layers from `first`, which need not be all that the rank holds.
 struct Joining {
   Box fine;
   Box coarse;
@@ -101,19 +101,20 @@ struct JoinFaces {
   }
 };
 
-/// Starts each cell that takes part with its parent's value.
+/// Gives each cell that takes part its parent's value, or adds that to its own.
 struct Inherit {
   Joining joining;
   const float* coarse;
   const float* inverses;
   float* fine;
+  bool adds;
 
   ISOBIT_INLINE void operator()(int i, int j, int k) const {
     const Spot spot = joining.fine.spot(i, j, k);
     const int* shift = joining.shift;
     const int layer = (spot.place[2] >> shift[2]) - joining.coarse.slab.first;
     const float value = coarse[joining.coarse.spot(i >> shift[0], j >> shift[1], layer).at];
-    fine[spot.at] = inverses[spot.at] > 0 ? value : 0;
+    fine[spot.at] = inverses[spot.at] > 0 ? value + (adds ? fine[spot.at] : 0) : 0;
   }
 };
 
@@ -133,13 +134,17 @@ struct Relax {
   ISOBIT_INLINE void operator()(int i, int j, int k) const {
     constexpr float kDamping = 0.9375;
     const Spot spot = box.spot(i, j, k);
-    float gain = inflow<0>(spot) + inflow<2>(spot);
-    if constexpr (kAxes == 3) gain += inflow<1>(spot);
     const float old = values[spot.at];
-    const float change = std::fma(std::fma(speed, gain, residuals[spot.at]), inverses[spot.at], -old);
+    const float change = std::fma(gains(spot), inverses[spot.at], -old);
     const float value = std::fma(kDamping, change, old);
     // Subnormal numbers are slow on a CPU.
     next[spot.at] = std::fabs(value) < 1e-22F ? 0 : value;
+  }
+
+  ISOBIT_INLINE float gains(const Spot& spot) const {
+    float gain = inflow<0>(spot) + inflow<2>(spot);
+    if constexpr (kAxes == 3) gain += inflow<1>(spot);
+    return std::fma(speed, gain, residuals[spot.at]);
   }
 
   template <int kAxis>
@@ -149,6 +154,19 @@ struct Relax {
     const float above = values[spot.at + step];
     return std::fma(couplings.up(kAxis, spot.at), spot.place[kAxis] == 0 ? outside : below,
                     couplings.down(kAxis, spot.at + step) * (box.is_last(spot, kAxis) ? outside : above));
+  }
+};
+
+/// Puts what each cell's balance still lacks in the place of a pass's next values.
+template <int kAxes>
+struct FindLack {
+  Relax<kAxes> pass;
+
+  ISOBIT_INLINE void operator()(int i, int j, int k) const {
+    const Spot spot = pass.box.spot(i, j, k);
+    const float inverse = pass.inverses[spot.at];
+    const float lack = pass.gains(spot) - pass.values[spot.at] / inverse;
+    pass.next[spot.at] = inverse > 0 ? lack : 0;
   }
 };
 

@@ -15,6 +15,8 @@ namespace isobit {
 
 ISOBIT_LAUNCHED(BearPrecursors);
 ISOBIT_LAUNCHED(EmitNeutrons);
+ISOBIT_LAUNCHED(FindLack<2>);
+ISOBIT_LAUNCHED(FindLack<3>);
 ISOBIT_LAUNCHED(Inherit);
 ISOBIT_LAUNCHED(InvertDiagonal);
 ISOBIT_LAUNCHED(JoinCells);

@@ -160,17 +160,31 @@ struct ApplyProjection {
   }
 };
 
-/// The volume of fuel in each cell that any flow reaches. Sums that, the flow out of each cell, and the flows
-/// out of and into the box.
+/// Of all cells of a box.
+struct FlowTotals {
+  double volume = 0;
+  /// What the cells pass on in a second, and the part of that in cells whose flow follows one axis.
+  double passed = 0;
+  Sums<3> aligned;
+  double leaving = 0;
+  double entering = 0;
+
+  ISOBIT_INLINE friend FlowTotals operator+(const FlowTotals& a, const FlowTotals& b) {
+    return {a.volume + b.volume, a.passed + b.passed, a.aligned + b.aligned, a.leaving + b.leaving,
+            a.entering + b.entering};
+  }
+};
+
+/// The volume of fuel in each cell that any flow reaches.
 struct FindCapacities {
   PassageView passage;
   Couplings couplings;
   float* capacities;
 
-  ISOBIT_INLINE Sums<4> operator()(int i, int j, int k) const {
+  ISOBIT_INLINE FlowTotals operator()(int i, int j, int k) const {
     const Box& box = passage.box;
     const Spot spot = box.spot(i, j, k);
-    Sums<4> sums;
+    FlowTotals totals;
     double inflow = 0;
     for (int n = 0; n < box.axes; ++n) {
       const int axis = Box::axis(n);
@@ -179,15 +193,17 @@ struct FindCapacities {
       const double in[2] = {couplings.up(axis, spot.at), couplings.down(axis, upper)};
       const double ends[2] = {spot.place[axis] == 0 ? 1.0 : 0.0, box.is_last(spot, axis) ? 1.0 : 0.0};
       inflow += in[0] + in[1];
-      sums[1] += out[0] + out[1];
-      sums[2] += ends[0] * out[0] + ends[1] * out[1];
-      sums[3] += ends[0] * in[0] + ends[1] * in[1];
+      totals.aligned[axis] = out[0] + out[1];
+      totals.passed += totals.aligned[axis];
+      totals.leaving += ends[0] * out[0] + ends[1] * out[1];
+      totals.entering += ends[0] * in[0] + ends[1] * in[1];
     }
+    for (double& along : totals.aligned.values) along = along > 0.97 * totals.passed ? along : 0;
     const double volume = passage.area(spot, 2) * passage.along(spot, 2).width;
-    const bool moves = inflow + sums[1] > 0;
-    sums[0] = capacities[spot.at] =
+    const bool moves = inflow + totals.passed > 0;
+    totals.volume = capacities[spot.at] =
         static_cast<float>(moves ? volume * passage.fractions[passage.region(spot)] : 0);
-    return sums;
+    return totals;
   }
 };
 

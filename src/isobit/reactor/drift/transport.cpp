@@ -78,9 +78,9 @@ Carriage Transport::carriage(double inlet) const {
 
 // What leaves is spread over what enters, since the two flows may differ by their rounding.
 double Transport::outlet() const {
-  if (totals_[3] == 0) return 0;
+  if (totals_.entering == 0) return 0;
   const Extent rows{1, passage_.box().size[1], passage_.box().slab.count};
-  return reduce_slabs(passage_.device(), rows, SlabAxis::kK, SumOutlet{carriage(0)}) / totals_[3];
+  return reduce_slabs(passage_.device(), rows, SlabAxis::kK, SumOutlet{carriage(0)}) / totals_.entering;
 }
 
 double Transport::solve(const Terms& terms, const Field<double>& sources, Field<double>& amounts) {
@@ -90,7 +90,7 @@ double Transport::solve(const Terms& terms, const Field<double>& sources, Field<
                         families_, terms.family,        cascade_->capacities()};
   const Sums<2> born =
       box.total(device, LoadFamily{view, sources.data(), amounts.data(), sources_.data(), values_.data()});
-  const double inflow = terms.speed * totals_[3];
+  const double inflow = terms.speed * totals_.entering;
   const double returning = inflow * terms.inlet.fixed;
   if (born[1] + returning > 0) {
     converge(terms, born[1] + returning);
@@ -122,10 +122,16 @@ double Transport::find_residual(const Terms& terms, double unit) {
 // A residual acts as a false source, so its share of the supply measures the error.
 void Transport::converge(const Terms& terms, double supply) {
   const double unit = supply / (terms.removal * volume() + terms.speed * throughput());
-  const double cells_in_a_life = terms.speed * totals_[1] / (terms.removal * volume());
+  const double lives = terms.speed / (terms.removal * volume());
+  const double cells_in_a_life = lives * totals_.passed;
   constexpr double kUsualPasses = 40;
   const int passes = static_cast<int>(std::min(3 + 3 * cells_in_a_life, kUsualPasses));
-  cascade_->set_terms({terms.removal, terms.speed, terms.inlet.recycled, passes});
+  Cascade::Terms balance{terms.removal, terms.speed, terms.inlet.recycled, passes};
+  // Shortcuts pay where a good part of the flow follows an axis for many cells.
+  const double most = std::ranges::max(totals_.aligned.values);
+  for (int axis = 0; axis < 3 && most > 0.1 * totals_.passed && lives * most > 10; ++axis)
+    balance.shortcuts[axis] = totals_.aligned[axis] > 0.01 * most;
+  cascade_->set_terms(balance);
   // Rounding limits the residual of a fast flow, but excuses no error that would show in the reactivity.
   const double rounding = std::min(1e-14 * (1 + cells_in_a_life), 1e-4);
   const double allowed = supply * std::max(terms.tolerance, rounding);

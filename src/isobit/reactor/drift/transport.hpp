@@ -31,10 +31,10 @@ class Transport {
   /// They must stay as they are until the next call.
   void set_flows(const Couplings& flows);
   /// The volume of the fuel that flows, and what leaves the box in a second, before any factor.
-  double volume() const { return totals_[0]; }
-  double throughput() const { return totals_[2]; }
+  double volume() const { return totals_.volume; }
+  double throughput() const { return totals_.leaving; }
   /// Whether more leaves than the rounding of a velocity that is 0 at the openings.
-  bool passes_through() const { return totals_[2] > 1e-12 * totals_[1]; }
+  bool passes_through() const { return totals_.leaving > 1e-12 * totals_.passed; }
   std::int64_t iterations() const { return iterations_; }
 
   /// As Drift::solve. Returns the mean concentration at the outlets.
@@ -52,8 +52,7 @@ class Transport {
   std::array<Buffer<double>, 3> weights_;
   Couplings flows_{};
   std::unique_ptr<Cascade> cascade_;
-  /// As FindCapacities gives them.
-  Sums<4> totals_;
+  FlowTotals totals_;
   Field<double> sources_;
   Field<double> values_;
   Mixer mixer_;

@@ -72,7 +72,8 @@ double box_cells(const Division& division) {
 // The sources and precursors of all families, the emission, and the work fields of one family.
 double drift_bytes(const Model& model, const Division& division) {
   if (!model.flow) return 0;
-  constexpr double kFinest = 16 + 12 + 24 + 8 * drift::kDepth;
+  constexpr double kShortcuts = 28;
+  constexpr double kFinest = 16 + 12 + 24 + 8 * drift::kDepth + kShortcuts;
   constexpr double kCoarse = 48;
   return stored_cells(model, division) * 8 * (2.0 * static_cast<double>(model.decay.size()) + model.groups) +
          box_cells(division) * (kFinest + kCoarse * coarse_share(model, division));
@@ -86,7 +87,7 @@ double solve_bytes(const Model& model, const Division& division, const Method& m
   constexpr double kAccelerated = 16 + 8 * kHistory;
   double per_cell = groups * kAccelerated;
   per_cell += method.sor ? 8 * groups : coarse_share(model, division) * (row + 8 * groups);
-  if (method.nodal) per_cell += row + groups * (3 * kAccelerated + 8 * (4 + 6));
+  if (method.nodal) per_cell += row + groups * (3 * (kAccelerated - 4 * kHistory) + 8 * (4 + 6));
   const double kinds = kinds_of_cell(model, division);
   // Each different face has two matrices, which are kept for two eigenvalues and on the device.
   const auto materials = static_cast<double>(model.materials.size());
