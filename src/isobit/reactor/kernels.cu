@@ -34,7 +34,8 @@ ISOBIT_FOR_ALL_GROUPS(TiltCurrent);
 
 template void launch_on_gpu(const Extent&, const reactor::CarryOver&);
 template void launch_on_gpu(const Extent&, const reactor::Fill&);
-template void launch_on_gpu(const Extent&, const reactor::Mix&);
+template void launch_on_gpu(const Extent&, const reactor::Mix<false>&);
+template void launch_on_gpu(const Extent&, const reactor::Mix<true>&);
 template void launch_on_gpu(const Extent&, const reactor::OuterSource&);
 template void launch_on_gpu(const Extent&, const reactor::Rescale&);
 template void launch_on_gpu(const Extent&, const reactor::SumPatch&);

@@ -138,11 +138,15 @@ struct Couple {
         const NodeSide& joint = node.sides[side];
         const auto net =
             joint.area * own.current(joint.face, own.surface(side), other.surface(across.side), 1, g);
-        return split(joint.kind, net, g.of(bare.inflow(side)), g.of(own.flux()), g.of(other.flux()));
+        return split(joint.kind, net, kStiffer * g.of(bare.inflow(side)), g.of(own.flux()),
+                     g.of(other.flux()));
       });
     });
     row.factor_after_losses();
   }
+
+  // Nodes pass on a ripple in the flux more readily than finite differences do.
+  static constexpr double kStiffer = 1.15;
 
   // Both coefficients stay as near the conductance as they can while they are positive. The cap only acts
   // where the nodal equations would make a flux negative.

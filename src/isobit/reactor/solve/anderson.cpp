@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "isobit/compute/launch.hpp"
 #include "isobit/reactor/model/matrix.hpp"
@@ -14,7 +15,7 @@ Anderson::Anderson(const Level& level, const std::vector<Field<double>*>& fields
   for (Field<double>* field : fields) {
     Part& part = parts_.emplace_back(field, Buffer<double>(device, field->size()));
     for (int slot = 0; slot < kHistory; ++slot) {
-      part.changes[slot] = Buffer<float>(device, field->size());
+      part.changes[slot] = Buffer<float>(device, parts_.size() == 1 ? field->size() : 0);
       part.offsets[slot] = Buffer<float>(device, field->size());
     }
   }
@@ -38,11 +39,8 @@ History Anderson::view(Part& part) const {
   History history{.values = part.field->data(),
                   .inputs = part.inputs.data(),
                   .layer_size = part.field->layer_size(),
-                  .relative = &part == parts_.data() ? 1.0 : 0.0,
-                  .faint = faint_,
-                  .flux = parts_[0].field->data(),
-                  .groups = level_.shape().groups,
-                  .per_cell = static_cast<int>(part.field->layer_size() / level_.extent().x)};
+                  .damping = damping_,
+                  .faint = faint_};
   for (int slot = 0; slot < kHistory; ++slot) {
     history.changes[slot] = part.changes[slot].data();
     history.offsets[slot] = part.offsets[slot].data();
@@ -51,9 +49,18 @@ History Anderson::view(Part& part) const {
 }
 
 Anderson::Errors Anderson::assess(double eigenvalue_change, double flux_tolerance) {
-  latest_ = {};
-  for (Part& part : parts_)
-    latest_ = latest_ + sum_layers(level_.device(), extent_of(*part.field), Compare{view(part)});
+  const Extent extent = extent_of(*parts_[0].field);
+  latest_ = sum_layers(level_.device(), extent, Compare{view(parts_[0])});
+  // Where the flux has few ways to change, the other fields may move the eigenvalue alone.
+  if (parts_.size() > 1) {
+    const double weighted = unknowns() * eigenvalue_change;
+    const double step = eigenvalue_change - eigenvalue_offset_;
+    latest_.square += weighted * eigenvalue_change;
+    latest_.step_square += unknowns() * step * step;
+    for (int slot = 0; slot < kHistory; ++slot)
+      latest_.with_earlier[slot] += weighted * eigenvalue_changes_[slot];
+  }
+  eigenvalue_change_ = eigenvalue_change;
   // For a mode that a step multiplies by r, the output's error is r / (1 - r) times the change. That is also
   // how much more two outputs differ than their changes do.
   const double difference = latest_.square - 2 * latest_.with_earlier[0] + overlaps_[0][0];
@@ -63,18 +70,16 @@ Anderson::Errors Anderson::assess(double eigenvalue_change, double flux_toleranc
   // The mean is below the largest change, so that need not be looked for while the mean is too large.
   Largest change{mean_change()};
   if (amplification_ * change.value <= flux_tolerance) {
-    change =
-        sum_layers(level_.device(), extent_of(*parts_[0].field), LargestChange{view(parts_[0])}) + change;
+    change = sum_layers(level_.device(), extent, LargestChange{view(parts_[0])}) + change;
   }
-  return {amplification_ * change.value, amplification_ * eigenvalue_change};
+  return {amplification_ * change.value, amplification_ * std::fabs(eigenvalue_change)};
 }
 
-double Anderson::mean_change() const {
-  double count = 0;
-  for (const Part& part : parts_)
-    count += static_cast<double>(part.field->layer_size() * level_.slab().total);
-  return std::sqrt(latest_.square / count);
+double Anderson::unknowns() const {
+  return static_cast<double>(parts_[0].field->layer_size() * level_.slab().total);
 }
+
+double Anderson::mean_change() const { return std::sqrt(latest_.square / unknowns()); }
 
 std::vector<double> Anderson::weights() const {
   std::vector<double> weights(filled_);
@@ -92,7 +97,7 @@ std::vector<double> Anderson::weights() const {
   return weights;
 }
 
-void Anderson::mix(double& lambda, double damping) {
+void Anderson::mix(double& lambda) {
   // Steps that change the flux this much are too far from linear to learn from.
   constexpr double kLargestLinearChange = 0.2;
   const bool linear = mean_change() < kLargestLinearChange;
@@ -101,19 +106,24 @@ void Anderson::mix(double& lambda, double damping) {
     amplification_ = 1;
   }
   const std::vector<double> shares = weights();
-  for (Part& part : parts_) {
-    Mix kernel{.history = view(part), .damping = damping};
+  const auto mix_part = [&]<bool kFlux>(Part& part) {
+    Mix<kFlux> kernel{view(part)};
     std::ranges::copy(shares, kernel.weights);
     launch(level_.device(), extent_of(*part.field), kernel);
     age(part.changes);
     age(part.offsets);
-  }
+  };
+  mix_part.operator()<true>(parts_[0]);
+  for (Part& part : std::span(parts_).subspan(1)) mix_part.operator()<false>(part);
   level_.exchange_halos(*parts_[0].field);
   const double output = lambda;
   for (int slot = 0; slot < filled_; ++slot) lambda += shares[slot] * (lambdas_[slot] - output);
 
   age(lambdas_);
   lambdas_[0] = output;
+  age(eigenvalue_changes_);
+  eigenvalue_changes_[0] = eigenvalue_change_;
+  eigenvalue_offset_ = output / lambda - 1;
   age(overlaps_);
   for (int slot = 1; slot < kHistory; ++slot) {
     age(overlaps_[slot]);

@@ -11,7 +11,8 @@ namespace isobit::reactor {
 /// Anderson's acceleration of a fixed-point iteration, with an estimate of the error that is left.
 class Anderson {
  public:
-  /// The first field is the flux, which alone has its halos kept. Their present values are the first input.
+  /// The first field is the flux, which alone has its halos kept and its changes measured. The others follow
+  /// it. Their present values are the first input.
   Anderson(const Level& level, const std::vector<Field<double>*>& fields);
 
   /// Forgets all steps, and takes the present values as the next one's input.
@@ -20,12 +21,15 @@ class Anderson {
   /// Forgets the earlier steps alone, for an iteration that has changed.
   void forget() { filled_ = 0; }
 
-  /// From now on, changes in all fields count for little where the flux is below this.
+  /// From now on, changes count for little where the flux is below this.
   void overlook(double faint) {
     faint_ = faint;
     filled_ = 0;
     amplification_ = 1;
   }
+
+  /// From now on, this share of each step's change to the fields is left out.
+  void damp(double share) { damping_ = share; }
 
   /// Relative errors; the flux's in the cell and group where it is largest.
   struct Errors {
@@ -38,9 +42,8 @@ class Anderson {
   Errors assess(double eigenvalue_change, double flux_tolerance);
   /// The root mean square of that step's relative changes.
   double mean_change() const;
-  /// Replaces that output, and its eigenvalue, by the best mix with earlier ones. Of the change that this
-  /// makes to the fields, the share `damping` is left out.
-  void mix(double& lambda, double damping = 0);
+  /// Replaces that output, and its eigenvalue, by the best mix with earlier ones.
+  void mix(double& lambda);
 
  private:
   struct Part {
@@ -51,6 +54,7 @@ class Anderson {
   };
 
   History view(Part& part) const;
+  double unknowns() const;
   std::vector<double> weights() const;
 
   const Level& level_;
@@ -59,9 +63,14 @@ class Anderson {
   int filled_ = 0;
   std::array<std::array<double, kHistory>, kHistory> overlaps_{};
   std::array<double, kHistory> lambdas_{};
+  /// Relative, like those of a History.
+  double eigenvalue_change_ = 0;
+  std::array<double, kHistory> eigenvalue_changes_{};
+  double eigenvalue_offset_ = 0;
   Overlaps latest_;
   double amplification_ = 1;
-  double faint_ = 0;
+  double faint_ = kFaintFlux;
+  double damping_ = 0;
 };
 
 }  // namespace isobit::reactor

@@ -17,6 +17,8 @@
 namespace isobit::reactor {
 namespace {
 
+constexpr int kFaintPatience = 300;
+
 // A constant summed over all groups and over the mesh.
 double integral(const Mesh& mesh, std::vector<double> Material::* constant) {
   const std::vector<double> volumes = mesh.volumes();
@@ -109,8 +111,7 @@ void FluxSolver::step() {
   iteration_->improve(goal_);
   if (nodal_) nodal_->update_leakages();
   ++iterations_;
-  const Anderson::Errors errors =
-      anderson_->assess(std::fabs(goal_.lambda / lambda - 1), 10 * method_.tolerance);
+  const Anderson::Errors errors = anderson_->assess(goal_.lambda / lambda - 1, 10 * method_.tolerance);
   // Modes that are held back change less than their error.
   error_ = std::max({errors.eigenvalue, errors.flux / 10, goal_.swing / 10}) * (1 + goal_.resolution / 1e-5);
   error_ = std::max(error_, inexact);
@@ -132,8 +133,8 @@ void FluxSolver::step() {
   watch_for_swings();
   watch_for_overshoots((goal_.lambda - lambda) / (goal_.lambda + lambda));
   if (nodal_) watch_for_stalls();
-  anderson_->mix(goal_.lambda, damping_);
-  if (nodal_) watch_faint_flux();
+  anderson_->mix(goal_.lambda);
+  if (nodal_ && !method_.sor && iterations_ == kFaintPatience) give_up_faint_flux();
 }
 
 // A node's currents can overshoot, and swing to and fro by more than mixing can learn from.
@@ -141,7 +142,7 @@ void FluxSolver::watch_for_stalls() {
   constexpr int kWatched = 20;
   least_change_ = std::min(least_change_, anderson_->mean_change());
   if (iterations_ % kWatched != 0) return;
-  if (least_change_ > 0.5 * earlier_change_) damping_ = 0.4;
+  if (least_change_ > 0.5 * earlier_change_) anderson_->damp(0.4);
   earlier_change_ = std::exchange(least_change_, std::numeric_limits<double>::infinity());
 }
 
@@ -172,11 +173,8 @@ void FluxSolver::watch_for_overshoots(double step) {
 }
 
 // Beyond a corner in the flux's steep fall, the nodal equations have no positive solution. What takes its
-// place may never settle, and the flux there is too faint to move k_eff or any power. Leaving it out takes
-// time in every step, so most solves end before that begins.
-void FluxSolver::watch_faint_flux() {
-  if (iterations_ == 60) anderson_->overlook(1e-30);
-  if (iterations_ != 300 || method_.sor) return;
+// place may never settle, and the flux there is too faint to move k_eff or any power.
+void FluxSolver::give_up_faint_flux() {
   unsettled_below_ = 1e-8;
   anderson_->overlook(unsettled_below_);
 }

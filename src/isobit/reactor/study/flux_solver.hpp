@@ -38,7 +38,7 @@ class FluxSolver {
   void watch_for_swings();
   void watch_for_overshoots(double step);
   void watch_for_stalls();
-  void watch_faint_flux();
+  void give_up_faint_flux();
 
   std::shared_ptr<const Mesh> mesh_;
   Method method_;
@@ -59,7 +59,6 @@ class FluxSolver {
   /// The smallest changes in the iterations that are being watched, and in those before.
   double least_change_ = 2;
   double earlier_change_ = 0.02;
-  double damping_ = 0;
   double unsettled_below_ = 0;
   bool converged_ = false;
 };
