@@ -68,6 +68,12 @@ def test_a_solve_that_does_not_converge_exits_1(tmp_path, iteration):
     assert "did not converge" in refusal(path, "run.max_iterations=3", f"run.iteration={iteration}", status=1)
 
 
+def test_a_tolerance_below_the_rounding_is_not_tried_on_finer_meshes(tmp_path):
+    path = tmp_path / "core.toml"
+    path.write_text(IAEA)
+    assert "rounding keeps its error" in refusal(path, "geometry.mesh=20", "run.tolerance=1e-17", status=1)
+
+
 def test_a_flux_that_is_not_finite_exits_1(tmp_path):
     lossless = case(SLAB, {"default": "reflective"}, {"F": ONE_GROUP | {"absorption": [0]}})
     assert "not finite" in refusal(write(tmp_path, lossless), status=1)

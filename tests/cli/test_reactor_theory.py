@@ -185,6 +185,13 @@ def test_the_nodal_method_solves_harsh_cores(tmp_path, seed):
         assert summary["k_eff"] == pytest.approx(fine["k_eff"], rel=0.015)
 
 
+def test_faint_flux_that_never_settles_draws_a_warning(tmp_path):
+    path = write(tmp_path, harsh_core(702))
+    done = call("run", path, "--set", "run.method=nodal", "--json", "-o", tmp_path / "out")
+    assert "below about 1e-08 of its mean" in done.stderr
+    assert abs(json.loads(done.stdout)["balance"]["residual"]) < 1e-6
+
+
 def test_nodes_are_halved_with_a_warning_where_they_do_not_converge(tmp_path):
     core = harsh_core(1320)
     done = call("run", write(tmp_path, core), "--set", "run.method=nodal", "--json", "-o", tmp_path / "out")

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "isobit/reactor/drift/fuel_flow.hpp"
 #include "isobit/reactor/input/geometry.hpp"
@@ -12,6 +11,7 @@
 #include "isobit/reactor/input/schedule.hpp"
 #include "isobit/reactor/input/search.hpp"
 #include "isobit/reactor/kinetics/transient.hpp"
+#include "isobit/reactor/model/multiplication.hpp"
 #include "isobit/reactor/study/sizing.hpp"
 #include "isobit/reactor/study/study.hpp"
 
@@ -75,9 +75,7 @@ Value k_infinity_of_fuels(const Setting& table, const std::vector<Material>& mat
     Material medium = materials[index++];
     if (!medium.fissions()) continue;
     std::ranges::fill(medium.buckling, 0);
-    std::vector<double> flux = medium.chi;
-    medium.losses(0).solve(flux);
-    const double k = std::inner_product(flux.begin(), flux.end(), medium.nu_fission.begin(), 0.0);
+    const double k = multiplication(medium);
     if (std::isfinite(k)) by_name[name] = k;
   }
   return by_name;

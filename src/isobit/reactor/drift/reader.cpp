@@ -4,10 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "isobit/reactor/drift/fuel_flow.hpp"
+#include "isobit/reactor/input/constants.hpp"
 #include "isobit/reactor/input/geometry.hpp"
+#include "isobit/reactor/model/total.hpp"
 
 namespace isobit::reactor {
 namespace {
@@ -40,8 +41,7 @@ void read_fractions(const Setting& table, const Model& model, FuelFlow& flow) {
         entry->fail("is the share of the material's volume that flows, so it must be 1 or less");
     }
   } else {
-    for (const Setting& name : fluid->is_array() ? fluid->items() : std::vector{*fluid})
-      flow.fractions[name.choice(names)] = 1;
+    for (const Setting& name : listed(*fluid)) flow.fractions[name.choice(names)] = 1;
   }
   const auto is_wet = [&](int material) { return material != kNone && flow.fractions[material] > 0; };
   if (std::ranges::none_of(model.geometry.materials, is_wet))
@@ -82,7 +82,7 @@ flow::Domain domain_of(const Setting& root, const Model& model) {
   flow::Domain domain{.dimensions = geometry.dimensions(), .radial = geometry.radial(), .metres = 0.01};
   for (int axis = 0; axis < domain.dimensions; ++axis) {
     const std::vector<double>& widths = geometry.widths[axis];
-    domain.axes[axis] = {.high = std::accumulate(widths.begin(), widths.end(), 0.0),
+    domain.axes[axis] = {.high = total(widths),
                          .cells = static_cast<int>(std::min(division.cells(axis), 1e9))};
   }
   return domain;

@@ -7,6 +7,7 @@
 #include "isobit/reactor/import/libraries.hpp"
 #include "isobit/reactor/import/openmc_library.hpp"
 #include "isobit/reactor/model/material.hpp"
+#include "isobit/reactor/model/total.hpp"
 
 namespace isobit::reactor {
 namespace {
@@ -56,7 +57,7 @@ void set_kinetics(const OpenmcData& data, const Vector& flux, const Material& me
     Vector spectrum(groups);
     for (std::size_t i = 0; i < groups * groups; ++i)
       spectrum[i % groups] += flux[i / groups] * data.delayed[first + i];
-    const double late = std::accumulate(spectrum.begin(), spectrum.end(), 0.0);
+    const double late = total(spectrum);
     for (double& share : spectrum) share /= late;
     beta.push_back(late / born);
     spectra.push_back(late > 0 ? spectrum : medium.chi);

@@ -39,6 +39,10 @@ std::vector<double> nu_fission_beside_fission(const Lineage& lineage, int groups
 
 }  // namespace
 
+std::vector<Setting> listed(const Setting& setting) {
+  return setting.is_array() ? setting.items() : std::vector{setting};
+}
+
 std::vector<Setting> by_group(const Setting& setting, int groups, bool spread) {
   if (!setting.is_array() && (spread || groups == 1)) return {static_cast<std::size_t>(groups), setting};
   std::vector<Setting> items = setting.items();

@@ -46,6 +46,9 @@ class Constants {
   std::vector<double> least_absorption_;
 };
 
+/// An array's items, or else the one value.
+std::vector<Setting> listed(const Setting& setting);
+
 /// One number for each group. A single number will do for all if `spread`.
 std::vector<Setting> by_group(const Setting& setting, int groups, bool spread = false);
 std::vector<double> non_negative_by_group(const Setting& setting, int groups);

@@ -4,17 +4,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include "isobit/reactor/model/total.hpp"
 
 namespace isobit::reactor {
 namespace {
 
 using Vector = std::vector<double>;
 
-double total(const Vector& values) { return std::accumulate(values.begin(), values.end(), 0.0); }
-
 std::vector<Setting> by_family(const Setting& setting) {
-  std::vector<Setting> items = setting.is_array() ? setting.items() : std::vector{setting};
+  std::vector<Setting> items = listed(setting);
   if (items.empty() || items.size() > kMostFamilies)
     setting.fail(fmt::format("has {} values; give from 1 to {} families", items.size(), kMostFamilies));
   return items;

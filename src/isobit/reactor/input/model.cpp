@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "isobit/reactor/drift/reader.hpp"
 #include "isobit/reactor/input/geometry.hpp"
 #include "isobit/reactor/input/materials.hpp"
 #include "isobit/reactor/input/timeline.hpp"
+#include "isobit/reactor/model/total.hpp"
 
 namespace isobit::reactor {
 namespace {
@@ -23,7 +23,7 @@ Bank read_bank(const Setting& table, const Geometry& geometry) {
   }
   table.allow_only({"tip", "travel"});
   const std::vector<double>& heights = geometry.widths[geometry.vertical_axis()];
-  const double height = std::accumulate(heights.begin(), heights.end(), 0.0);
+  const double height = total(heights);
   const std::vector<Setting> travel = table.get("travel", std::vector{0.0, height}).items(2);
   Bank bank{table.name(), table["tip"].number(), travel[0].number(), travel[1].number()};
   if (bank.lowest >= bank.highest)

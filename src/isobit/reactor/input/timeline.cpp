@@ -4,15 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include "isobit/reactor/input/constants.hpp"
 
 namespace isobit::reactor {
 namespace {
 
 constexpr std::size_t kMostPoints = 100'000;
-
-std::vector<Setting> listed(const Setting& setting) {
-  return setting.is_array() ? setting.items() : std::vector{setting};
-}
 
 template <class Convert>
 Curve read_curve(const Setting& table, const char* key, double initial, const Convert& convert) {

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <limits>
 #include <numbers>
-#include <numeric>
 
 #include "isobit/arithmetic/elementary.hpp"
+#include "isobit/reactor/model/total.hpp"
 
 namespace isobit::reactor {
 namespace {
@@ -17,8 +17,6 @@ double fewest_cells(double width, double widest) {
 }
 
 double even_cells(double width, double widest) { return 2 * fewest_cells(width, 2 * widest); }
-
-double total(const std::vector<double>& values) { return std::accumulate(values.begin(), values.end(), 0.0); }
 
 // The regions of an axis, split at the tips of rods so that no cell is part rodded.
 std::vector<Piece> uncut_pieces(const Model& model, int axis, bool split_at_tips) {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
+#include "isobit/reactor/model/multiplication.hpp"
 #include "isobit/reactor/nodal/triangle_modes.hpp"
 
 // With lengths in units of `distance` and X = distance^2 losses / D, the flux obeys div grad x = X x +
@@ -38,12 +38,7 @@ int fraction_depth(const Material& material, double distance) {
 
 double excess_fission(const Material& material, double distance, double lambda, double phase) {
   if (!material.fissions()) return 0;
-  Matrix losses = material.losses(0);
-  for (int g = 0; g < losses.size(); ++g)
-    losses(g, g) += material.diffusion[g] * (phase / distance) * (phase / distance);
-  std::vector<double> flux = material.chi;
-  std::move(losses).solve(flux);
-  const double gain = lambda * std::inner_product(flux.begin(), flux.end(), material.nu_fission.begin(), 0.0);
+  const double gain = lambda * multiplication(material, (phase / distance) * (phase / distance));
   return gain > 1 ? 1 - 1 / gain : 0;
 }
 

@@ -2,16 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "isobit/reactor/model/matrix.hpp"
+#include "isobit/reactor/model/total.hpp"
 
 namespace isobit::reactor {
 namespace {
 
 using Vector = std::vector<double>;
-
-double total(const Vector& values) { return std::accumulate(values.begin(), values.end(), 0.0); }
 
 // The cells of all ranks, each of which then solves the whole.
 Vector gathered(const Level& level, const Vector& own) { return level.device().ranks().gather<double>(own); }

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numeric>
 #include <utility>
 
 #include "isobit/arithmetic/elementary.hpp"
 #include "isobit/compute/errors.hpp"
+#include "isobit/reactor/model/total.hpp"
 #include "isobit/reactor/solve/finite_differences.hpp"
 #include "isobit/reactor/solve/multilevel.hpp"
 #include "isobit/reactor/solve/sor.hpp"
@@ -25,7 +25,7 @@ double integral(const Mesh& mesh, std::vector<double> Material::* constant) {
   double sum = 0;
   for (std::size_t index = 0; index < volumes.size(); ++index) {
     const std::vector<double>& values = mesh.materials()[index].*constant;
-    sum += volumes[index] * std::accumulate(values.begin(), values.end(), 0.0);
+    sum += volumes[index] * total(values);
   }
   return sum;
 }
@@ -125,6 +125,12 @@ void FluxSolver::step() {
   converged_ = settled && error_ <= method_.tolerance;
   if (converged_) return;
   if (iterations_ >= method_.max_iterations) {
+    if (error_ < 1e-12) {
+      throw RunError(
+          fmt::format("the solve did not converge: rounding keeps its error at about {:.1e}, and the "
+                      "tolerance is {}. Raise run.tolerance",
+                      error_, method_.tolerance));
+    }
     throw NotConverged(
         fmt::format("the solve did not converge in {} iterations: its error is about {:.1e}, and the "
                     "tolerance is {}. Raise run.max_iterations or run.tolerance{}",

@@ -11,6 +11,7 @@
 
 namespace isobit::reactor {
 
+/// Another way of solving may still succeed.
 class NotConverged : public RunError {
  public:
   using RunError::RunError;

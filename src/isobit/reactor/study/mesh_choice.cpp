@@ -42,8 +42,11 @@ bool MeshChoice::may_retry() const {
   constexpr int kMostHalvings = 3;
   if (!task_.method.nodal || task_.method.max_iterations < 100 || halvings_ == kMostHalvings) return false;
   const Model& model = task_.model;
-  return varying_axes(model) > 0 &&
-         is_choosable(model, with_half_widths(model, division_of(model)), task_.method);
+  const Division finer = with_half_widths(model, division_of(model));
+  // A run that fails on all of them must not take much longer than its user expects.
+  const bool is_cheap = count_cells(model, finer) * model.groups <= 5e5;
+  return varying_axes(model) > 0 && (is_cheap || request_.is_open()) &&
+         is_choosable(model, finer, task_.method);
 }
 
 void MeshChoice::retry() {

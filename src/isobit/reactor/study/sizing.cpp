@@ -16,7 +16,7 @@ namespace isobit::reactor {
 namespace {
 
 // The cells that are stored: a plane holds every region that is used in any layer.
-double stored_cells(const Model& model, const Division& division) {
+double held_cells(const Model& model, const Division& division) {
   Model solid{.geometry = model.geometry, .boundaries = model.boundaries};
   std::vector<int>& materials = solid.geometry.materials;
   const std::size_t plane = layer_axis_of(model) == 2 ? model.geometry.map_size() : model.geometry.count(0);
@@ -61,7 +61,7 @@ double kinds_of_cell(const Model& model, const Division& division) {
     for (const Piece& piece : division.axes[axis]) along += std::min(piece.cells, 3.0);
     kinds *= axis == 0 && model.geometry.radial() ? division.cells(0) : along;
   }
-  return std::min(kinds, stored_cells(model, division));
+  return std::min(kinds, held_cells(model, division));
 }
 
 // Drift works on the whole box, with the regions outside the problem.
@@ -75,12 +75,12 @@ double drift_bytes(const Model& model, const Division& division) {
   constexpr double kShortcuts = 28;
   constexpr double kFinest = 16 + 12 + 24 + 8 * drift::kDepth + kShortcuts;
   constexpr double kCoarse = 48;
-  return stored_cells(model, division) * 8 * (2.0 * static_cast<double>(model.decay.size()) + model.groups) +
+  return held_cells(model, division) * 8 * (2.0 * static_cast<double>(model.decay.size()) + model.groups) +
          box_cells(division) * (kFinest + kCoarse * coarse_share(model, division));
 }
 
 double solve_bytes(const Model& model, const Division& division, const Method& method) {
-  const double cells = stored_cells(model, division);
+  const double cells = held_cells(model, division);
   const double groups = model.groups;
   const double row =
       8.0 * static_cast<double>(RowShape{model.groups, 6, first_thermal_group(model.materials)}.size());
@@ -96,7 +96,7 @@ double solve_bytes(const Model& model, const Division& division, const Method& m
 }
 
 double plane_cells(const Model& model, const Division& division) {
-  return stored_cells(model, division) / division.cells(layer_axis_of(model));
+  return held_cells(model, division) / division.cells(layer_axis_of(model));
 }
 
 Value count(double number) {
@@ -125,7 +125,7 @@ Plan plan_of(const Task& task) {
   const Model& model = task.model;
   const Division division = divide(model, task.mesh, task.method.nodal);
   Plan plan{.description = describe(model, division, task.method)};
-  const double unknowns = stored_cells(model, division) * model.groups;
+  const double unknowns = held_cells(model, division) * model.groups;
   const double families = model.flow ? static_cast<double>(model.decay.size()) : 0;
   const double kept = unknowns * ((task.method.nodal ? 32 : 8) + 8 * families / model.groups);
   plan.device_bytes = solve_bytes(model, division, task.method);

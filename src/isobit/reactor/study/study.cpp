@@ -44,10 +44,9 @@ void Study::solve(Model model, Division division, const Method& method, bool has
                   Then then) {
   require_indexable(model, division);
   // Finite differences ignore discontinuity factors, so a nodal solve that they are compared with must too.
-  for (std::vector<Material>* materials : {&model.materials, &model.rodded}) {
-    for (Material& material : *materials) {
-      if (!task_.method.nodal) std::ranges::fill(material.discontinuity, 1);
-    }
+  if (!task_.method.nodal) {
+    for (Material& material : model.materials) std::ranges::fill(material.discontinuity, 1);
+    for (Material& material : model.rodded) std::ranges::fill(material.discontinuity, 1);
   }
   auto mesh = std::make_shared<const Mesh>(std::move(model), std::move(division));
   job_ = std::make_unique<FluxJob>(device_, std::move(mesh), method, has_source, start);
