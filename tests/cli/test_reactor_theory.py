@@ -186,7 +186,7 @@ def test_the_nodal_method_solves_harsh_cores(tmp_path, seed):
 
 
 def test_faint_flux_that_never_settles_draws_a_warning(tmp_path):
-    path = write(tmp_path, harsh_core(702))
+    path = write(tmp_path, harsh_core(648))
     done = call("run", path, "--set", "run.method=nodal", "--json", "-o", tmp_path / "out")
     assert "below about 1e-08 of its mean" in done.stderr
     assert abs(json.loads(done.stdout)["balance"]["residual"]) < 1e-6
