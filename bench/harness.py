@@ -69,12 +69,12 @@ def has_mpi() -> bool:
     return shutil.which("mpirun") is not None and call("--version", ranks=2).returncode == 0
 
 
-def threads_and_ranks(case: Path, *settings: str, runs: int = 3) -> tuple[Summary, Summary]:
-    """The median runs with a thread and with a rank on each core. They take turns, as speeds drift."""
+def threads_and_ranks(case: Path, *settings: str) -> tuple[Summary, Summary]:
+    """The medians of three runs with a thread and a rank on each core, in turns, as speeds drift."""
     cores = len(os.sched_getaffinity(0))
-    pairs = [(run(case, *settings, threads=cores), run(case, *settings, ranks=cores)) for _ in range(runs)]
+    pairs = [(run(case, *settings, threads=cores), run(case, *settings, ranks=cores)) for _ in range(3)]
     assert len({summary["fingerprint"] for pair in pairs for summary in pair}) == 1
-    threads, ranks = (sorted(side, key=solve_seconds)[runs // 2] for side in zip(*pairs, strict=True))
+    threads, ranks = (sorted(side, key=solve_seconds)[1] for side in zip(*pairs, strict=True))
     return threads, ranks
 
 

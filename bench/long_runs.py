@@ -29,7 +29,7 @@ SHARED: dict[str, tuple[Path, *tuple[str, ...]]] = {
 
 
 def ranks_against_threads(name: str, case: Path, *settings: str) -> None:
-    threads, ranks = threads_and_ranks(case, *settings, runs=5)
+    threads, ranks = threads_and_ranks(case, *settings)
     remarks = (
         f"{solve_seconds(ranks):.2f} s against {solve_seconds(threads):.2f} s; "
         f"halo {ranks.get('schedule', {}).get('halo_layers', 0)}; {ranks['device_name']}"
