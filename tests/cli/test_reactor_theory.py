@@ -168,7 +168,7 @@ def test_harsh_cores_match_scipy(tmp_path, seed):
 
 
 # By cause: fuel that is thin across its nodes; an island of one cell; cells that run away; currents that
-# swing; coarse levels that mislead; and nodes that must be halved.
+# swing; coarse levels that mislead; and a flux that falls steeply.
 HARDEST_FOR_NODES = [70, 142, 554, 81, 830, 65, 1254, 353]
 
 
