@@ -1,5 +1,7 @@
 #include "isobit/compute/gpu_runtime.hpp"
 
+#include <array>
+#include <atomic>
 #include <utility>
 
 #include "isobit/compute/cuda_check.cuh"
@@ -9,9 +11,15 @@ namespace {
 
 __global__ void probe() {}
 
-// Small buffers come from CUDA's pool, as cudaMalloc and cudaFree each take longer than many kernels do.
-bool is_pooled(std::size_t bytes) {
-  static const bool has_pool = [] {
+// Small buffers come from CUDA's pool, as cudaMalloc and cudaFree each take longer than many kernels do. But
+// the pool takes 10 to 15 ms to start, so the first few do without. Those are listed here until they are
+// freed.
+constexpr std::size_t kLargestPooled = std::size_t{16} << 20;
+std::array<std::atomic<void*>, 16> first_buffers{};
+std::atomic<std::size_t> small_buffers = 0;
+
+bool has_pool() {
+  static const bool answer = [] {
     std::uint64_t kept_bytes = std::uint64_t{512} << 20;
     int number = 0;
     cudaMemPool_t pool = nullptr;
@@ -21,7 +29,14 @@ bool is_pooled(std::size_t bytes) {
     cudaGetLastError();  // a virtual GPU may have none
     return found;
   }();
-  return has_pool && bytes <= std::size_t{16} << 20;
+  return answer;
+}
+
+bool strike_from_first(void* memory) {
+  for (std::atomic<void*>& entry : first_buffers) {
+    if (void* expected = memory; entry.compare_exchange_strong(expected, nullptr)) return true;
+  }
+  return false;
 }
 
 struct Scratch {
@@ -83,14 +98,19 @@ void synchronize() { check(cudaDeviceSynchronize(), "finish its work"); }
 
 void* allocate_zeroed(std::size_t bytes) {
   void* memory = nullptr;
-  check(is_pooled(bytes) ? cudaMallocAsync(&memory, bytes, nullptr) : cudaMalloc(&memory, bytes),
+  const bool is_small = bytes <= kLargestPooled;
+  const std::size_t number = is_small ? small_buffers++ : 0;
+  const bool is_first = is_small && number < first_buffers.size();
+  check(is_small && !is_first && has_pool() ? cudaMallocAsync(&memory, bytes, nullptr)
+                                            : cudaMalloc(&memory, bytes),
         ("allocate " + std::to_string(bytes) + " bytes").c_str());
+  if (is_first) first_buffers[number] = memory;
   zero(memory, bytes);
   return memory;
 }
 
 void release(void* memory, std::size_t bytes) noexcept {
-  if (is_pooled(bytes)) {
+  if (bytes <= kLargestPooled && !strike_from_first(memory) && has_pool()) {
     cudaFreeAsync(memory, nullptr);
   } else {
     cudaFree(memory);
