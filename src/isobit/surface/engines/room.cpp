@@ -41,8 +41,12 @@ bool add_site_claims(const Tiling& tiling, int patches, const Crew& crew, Room& 
 }
 
 bool add_blocks(const Dynamics& dynamics, const Tiling& tiling, Room& room) {
-  const int columns = most_spans(tiling, 0, dynamics.block[0]);
-  const int rows = BlockBands::padded(most_spans(tiling, 1, dynamics.block[1]));
+  // Blocks tile a periodic axis, so only the two at a tile's ends can be cut.
+  const auto most_blocks = [&](int axis) {
+    return pieces(tiling.extent(axis) - 1, dynamics.block[axis]) + 1;
+  };
+  const int columns = most_blocks(0);
+  const int rows = BlockBands::padded(most_blocks(1));
   if (columns > 1 << BlockBands::kColumnBits || BlockBands::padded(columns) + rows > BlockBands::kMostBands)
     return false;
   room.blocks = take(room, (columns * rows + 1) * sizeof(std::uint16_t));
