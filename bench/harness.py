@@ -70,11 +70,17 @@ def has_mpi() -> bool:
 
 
 def threads_and_ranks(case: Path, *settings: str) -> tuple[Summary, Summary]:
-    """The medians of three runs with a thread and a rank on each core, in turns, as speeds drift."""
+    """The median runs with a thread and with a rank on each core, which take turns, as speeds drift."""
     cores = len(os.sched_getaffinity(0))
-    pairs = [(run(case, *settings, threads=cores), run(case, *settings, ranks=cores)) for _ in range(3)]
+    pairs: list[tuple[Summary, Summary]] = []
+    for turns in (3, 5, 7, 9):
+        while len(pairs) < turns:
+            pairs.append((run(case, *settings, threads=cores), run(case, *settings, ranks=cores)))
+        # Short runs vary the most.
+        if sum(solve_seconds(threads) for threads, _ in pairs) > 4:
+            break
     assert len({summary["fingerprint"] for pair in pairs for summary in pair}) == 1
-    threads, ranks = (sorted(side, key=solve_seconds)[1] for side in zip(*pairs, strict=True))
+    threads, ranks = (sorted(side, key=solve_seconds)[turns // 2] for side in zip(*pairs, strict=True))
     return threads, ranks
 
 

@@ -254,6 +254,7 @@ def on_ranks() -> None:
     cases = [
         ("IAEA-3D, differences, 1 cm", IAEA, FINE),
         ("IAEA-3D, nodal, 2.5 cm", IAEA, ["geometry.mesh=2.5"]),
+        ("IAEA-3D, nodal, 1.5 cm", IAEA, ["geometry.mesh=1.5"]),
         ("IAEA-3D, SOR, 2.5 cm", IAEA, [DIFFERENCES, "geometry.mesh=2.5", "run.iteration=sor"]),
         ("r-z with a source, 0.1 cm", EXAMPLES / "reactor/source.toml", ["geometry.mesh=0.1"]),
         ("CNRS with drift, 0.5 cm", CNRS, ["geometry.mesh=0.5"]),
