@@ -31,8 +31,7 @@ flow::Domain read_domain(const Setting& grid) {
   }
   domain.dimensions = grid.has("z") ? 3 : (grid.has("y") || domain.on_sphere() ? 2 : 1);
   const Setting size = grid["size"];
-  const auto counts =
-      domain.dimensions == 1 && !size.is_array() ? std::vector{size} : size.items(domain.dimensions);
+  const auto counts = size.by_axis(domain.dimensions);
   for (int axis = 0; axis < domain.dimensions; ++axis) {
     flow::Axis& along = domain.axes[axis];
     along = read_range(grid[domain.axis_name(axis)]);

@@ -152,6 +152,10 @@ std::vector<Setting> Setting::items(std::size_t count) const {
   return all;
 }
 
+std::vector<Setting> Setting::spread(std::size_t count) const {
+  return is_array() ? items(count) : std::vector(count, *this);
+}
+
 Formula Setting::formula(const std::vector<std::string>& variables) const {
   if (value_->is_number()) return Formula(number());
   require(Value::Kind::kText, "a number or a formula");

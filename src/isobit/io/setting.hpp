@@ -58,6 +58,10 @@ class Setting {
   std::vector<Setting> items() const;
   /// An array's items, of which there must be `count`.
   std::vector<Setting> items(std::size_t count) const;
+  /// The same, or a single value for all of them.
+  std::vector<Setting> spread(std::size_t count) const;
+  /// An item for each axis. That of a line needs no brackets.
+  std::vector<Setting> by_axis(std::size_t axes) const { return axes == 1 ? spread(1) : items(axes); }
 
   /// A finite number.
   double number() const;

@@ -31,7 +31,7 @@ Boundary read_leaking(const Setting& setting, int groups) {
   if (setting.is_table()) setting.allow_only({"albedo"});
   const Setting values = setting.is_table() ? setting["albedo"] : setting;
   Boundary boundary;
-  for (const Setting& item : values.is_array() ? values.items(groups) : std::vector(groups, values)) {
+  for (const Setting& item : values.spread(groups)) {
     boundary.ratio.push_back(setting.is_table() ? ratio_of_albedo(item) : read_ratio(item));
   }
   return boundary;

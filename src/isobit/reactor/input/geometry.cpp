@@ -49,8 +49,7 @@ std::vector<Setting> map_of_each_layer(const Setting& table, std::size_t layers)
 void read_widest(const Setting& mesh, const Geometry& geometry, MeshRequest& request) {
   std::vector<int> axes = measured_axes(geometry);
   if (geometry.hexagonal()) axes.insert(axes.begin(), 0);
-  const std::vector<Setting> widths =
-      mesh.is_array() ? mesh.items(axes.size()) : std::vector(axes.size(), mesh);
+  const std::vector<Setting> widths = mesh.spread(axes.size());
   for (std::size_t index = 0; index < axes.size(); ++index)
     request.widest[axes[index]] = widths[index].positive();
 }

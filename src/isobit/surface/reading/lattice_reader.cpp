@@ -14,11 +14,6 @@ constexpr int kMostUnitSites = 1'000'000;
 constexpr int kMostSiteTypes = 1000;
 constexpr int kMostNeighbours = 256;
 
-// A chain's one number needs no brackets.
-std::vector<Setting> by_axis(const Setting& setting, int axes) {
-  return axes == 1 && !setting.is_array() ? std::vector{setting} : setting.items(axes);
-}
-
 void read_vectors(const Setting& setting, Lattice& lattice) {
   const std::vector<Setting> vectors = setting.items();
   if (vectors.empty() || vectors.size() > 3)
@@ -130,7 +125,7 @@ Lattice read_graph(const Setting& table) {
 void read_size(const Setting& setting, Lattice& lattice) {
   constexpr int kMostRowSites = 1 << 30;
   constexpr double kMostSites = 0x1p41;
-  const std::vector<Setting> sizes = by_axis(setting, lattice.axes);
+  const std::vector<Setting> sizes = setting.by_axis(lattice.axes);
   double sites = lattice.sites_per_cell();
   for (const Setting& size : sizes) sites *= static_cast<double>(size.integer(1));
   if (sites > kMostSites) {
@@ -145,7 +140,7 @@ void read_size(const Setting& setting, Lattice& lattice) {
 }  // namespace
 
 Vector read_vector(const Setting& setting, int axes, double limit) {
-  const std::vector<Setting> parts = by_axis(setting, axes);
+  const std::vector<Setting> parts = setting.by_axis(axes);
   Vector vector{};
   for (int axis = 0; axis < axes; ++axis) {
     vector[axis] = parts[axis].number();
@@ -155,7 +150,7 @@ Vector read_vector(const Setting& setting, int axes, double limit) {
 }
 
 Cell read_cell(const Setting& setting, int axes) {
-  const std::vector<Setting> steps = by_axis(setting, axes);
+  const std::vector<Setting> steps = setting.by_axis(axes);
   Cell cell{};
   for (int axis = 0; axis < axes; ++axis)
     cell[axis] = static_cast<int>(steps[axis].integer(-kMostReach, kMostReach));
@@ -196,7 +191,7 @@ Lattice read_lattice(const Setting& table) {
   read_size(table["size"], lattice);
   const Setting boundary = table.get("boundary", "periodic");
   for (int axis = 0; axis < lattice.axes; ++axis) {
-    const Setting edge = boundary.is_array() ? boundary.items(lattice.axes)[axis] : boundary;
+    const Setting edge = boundary.spread(lattice.axes)[axis];
     lattice.periodic[axis] = edge.choice({"periodic", "closed"}) == 0;
   }
   return lattice;

@@ -20,7 +20,7 @@ bool has_type(const Lattice& lattice, const Setting& type) {
 
 std::vector<Setting> type_settings(const Setting& table, std::size_t count) {
   const Setting types = table.get("site_types", "any");
-  return types.is_array() ? types.items(count) : std::vector(count, types);
+  return types.spread(count);
 }
 
 std::vector<Vector> read_offsets(const Setting& list, const Lattice& lattice, std::size_t count) {
