@@ -89,6 +89,12 @@ def solve_seconds(summary: Summary) -> float:
     return seconds
 
 
+def textbook_speed() -> float:
+    """The trials a second of a loop written for ZGB alone, on one core."""
+    done = subprocess.run([BUILD / "bench/surface/surface_textbook"], capture_output=True, check=True)
+    return float(done.stdout.split()[0])
+
+
 def print_row(cells: Sequence[object], widths: Sequence[int] = (58, 22)) -> None:
     """One line of a benchmark's table: what was timed, the figure, and the hardware or other remarks."""
     padded = [str(cell).ljust(width) for cell, width in zip(cells, widths, strict=False)]

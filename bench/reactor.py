@@ -24,6 +24,7 @@ from harness import (
     median_run,
     print_row,
     run,
+    solve_seconds,
     threads_and_ranks,
 )
 
@@ -268,7 +269,7 @@ def on_ranks() -> None:
     ]
     for label, case, settings in cases:
         threads, ranks = threads_and_ranks(case, *settings)
-        times = threads["seconds"]["solve"], ranks["seconds"]["solve"]
+        times = solve_seconds(threads), solve_seconds(ranks)
         remark = f"{times[0]:.3f} s on as many threads: {times[0] / times[1]:.0%} of their speed"
         print_row([f"{label}, {ranks['ranks']} ranks", f"{times[1]:.3f} s solve", remark])
 

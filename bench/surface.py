@@ -4,12 +4,11 @@ python bench/surface.py [gpu] [core] [threads] [ranks] [huge]      all but the l
 """
 
 import os
-import subprocess
 import sys
 from collections.abc import Callable
 from statistics import median
 
-from harness import BUILD, EXAMPLES, has_gpu, print_row, run, threads_and_ranks
+from harness import EXAMPLES, has_gpu, print_row, run, solve_seconds, textbook_speed, threads_and_ranks
 
 SURFACE = EXAMPLES / "surface"
 
@@ -27,7 +26,7 @@ def timed(title: str, example: str, size: list[int], time: float, *settings: str
         device="cpu" if threads else "gpu",
         threads=threads or None,
     )
-    speed: float = summary["trials"] / summary["seconds"]["solve"]
+    speed: float = summary["trials"] / solve_seconds(summary)
     shape = " x ".join(map(str, size))
     where = f"{threads} of {summary['device_name']}" if threads else summary["device_name"]
     print_row([f"{title}, {shape}, t = {time}", f"{speed:.3g} trials/s", where])
@@ -65,11 +64,6 @@ def print_ratio(title: str, speed: Callable[[], float], yardstick: Callable[[], 
     """Of the medians of five runs each. They take turns, since a virtual core's speed drifts."""
     own, other = map(median, zip(*((speed(), yardstick()) for _ in range(5)), strict=True))
     print_row([title, f"{own / other:.3g} x", f"medians of {own:.3g} and {other:.3g} trials/s"])
-
-
-def textbook_speed() -> float:
-    done = subprocess.run([BUILD / "bench/surface/surface_textbook"], capture_output=True, check=True)
-    return float(done.stdout.split()[0])
 
 
 def on_one_core() -> None:
@@ -111,7 +105,7 @@ def on_ranks() -> None:
             "checkpoint.at_end=false",
         ]
         threads, ranks = threads_and_ranks(SURFACE / f"{example}.toml", *settings)
-        seconds, schedule = ranks["seconds"]["solve"], ranks["schedule"]
+        seconds, schedule = solve_seconds(ranks), ranks["schedule"]
         print_row(
             [
                 f"{title}, {' x '.join(map(str, size))}, t = {time}, {ranks['ranks']} ranks",

@@ -19,7 +19,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from harness import BUILD, PROGRAM, Summary, has_gpu
+from harness import BUILD, PROGRAM, Summary, has_gpu, solve_seconds, textbook_speed
 from survey_cases import FEATURES, Job
 from survey_tools import TOOLS
 
@@ -82,9 +82,7 @@ def bandwidth(device: str, threads: int) -> float:
     return float(measure([BUILD / "bench/memory/memory_bandwidth", device, threads]).printed)
 
 
-@cache
-def tight_loop() -> float:
-    return float(measure([BUILD / "bench/surface/surface_textbook"]).printed.split()[0])
+tight_loop = cache(textbook_speed)
 
 
 def plain_write_seconds(size: int, folder: Path) -> float:
@@ -154,7 +152,7 @@ def survey(
         job = FEATURES[name](scale, folder)
         tries = [run_job(job, through, device, threads, folder) for _ in range(runs)]
         measured, summary = min(tries, key=lambda pair: pair[0].seconds)
-        solve = summary["seconds"]["solve"]
+        solve = solve_seconds(summary)
         rate = job.work(summary) / solve
         ceiling = bandwidth(device, threads) / job.least_bytes if job.least_bytes else tight_loop() * threads
         output = ""
