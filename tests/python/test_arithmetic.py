@@ -99,3 +99,13 @@ def test_a_column_that_two_doubles_cannot_hold_leaves_its_neighbours_exact(shape
     terms[50, -1] = np.inf
     terms[:, 2] = 5e-324
     assert isobit.sum(terms, axis=0).tolist() == [math.fsum(column) for column in terms.T]
+
+
+@pytest.mark.parametrize("shape", [(500, 3, 1), (21, 131, 3), (1, 248, 490), (2, 9001, 3), (1, 777, 30)])
+def test_sums_are_exact_however_far_their_terms_are_spread(shape):
+    random = np.random.default_rng(6)
+    for spread in (0, 30, 36, 40, 44, 48, 52, 56, 110):
+        terms = np.ldexp(random.uniform(1, 2, shape), -spread * random.integers(0, 2, shape))
+        # All but the last bits cancel, so that the loss of any one would show.
+        terms[:, -1] = -terms[:, :-1].sum(axis=1)
+        np.testing.assert_array_equal(isobit.sum(terms, 1), np.apply_along_axis(math.fsum, 1, terms))
