@@ -10,6 +10,14 @@ namespace isobit::python {
 
 namespace nb = nanobind;
 
+/// For a whole call, or for a part of one that touches no Python object, other threads may run.
+using Unlocked = nb::call_guard<nb::gil_scoped_release>;
+template <class Work>
+auto unlocked(const Work& work) {
+  const nb::gil_scoped_release released;
+  return work();
+}
+
 /// From None, bool, int, float, str, list and dict. Throws InputError for anything else.
 Value to_value(nb::handle object);
 nb::object to_object(const Value& value);

@@ -10,7 +10,6 @@ namespace isobit::python {
 
 template <class T, int kAxes = 1>
 using Array = nb::ndarray<T, nb::ndim<kAxes>, nb::c_contig, nb::device::cpu>;
-using Unlocked = nb::call_guard<nb::gil_scoped_release>;
 
 inline int threads_for(std::size_t values) {
   constexpr std::size_t kValuesWorthThreads = 1 << 16;

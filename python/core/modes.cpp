@@ -8,11 +8,7 @@ void bind_modes(nb::module_& module) {
   module.def("modes", [](const Setting& root, const DeviceRequest& device, double tolerance,
                          double confidence, int most_runs, nb::handle on_progress) {
     const surface::ModeStudy study{tolerance, confidence, most_runs, reporting_to(on_progress)};
-    const Value report = [&] {
-      const nb::gil_scoped_release unlocked;
-      return study_modes(root, device, study);
-    }();
-    return to_object(report);
+    return to_object(unlocked([&] { return study_modes(root, device, study); }));
   });
 }
 

@@ -57,10 +57,7 @@ nb::tuple compare(const std::filesystem::path& left, const std::filesystem::path
   options.tolerance.relative = relative;
   options.tolerance.absolute = absolute;
   options.tolerance.of_scale = of_scale;
-  const diagnose::Comparison comparison = [&] {
-    const nb::gil_scoped_release unlocked;
-    return diagnose::compare(left, right, options);
-  }();
+  const diagnose::Comparison comparison = unlocked([&] { return diagnose::compare(left, right, options); });
   return nb::make_tuple(comparison.equal(), comparison.passes(), to_object(to_text(comparison)),
                         to_object(diagnose::to_value(comparison)));
 }
@@ -76,8 +73,7 @@ void bind_outcomes(nb::module_& module) {
       .def("save",
            [](const Outcome& outcome, const std::filesystem::path& folder, bool overwrite, nb::handle tree) {
              const Value resolved = python::to_value(tree);
-             const nb::gil_scoped_release unlocked;
-             outcome.save(folder, overwrite, resolved);
+             unlocked([&] { outcome.save(folder, overwrite, resolved); });
            });
   module.def("compare", compare, nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none(),
              nb::arg().none(), nb::arg());

@@ -16,7 +16,6 @@ namespace isobit::python {
 namespace {
 
 namespace fs = std::filesystem;
-using Unlocked = nb::call_guard<nb::gil_scoped_release>;
 
 std::vector<Override> overrides_of(const nb::dict& settings) {
   std::vector<Override> overrides;
@@ -55,8 +54,7 @@ void run_into_folder(const Setting& root, const DeviceRequest& device, const fs:
                                },
                            .stop_signal = [&] { return interruption ? SIGINT : 0; }};
   try {
-    const nb::gil_scoped_release unlocked;
-    run_case(root, options);
+    unlocked([&] { run_case(root, options); });
   } catch (const Unfinished& stop) {
     if (!interruption) throw;
     interruption->value().attr("add_note")(stop.what());
@@ -88,8 +86,7 @@ void bind_simulation(nb::module_& module) {
       .def("change",
            [](Simulation& simulation, const nb::dict& settings) {
              const std::vector<Override> overrides = overrides_of(settings);
-             const nb::gil_scoped_release unlocked;
-             simulation.change(overrides);
+             unlocked([&] { simulation.change(overrides); });
            })
       .def(
           "replace",
@@ -127,11 +124,7 @@ void bind_runs(nb::module_& module) {
           nb::arg(), nb::arg().none());
   module.def("load", load);
   module.def("check", [](const Setting& root, const DeviceRequest& device) {
-    const Value report = [&] {
-      const nb::gil_scoped_release unlocked;
-      return check_case(root, device);
-    }();
-    return to_object(report);
+    return to_object(unlocked([&] { return check_case(root, device); }));
   });
   module.def("run_into_folder", run_into_folder);
   module.def("progress_text", progress_text);
