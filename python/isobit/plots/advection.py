@@ -6,7 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from .._result import Result
-from .fields import Cut, Series, draw_field, read_cut, take_cut
+from .cuts import Cut, read_cut, take_cut
+from .fields import Series, draw_field
 from .moments import find_snapshots, time_text
 from .style import Names, Offers, chosen, labelled, legend, line_style, plain
 

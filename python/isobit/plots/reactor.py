@@ -7,7 +7,8 @@ from matplotlib.axes import Axes
 
 from .._core import InputError
 from .._result import Result
-from .fields import Series, draw_field, read_cut, take_cut
+from .cuts import read_cut, take_cut
+from .fields import Series, draw_field
 from .moments import find_snapshots, reactor_time_text, time_text
 from .power_maps import power_map
 from .style import (
