@@ -3,7 +3,8 @@
 set(readers
   advection/case*.cpp advection/starting_array.cpp
   diagnose/compare/text*.cpp diagnose/compare/tables.cpp
-  flow/calendar.cpp flow/dimensions.cpp flow/file_axis.cpp flow/file_component.cpp flow/units.cpp
+  flow/calendar.cpp flow/dimensions.cpp flow/file_axis.cpp flow/file_component.cpp flow/file_times.cpp
+  flow/units.cpp
   formula/parser.cpp
   io/archive.cpp io/checkpoint_file.cpp
   io/arrays/array_file.cpp io/arrays/classic_header.cpp io/arrays/hdf5.cpp io/arrays/npy.cpp

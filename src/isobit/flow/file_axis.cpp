@@ -35,9 +35,8 @@ Place find_place(const Layout& layout, const Domain& domain, int own_axis, const
   }
   settings.component.fail(fmt::format(
       "the array has no coordinates, and its size ({}; the last index is {}) fits neither the grid's cells "
-      "nor "
-      "its faces; if it covers the same box, say where its points lie: location = \"centres\", \"faces\" or "
-      "\"corners\"",
+      "nor its faces; if it covers the same box, say where its points lie: location = \"centres\", \"faces\" "
+      "or \"corners\"",
       sizes, domain.axis_name(0)));
 }
 

@@ -19,7 +19,8 @@ class Flow {
 
   /// Null if nothing moves along that axis.
   TimeField* along(int axis) const { return fields_[axis].get(); }
-  /// 1 for each cell with a face whose velocity is unknown, and NaN. Empty if there is none.
+  /// 1 for each cell with a face whose velocity is NaN, as its file has no data there. Empty if there is
+  /// none.
   const Buffer<std::uint8_t>& gaps() const { return gaps_; }
 
  private:

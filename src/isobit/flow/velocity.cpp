@@ -33,11 +33,8 @@ double Velocity::device_bytes(double faces) const {
 double Velocity::level_bytes() const {
   double most = 0;
   for (const auto& component : components) {
-    const auto* file = std::get_if<FileComponent>(&component);
-    if (file == nullptr) continue;
-    double bytes = sizeof(double);
-    for (const std::int64_t size : file->size) bytes *= static_cast<double>(size);
-    most = std::max(most, bytes);
+    if (const auto* file = std::get_if<FileComponent>(&component))
+      most = std::max(most, static_cast<double>(volume(file->size)) * sizeof(double));
   }
   return most;
 }
@@ -51,19 +48,21 @@ Velocity read_velocity(const Setting& table, const Domain& domain, double end) {
   keys.insert(keys.end(), file_keys.begin(), file_keys.end());
   table.allow_only(keys);
 
-  Velocity velocity{.domain = domain, .allows_mask = table.has("masked")};
+  Velocity velocity{.domain = domain, .allows_mask = table.has("masked"), .in_metres = domain.on_sphere()};
   velocity.bridges_gaps = table.get("gaps", "refuse").choice({"refuse", "interpolate"}) == 1;
   if (const auto stream = table.find("stream_function")) {
     velocity.stream_function = stream->formula(domain.variables());
     if (table.has("u") || table.has(names[1]))
       stream->fail("stands for u and " + names[1] + "; give it or them, not both");
   }
-  FileReader files(table, velocity, end);
+  FileTimes times(end, velocity.bridges_gaps);
   bool has_files = false;
   for (int axis = velocity.stream_function ? 2 : 0; axis < domain.dimensions; ++axis) {
     const Setting component = table[names[axis]];
     if (component.is_table()) {
-      velocity.components[axis] = files.read(component, axis);
+      FileComponent file = read_file_component({component, table}, domain, axis, times);
+      velocity.in_metres = velocity.in_metres || file.has_units;
+      velocity.components[axis] = std::move(file);
       has_files = true;
     } else {
       velocity.components[axis] = component.formula(domain.variables());
@@ -72,9 +71,8 @@ Velocity read_velocity(const Setting& table, const Domain& domain, double end) {
   for (const std::string& key : file_keys) {
     if (!has_files && table.has(key)) table[key].fail("applies only to a velocity from a file; remove it");
   }
-  velocity.in_metres = domain.on_sphere() || files.has_units();
   velocity.time_units =
-      files.start_date().empty() ? (velocity.in_metres ? "s" : "") : "seconds since " + files.start_date();
+      times.start_date().empty() ? (velocity.in_metres ? "s" : "") : "seconds since " + times.start_date();
   return velocity;
 }
 

@@ -30,6 +30,7 @@ struct FileComponent {
   std::filesystem::path path;
   std::string variable;
   Packing packing;
+  bool has_units = false;            ///< physical ones, and not the case's own
   std::vector<std::int64_t> corner;  ///< of the first level, in the array
   std::vector<std::int64_t> size;    ///< of a level
   std::array<FileAxis, 3> axes;
