@@ -7,25 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "isobit/diagnose/compare/tally.hpp"
+#include "isobit/diagnose/compare/text_token.hpp"
 
 namespace isobit::diagnose {
-
-/// A number, a word, or a table's cell.
-struct Token {
-  std::string text;
-  bool is_number = false;
-  double value = 0;
-};
-
-/// Reads a number at the start of `text` as C, Python or Fortran prints it. Returns its length, or 0.
-std::size_t parse_number(std::string_view text, double& value);
-
-/// The significant digits that a number is written with; 0 for a whole or hexadecimal one, which is exact.
-int rounded_digits(const Token& number);
-
-/// Adds two tokens, as numbers if both are.
-void add_tokens(Tally& tally, std::int64_t line, int column, const Token& left, const Token& right);
 
 /// A text file's characters, without a byte-order mark and with every kind of line end as '\n'.
 class CharacterReader {
