@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "isobit/io/words.hpp"
+
 namespace isobit::flow {
 namespace {
 
@@ -52,15 +54,7 @@ std::optional<double> look_up(std::span<const Unit> units, std::string_view text
 
 }  // namespace
 
-std::string folded(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(' ');
-  if (first == std::string_view::npos) return "";
-  std::string result(text.substr(first, text.find_last_not_of(' ') + 1 - first));
-  for (char& letter : result) {
-    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-  }
-  return result;
-}
+std::string folded(std::string_view text) { return lower_case(std::string(trimmed(text))); }
 
 std::optional<double> length_unit(std::string_view text, bool or_pressure) {
   const auto length = look_up(kLengths, text);

@@ -3,11 +3,11 @@
 #include <fnmatch.h>
 
 #include <algorithm>
-#include <cctype>
 #include <fstream>
 #include <set>
 
 #include "isobit/diagnose/compare/file_pair.hpp"
+#include "isobit/io/words.hpp"
 
 namespace isobit::diagnose {
 namespace {
@@ -15,11 +15,6 @@ namespace {
 namespace fs = std::filesystem;
 
 enum class Content : std::uint8_t { kArrays, kTable, kText, kBinary };
-
-std::string lower_case(std::string text) {
-  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return text;
-}
 
 bool is_ignored(const CompareOptions& options, const std::string& name) {
   // A pattern may leave out the file's name, as in "energy" for "log.txt: energy".

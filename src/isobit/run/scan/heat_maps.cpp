@@ -7,6 +7,7 @@
 
 #include "isobit/arithmetic/elementary.hpp"
 #include "isobit/io/parameters.hpp"
+#include "isobit/io/words.hpp"
 
 namespace isobit {
 namespace {
@@ -18,9 +19,7 @@ std::string file_name(std::string quantity, std::set<std::string>& taken) {
   std::ranges::replace_if(quantity, [](char c) { return !is_name_character(c) && c != '.'; }, '_');
   for (int number = 1;; ++number) {
     std::string name = "map-" + quantity + (number > 1 ? "-" + std::to_string(number) : "");
-    std::string folded = name;
-    for (char& c : folded) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-    if (taken.insert(folded).second) return name;
+    if (taken.insert(lower_case(name)).second) return name;
   }
 }
 

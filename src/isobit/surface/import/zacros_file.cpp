@@ -35,12 +35,7 @@ std::string Line::name(std::size_t index) const {
   return checked_text(words[index], location);
 }
 
-std::string Line::keyword(std::size_t index) const {
-  std::string word = name(index);
-  for (char& letter : word)
-    letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-  return word;
-}
+std::string Line::keyword(std::size_t index) const { return lower_case(name(index)); }
 
 double Line::number(std::size_t index) const {
   const std::string word = name(index);
