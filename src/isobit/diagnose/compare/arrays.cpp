@@ -60,14 +60,6 @@ void add_run(Tally& tally, const Elements& left, const Elements& right, std::siz
       left, right);
 }
 
-// The index along each axis of a row-major position.
-Shape index_at(std::int64_t position, const Shape& shape) {
-  Shape index(shape.size());
-  for (std::size_t axis = shape.size(); axis-- > 0; position /= shape[axis])
-    index[axis] = position % shape[axis];
-  return index;
-}
-
 struct Side {
   const ArrayFile& file;
   const ArrayInfo& array;
@@ -217,13 +209,13 @@ void compare_array_with_text(const FilePair& pair, bool array_on_left) {
   result.shape = array.shape;
   result.tally = Tally(pair.options.tolerance, ulp_bytes(array.type, array.type));
   TokenReader text(array_on_left ? pair.right : pair.left);
+  // Nine digits name a float, but not the double that it widens to.
+  const bool is_single = array.type == ElementType{Kind::kReal, 4};
   std::int64_t count = 0;
   for (std::vector<double> numbers{0}; !numbers.empty(); count += std::ssize(numbers)) {
     for (numbers.clear(); std::ssize(numbers) < kPiece && text.next();) {
       const double value = text.token().value;
-      // Nine digits name a float, but not the double that it widens to.
-      if (text.token().is_number)
-        numbers.push_back(array.type.name() == "float32" ? static_cast<float>(value) : value);
+      if (text.token().is_number) numbers.push_back(is_single ? static_cast<float>(value) : value);
     }
     const std::int64_t shared = std::min(std::ssize(numbers), array.size() - count);
     if (shared <= 0) continue;

@@ -10,17 +10,10 @@
 namespace isobit::diagnose {
 namespace {
 
-Shape index_of(std::int64_t position, const Shape& shape) {
-  Shape index(shape.size());
-  for (std::size_t axis = shape.size(); axis-- > 0; position /= shape[axis])
-    index[axis] = position % shape[axis];
-  return index;
-}
-
 std::string place(const ArrayComparison& array, const Sample& sample) {
   if (!array.shape) return fmt::format("line {}, column {}", sample.position, sample.column);
   return array.shape->empty() ? "the value"
-                              : fmt::format("[{}]", fmt::join(index_of(sample.position, *array.shape), ", "));
+                              : fmt::format("[{}]", fmt::join(index_at(sample.position, *array.shape), ", "));
 }
 
 // All its digits, and its bits.
@@ -137,7 +130,7 @@ Value number_value(double value) {
 Value sample_value(const ArrayComparison& array, const Sample& sample) {
   Value value;
   if (array.shape) {
-    value["index"] = index_of(sample.position, *array.shape);
+    value["index"] = index_at(sample.position, *array.shape);
   } else {
     value["line"] = sample.position;
     value["column"] = sample.column;

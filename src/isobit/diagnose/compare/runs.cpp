@@ -46,10 +46,8 @@ void add_results(ArrayComparison& result, const Value& left, const Value& right)
 }
 
 std::string attribute_text(const ArrayFile& file, const std::string& name) {
-  for (const Attribute& attribute : file.attributes()) {
-    if (attribute.name == name) return attribute.text();
-  }
-  return "";
+  const Attribute* attribute = file.attribute(name);
+  return attribute != nullptr ? attribute->text() : "";
 }
 
 }  // namespace

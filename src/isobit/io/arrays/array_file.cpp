@@ -35,6 +35,12 @@ Format format_of(const std::filesystem::path& path) {
   return arrays::is_hdf5(path) ? Format::kHdf5 : Format::kUnknown;
 }
 
+template <class Item>
+const Item* named(const std::vector<Item>& items, std::string_view name) {
+  const auto found = std::ranges::find(items, name, &Item::name);
+  return found == items.end() ? nullptr : &*found;
+}
+
 }  // namespace
 
 Elements arrays::make_elements(Kind kind, std::size_t count) {
@@ -67,17 +73,20 @@ std::int64_t volume(const Shape& shape) {
   return std::accumulate(shape.begin(), shape.end(), std::int64_t{1}, std::multiplies());
 }
 
+Shape index_at(std::int64_t position, const Shape& shape) {
+  Shape index(shape.size());
+  for (std::size_t axis = shape.size(); axis-- > 0; position /= shape[axis])
+    index[axis] = position % shape[axis];
+  return index;
+}
+
 std::int64_t ArrayInfo::size() const { return volume(shape); }
 
-const Attribute* ArrayInfo::attribute(std::string_view key) const {
-  const auto found = std::ranges::find(attributes, key, &Attribute::name);
-  return found == attributes.end() ? nullptr : &*found;
-}
+const Attribute* ArrayInfo::attribute(std::string_view key) const { return named(attributes, key); }
 
-const ArrayInfo* ArrayFile::find(std::string_view name) const {
-  const auto found = std::ranges::find(arrays_, name, &ArrayInfo::name);
-  return found == arrays_.end() ? nullptr : &*found;
-}
+const ArrayInfo* ArrayFile::find(std::string_view name) const { return named(arrays_, name); }
+
+const Attribute* ArrayFile::attribute(std::string_view key) const { return named(attributes_, key); }
 
 Elements ArrayFile::read(const ArrayInfo& array, const Shape& corner, const Shape& size) const {
   if (array.type.kind == Kind::kUnreadable) {

@@ -43,6 +43,8 @@ struct Attribute {
 using Shape = std::vector<std::int64_t>;
 
 std::int64_t volume(const Shape& shape);
+/// The index along each axis of a row-major position.
+Shape index_at(std::int64_t position, const Shape& shape);
 
 struct ArrayInfo {
   /// "u", or "group/u". A member of an HDF5 compound is "u.member"; the array of a .npy file is "array".
@@ -70,8 +72,9 @@ class ArrayFile {
   const std::vector<ArrayInfo>& arrays() const { return arrays_; }
   /// The file's own attributes; those of a group are named "group/name".
   const std::vector<Attribute>& attributes() const { return attributes_; }
-  /// Null if absent.
+  /// Both are null if absent.
   const ArrayInfo* find(std::string_view name) const;
+  const Attribute* attribute(std::string_view key) const;
 
   /// The box of `size` elements along each axis from `corner`. `array` is one of `arrays()`.
   Elements read(const ArrayInfo& array, const Shape& corner, const Shape& size) const;
