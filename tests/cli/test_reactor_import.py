@@ -207,6 +207,17 @@ def test_an_openmc_library_is_never_guessed_at(tmp_path, representation, choice,
     assert words in refusal(write(tmp_path, case(SLAB, {}, {"F": {"openmc": {"file": "mgxs.h5", **choice}}})))
 
 
+@pytest.mark.parametrize(
+    ("key", "shape"),
+    [("beta", (1, 3)), ("beta", (2, 6)), ("chi-delayed", (2, 6)), ("delayed-nu-fission", (2, 6, 2))],
+)
+def test_openmc_data_by_family_must_fit_the_groups(tmp_path, key, shape):
+    write_openmc(tmp_path / "mgxs.h5", {"nu-fission": NU_FISSION, "chi": [1, 0], key: np.full(shape, 1e-3)})
+    library = {"F": {"openmc": {"file": "mgxs.h5", "temperature": 300}}}
+    message = refusal(write(tmp_path, case(SLAB, {}, library)))
+    assert f"has the shape {shape} in fuel/300K/{key}, which does not fit 2 groups" in message
+
+
 def serpent_block(universe, thermal_absorption, **more):
     tallies = {
         "DIFFCOEF": FUEL["diffusion"],

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <span>
 
 #include "isobit/io/arrays/array_file.hpp"
 #include "isobit/io/words.hpp"
@@ -21,7 +22,7 @@ using Data = OpenmcData;
 class Library {
  public:
   explicit Library(const Setting& table) : table_(table), file_(open_array_file(table["file"].path())) {
-    const Attribute* type = attribute("filetype");
+    const Attribute* type = file_->attribute("filetype");
     if (type == nullptr || type->text() != "mgxs")
       table["file"].fail("is not an OpenMC multigroup library (mgxs.h5)");
     groups_ = static_cast<std::size_t>(std::clamp(number("energy_groups"), 0.0, 1e4));
@@ -31,11 +32,11 @@ class Library {
     for (const auto& [key, wanted] : {std::pair{"representation", "isotropic"},
                                       {"scatter_format", "legendre"},
                                       {"scatter_shape", "[G][G'][Order]"}}) {
-      const Attribute* given = attribute(name_ + "/" + key);
+      const Attribute* given = file_->attribute(name_ + "/" + key);
       if (given != nullptr && given->text() != wanted)
         fail(fmt::format(R"(has {} "{}", and only "{}" is supported)", key, given->text(), wanted));
     }
-    if (attribute(name_ + "/atomic_weight_ratio") != nullptr)
+    if (file_->attribute(name_ + "/atomic_weight_ratio") != nullptr)
       fail("is a nuclide with microscopic data; write the library by material");
     moments_ = static_cast<std::size_t>(std::clamp(number(name_ + "/order"), 0.0, 1e3)) + 1;
   }
@@ -76,13 +77,8 @@ class Library {
     table_.fail(fmt::format("\"{}\" in {} {}", name_, file_->path().filename().string(), message));
   }
 
-  const Attribute* attribute(const std::string& key) const {
-    const auto found = std::ranges::find(file_->attributes(), key, &Attribute::name);
-    return found == file_->attributes().end() ? nullptr : &*found;
-  }
-
   double number(const std::string& key) const {
-    const Attribute* found = attribute(key);
+    const Attribute* found = file_->attribute(key);
     const Vector values = found != nullptr ? to_doubles(found->values) : Vector();
     if (values.empty() || !std::isfinite(values[0]))
       table_["file"].fail(fmt::format("lacks the attribute \"{}\"", key));
@@ -121,6 +117,15 @@ class Library {
 
   std::size_t rank(const std::string& key) const {
     return file_->find(key) != nullptr ? file_->find(key)->shape.size() : 0;
+  }
+
+  // Of an array that is there, and whose last `axes` axes go over the groups.
+  Vector by_group(const std::string& key, std::size_t axes = 1) const {
+    const Shape& shape = file_->find(key)->shape;
+    if (std::ranges::any_of(std::span(shape).last(axes), [&](std::size_t size) { return size != groups_; }))
+      fail(fmt::format("has the shape ({}) in {}, which does not fit {} groups", fmt::join(shape, ", "), key,
+                       groups_));
+    return values(key, groups_);
   }
 
   Data read(const std::string& folder) const {
@@ -169,7 +174,7 @@ class Library {
   Vector first_of(const std::string& folder, std::initializer_list<const char*> keys) const {
     const auto* const found =
         std::ranges::find_if(keys, [&](const char* key) { return rank(folder + key) > 0; });
-    return found == keys.end() ? Vector() : values(folder + *found, groups_);
+    return found == keys.end() ? Vector() : by_group(folder + *found);
   }
 
   // By family and group, or as the file has them if that is with the spectrum.
@@ -178,8 +183,9 @@ class Library {
     const Vector whole = first_of(folder, {"nu-fission"});
     if (!rates.empty() || whole.empty()) return rates;
     const std::size_t width = whole.size() / groups_;
-    const Vector beta = values(folder + "beta", 1);
-    const std::size_t per_family = rank(folder + "beta") == 2 ? 1 : groups_;
+    const bool is_by_group = rank(folder + "beta") == 2;
+    const Vector beta = is_by_group ? by_group(folder + "beta") : values(folder + "beta", 1);
+    const std::size_t per_family = is_by_group ? 1 : groups_;
     for (std::size_t i = 0; i < beta.size() * per_family; ++i) {
       const auto row = whole.begin() + static_cast<std::ptrdiff_t>(i % groups_ * width);
       rates.push_back(beta[i / per_family] *
@@ -193,8 +199,7 @@ class Library {
     const Vector rates = delayed_rates(folder);
     const Vector spectra = first_of(folder, {"chi-delayed", "chi", "chi-prompt"});
     has_spectra = rank(folder + "delayed-nu-fission") == 3 || !spectra.empty();
-    if (rank(folder + "delayed-nu-fission") == 3)
-      return values(folder + "delayed-nu-fission", groups_ * groups_);
+    if (rank(folder + "delayed-nu-fission") == 3) return by_group(folder + "delayed-nu-fission", 2);
     if (rates.size() > kMostFamilies * groups_)
       fail(fmt::format("has more than {} delayed groups, which is the limit", kMostFamilies));
     Vector matrices(rates.size() * groups_);
