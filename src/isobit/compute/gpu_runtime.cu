@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "isobit/compute/cuda_check.cuh"
+#include "isobit/compute/shared_memory.cuh"
 
 namespace isobit::gpu {
 namespace {
@@ -81,11 +82,7 @@ std::string name() {
   return properties.name;
 }
 
-int multiprocessors() {
-  int count = 0;
-  check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, current()), "describe itself");
-  return count;
-}
+int multiprocessors() { return attribute(cudaDevAttrMultiProcessorCount); }
 
 std::uint64_t free_bytes() {
   std::size_t available = 0;

@@ -25,7 +25,7 @@ struct ExplainOptions {
 
 enum class Verdict : std::uint8_t {
   kAgree,
-  kCured,         ///< by `changes`
+  kCured,         ///< by the changes in `causes`
   kOrder,         ///< what is left is of the size of rounding noise
   kBug,           ///< what is left is far larger
   kParallelBug,   ///< far larger, but not on one thread

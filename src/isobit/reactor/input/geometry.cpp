@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "isobit/reactor/input/constants.hpp"
+
 namespace isobit::reactor {
 namespace {
 
@@ -23,9 +25,8 @@ std::vector<std::string> known_keys(const Geometry& geometry) {
 }
 
 std::vector<double> read_widths(const Setting& list) {
-  if (!list.is_array()) return {list.positive()};
   std::vector<double> widths;
-  for (const Setting& item : list.items()) widths.push_back(item.positive());
+  for (const Setting& item : listed(list)) widths.push_back(item.positive());
   if (widths.empty()) list.fail("is empty; give the width of each region in cm");
   return widths;
 }

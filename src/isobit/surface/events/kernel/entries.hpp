@@ -11,7 +11,7 @@
 // every cell. A *place* is the number of a site as seen from a cell. A *code* is what a site holds: its
 // state, or one for each pose that it can have, or the wall beyond a closed edge. Moves of a group that need
 // the same codes are *twins*. A *fit* is 1 more than the first of the twins that are possible, or 0 if none
-// is.
+// is. Blocks are compared byte by byte, so members named `unused` stand where there would be padding.
 namespace isobit::surface::events {
 
 using Index = std::uint32_t;
