@@ -16,8 +16,10 @@ namespace isobit::python {
 inline constexpr std::int64_t kBand = 480;
 inline constexpr std::int64_t kRows = 248;
 
+using Adjacent = std::integral_constant<std::int64_t, 1>;
+
 /// Term `row` of column `index` is `terms[row * row_stride + index * column_stride]`.
-template <class T, class Stride = std::integral_constant<std::int64_t, 1>>
+template <class T, class Stride = Adjacent>
 struct Columns {
   const T* terms;
   std::int64_t width;
@@ -35,11 +37,17 @@ template <class T, class Stride>
 class ShortSums {
  public:
   explicit ShortSums(const Columns<T, Stride>& columns) : columns_(columns) {
-    constexpr int kAtOnce = 8;
+    const std::int64_t width = columns.width;
     std::int64_t row = columns.rows % 2;
-    row == 0 ? add_rows<0, true>(0) : add_rows<1, true>(0);
-    for (; row + kAtOnce <= columns.rows; row += kAtOnce) add_rows<kAtOnce>(row);
-    for (; row < columns.rows; row += 2) add_rows<2>(row);
+    row == 0 ? add_rows<0, true>(0, 0, width) : add_rows<1, true>(0, 0, width);
+    for (; row + kAtOnce <= columns.rows; row += kAtOnce) {
+      for (std::int64_t from = 0; from < width; from += kStretch) {
+        const std::int64_t to = std::min(from + kStretch, width);
+        if constexpr (std::is_same_v<Stride, Adjacent>) prefetch_rows(row + kAtOnce, from, to);
+        add_rows<kAtOnce>(row, from, to);
+      }
+    }
+    for (; row < columns.rows; row += 2) add_rows<2>(row, 0, width);
   }
 
   void add_to(ExactSum& total, std::int64_t index) const {
@@ -73,12 +81,23 @@ class ShortSums {
  private:
   /// Terms below this are not trusted, as the process may flush their parts to zero.
   static constexpr double kTiny = 0x1p-900;
+  /// The rows and the columns that are added at a time.
+  static constexpr int kAtOnce = 8;
+  static constexpr int kStretch = 32;
+
+  /// A band's rows end before the processor has learnt to fetch them by itself.
+  ISOBIT_INLINE void prefetch_rows(std::int64_t first, std::int64_t from, std::int64_t to) const {
+    for (std::int64_t row = first; row < std::min(first + kAtOnce, columns_.rows); ++row) {
+      for (std::int64_t index = from; index < to; index += 64 / sizeof(T))
+        __builtin_prefetch(columns_.terms + row * columns_.row_stride + index, 0, 2);
+    }
+  }
 
   template <int kCount, bool kStarts = false>
-  ISOBIT_INLINE void add_rows(std::int64_t first) {
+  ISOBIT_INLINE void add_rows(std::int64_t first, std::int64_t from, std::int64_t to) {
     const Columns<T, Stride> columns = columns_;
     ISOBIT_INDEPENDENT_ITEMS
-    for (std::int64_t index = 0; index < columns.width; ++index) {
+    for (std::int64_t index = from; index < to; ++index) {
       double hi = kStarts ? 0 : hi_[index];
       double lo = kStarts ? 0 : lo_[index];
       double largest = kStarts ? 0 : largest_[index];
