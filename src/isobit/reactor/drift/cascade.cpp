@@ -1,15 +1,14 @@
 #include "isobit/reactor/drift/cascade.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 #include <utility>
 
 namespace isobit::reactor::drift {
 namespace {
 
-// In cells along the axis. Below twice this, the finest grid's own passes do as well.
-constexpr int kLongestShortcut = 64;
+// On each grid of a shortcut and on the finest: enough to smooth the steps that longer cells have left.
+constexpr int kShortcutPasses = 10;
 
 float first_value(const Field<float>& field) {
   float value = 0;
@@ -45,17 +44,11 @@ void Cascade::coarsen(const std::array<double, 3>& lengths, bool conducts) {
 }
 
 void Cascade::make_shortcut(int axis) {
-  auto& [tiers, joining] = shortcuts_[axis];
+  std::deque<Tier>& tiers = shortcuts_[axis];
   std::array<int, 3> shift{};
   shift[axis] = 1;
-  tiers.push_back(tiers_.front().joined(shift, false));
-  while (tiers.size() < 3 || tiers.back().box.size[axis] > kLongestShortcut) {
-    tiers.push_back(tiers.back().joined(shift, false));
-    tiers.end()[-2].strip();
-  }
-  tiers.back().equip();
-  joining = {.fine = tiers_.front().box, .coarse = tiers.back().box};
-  joining.shift[axis] = static_cast<int>(tiers.size());
+  while (tiers.size() < 3 || tiers.back().box.size[axis] > kLongestShortcut)
+    tiers.emplace_back((tiers.empty() ? tiers_.front() : tiers.back()).joined(shift, false)).equip();
 }
 
 void Cascade::set_terms(const Terms& terms) {
@@ -66,15 +59,11 @@ void Cascade::set_terms(const Terms& terms) {
   for (Tier& tier : tiers_) set(tier);
   long_ways_.clear();
   for (int axis = 0; axis < 3; ++axis) {
-    if (tiers_.front().box.size[axis] <= 2 * kLongestShortcut || !terms.shortcuts[axis]) continue;
-    if (shortcuts_[axis].tiers.empty()) make_shortcut(axis);
-    set(shortcuts_[axis].tiers.back());
+    if (!has_shortcut(tiers_.front().box.size[axis]) || !terms.shortcuts[axis]) continue;
+    if (shortcuts_[axis].empty()) make_shortcut(axis);
+    for (Tier& tier : shortcuts_[axis]) set(tier);
     long_ways_.push_back(axis);
   }
-  fine_passes_ = terms.passes / static_cast<int>(long_ways_.size() + 1);
-  // Enough to smooth the steps that a shortcut's long cells leave.
-  for (const int axis : long_ways_)
-    fine_passes_ = std::max(fine_passes_, static_cast<int>(std::sqrt(tiers_.front().box.size[axis])));
 }
 
 const float* Cascade::solve(int effort) {
@@ -83,7 +72,7 @@ const float* Cascade::solve(int effort) {
   const float outside = solve_coarsest();
   for (std::size_t depth = tiers_.size() - 1; depth > 0; --depth) {
     Tier& fine = tiers_[depth - 1];
-    fine.inherit(tiers_[depth], tiers_[depth].joining, false);
+    fine.inherit(tiers_[depth], false);
     fine.relax(outside, effort * passes_on(fine));
   }
   for (const int axis : long_ways_) take_shortcut(axis, outside, effort);
@@ -104,20 +93,24 @@ int Cascade::passes_on(const Tier& tier) const {
   const int* finest = tiers_.front().box.size;
   const int on_coarse = std::max({120, finest[0], finest[1], finest[2]}) / 10;
   const int* size = tier.box.size;
+  const int on_finest = long_ways_.empty() ? terms_.passes : kShortcutPasses;
   return std::min(
-      {terms_.passes, &tier == &tiers_.front() ? fine_passes_ : on_coarse, 4 + size[0] + size[1] + size[2]});
+      {terms_.passes, &tier == &tiers_.front() ? on_finest : on_coarse, 4 + size[0] + size[1] + size[2]});
 }
 
 void Cascade::take_shortcut(int axis, float outside, int effort) {
-  Shortcut& shortcut = shortcuts_[axis];
+  std::deque<Tier>& tiers = shortcuts_[axis];
   Tier& finest = tiers_.front();
   Field<float>* lack = &finest.find_lack(outside);
-  for (Tier& tier : shortcut.tiers) tier.collect(*std::exchange(lack, &tier.residuals), tier.residuals);
-  Tier& coarse = shortcut.tiers.back();
-  coarse.values.zero();
-  coarse.relax(0, effort * std::max(30, coarse.box.size[axis]));
-  finest.inherit(coarse, shortcut.joining, true);
-  finest.relax(outside, effort * fine_passes_);
+  for (Tier& tier : tiers) tier.collect(*std::exchange(lack, &tier.residuals), tier.residuals);
+  tiers.back().values.zero();
+  tiers.back().relax(0, effort * std::max(30, tiers.back().box.size[axis]));
+  for (std::size_t depth = tiers.size() - 1; depth > 0; --depth) {
+    tiers[depth - 1].inherit(tiers[depth], false);
+    tiers[depth - 1].relax(0, effort * kShortcutPasses);
+  }
+  finest.inherit(tiers.front(), true);
+  finest.relax(outside, effort * kShortcutPasses);
 }
 
 }  // namespace isobit::reactor::drift

@@ -8,6 +8,11 @@
 
 namespace isobit::reactor::drift {
 
+/// In cells along the axis, on a shortcut's last grid.
+inline constexpr int kLongestShortcut = 64;
+/// Along a shorter axis, the finest grid's own passes do as well.
+inline bool has_shortcut(double cells) { return cells > 2 * kLongestShortcut; }
+
 /// A rough solver, in single precision, for a balance of flows between the cells of a box: upwind transport,
 /// or a potential. Residuals are summed down to a single cell, and the correction is relaxed on the way back.
 ///
@@ -40,12 +45,6 @@ class Cascade {
   const float* solve(int effort);
 
  private:
-  /// Grids that are joined along one axis alone, of which the last is solved on.
-  struct Shortcut {
-    std::deque<Tier> tiers;
-    Joining joining{};
-  };
-
   void coarsen(const std::array<double, 3>& lengths, bool conducts);
   void make_shortcut(int axis);
   float solve_coarsest();
@@ -53,12 +52,10 @@ class Cascade {
   void take_shortcut(int axis, float outside, int effort);
 
   std::deque<Tier> tiers_;
-  /// By axis. Each is made when it is first needed.
-  std::array<Shortcut, 3> shortcuts_;
+  /// By axis: grids that are joined along it alone. They are made when they are first needed.
+  std::array<std::deque<Tier>, 3> shortcuts_;
   /// The axes whose shortcuts the terms call for.
   std::vector<int> long_ways_;
-  /// Over the finest grid at first, and after each shortcut.
-  int fine_passes_ = 0;
   Terms terms_;
   /// Of the single cell.
   double capacity_ = 0;

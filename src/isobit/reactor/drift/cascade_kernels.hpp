@@ -38,7 +38,7 @@ struct InvertDiagonal {
   }
 };
 
-/// A coarse box, whose cells join `1 << shift` finer ones along each axis; two at most, to be summed. Its
+/// A coarse box, whose cells join two finer ones along each axis whose `shift` is 1. Its
 /// kernels run over the layers from `first`, which need not be all that the rank holds.
 struct Joining {
   Box fine;

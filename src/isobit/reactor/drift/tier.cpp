@@ -81,22 +81,16 @@ void Tier::equip() {
   launch(device, box.extent(), SumOutflows{box, couplings, outflows.data()});
 }
 
-void Tier::strip() {
-  couplings = {};
-  capacities = {};
-  upward = {};
-  downward = {};
-}
-
 void Tier::set_terms(float removal, float flow_speed) {
   speed = flow_speed;
   launch(device, box.extent(),
          InvertDiagonal{box, capacities.data(), outflows.data(), removal, speed, inverses.data()});
 }
 
-void Tier::inherit(Tier& coarse, const Joining& how, bool adds) {
-  if (how.shift[2] > 0) coarse.values.exchange_halos(false);
-  launch(device, box.extent(), Inherit{how, coarse.values.data(), inverses.data(), values.data(), adds});
+void Tier::inherit(Tier& coarse, bool adds) {
+  if (coarse.joining.shift[2] == 1) coarse.values.exchange_halos(false);
+  launch(device, box.extent(),
+         Inherit{coarse.joining, coarse.values.data(), inverses.data(), values.data(), adds});
 }
 
 void Tier::relax(float outside, int passes) {

@@ -34,12 +34,10 @@ struct Tier {
   void collect(Field<float>& fine, Field<float>& sums) const;
   /// Prepares a grid that is to be solved on.
   void equip();
-  /// Frees all but what passes residuals on.
-  void strip();
 
   void set_terms(float removal, float flow_speed);
-  /// Takes the values of a coarser grid, whose cells are joined as `how` says, or adds them to its own.
-  void inherit(Tier& coarse, const Joining& how, bool adds);
+  /// Takes the values of a grid that was joined from this one, or adds them to its own.
+  void inherit(Tier& coarse, bool adds);
   /// Improves the values. `outside` is the value beyond the box.
   void relax(float outside, int passes);
   /// What the balance still lacks. It stays until the next pass.

@@ -7,6 +7,7 @@
 #include <limits>
 #include <numbers>
 
+#include "isobit/reactor/drift/cascade.hpp"
 #include "isobit/reactor/drift/mixer.hpp"
 #include "isobit/reactor/solve/anderson_kernels.hpp"
 #include "isobit/reactor/solve/finite_differences.hpp"
@@ -72,11 +73,13 @@ double box_cells(const Division& division) {
 // The sources and precursors of all families, the emission, and the work fields of one family.
 double drift_bytes(const Model& model, const Division& division) {
   if (!model.flow) return 0;
-  constexpr double kShortcuts = 28;
-  constexpr double kFinest = 16 + 12 + 24 + 8 * drift::kDepth + kShortcuts;
+  constexpr double kFinest = 16 + 12 + 24 + 8 * drift::kDepth;
   constexpr double kCoarse = 48;
+  // The grids of a shortcut add up to nearly as many cells as the finest has.
+  double coarse = coarse_share(model, division);
+  for (int axis = 0; axis < 3; ++axis) coarse += drift::has_shortcut(division.cells(axis)) ? 1 : 0;
   return held_cells(model, division) * 8 * (2.0 * static_cast<double>(model.decay.size()) + model.groups) +
-         box_cells(division) * (kFinest + kCoarse * coarse_share(model, division));
+         box_cells(division) * (kFinest + kCoarse * coarse);
 }
 
 double solve_bytes(const Model& model, const Division& division, const Method& method) {
