@@ -39,6 +39,33 @@ void expect_halos_from_any_slab(const Device& device) {
   }
 }
 
+// Each layer has a stripe of its own: in one piece or in three, and empty for some.
+void expect_stripes(const Device& device) {
+  constexpr int kLayers = 7;
+  constexpr int kSize = 12;
+  constexpr int kHalo = 3;
+  const auto stripe_of = [](int layer) {
+    return Stripe::of<int>(layer % 2 == 0 ? 4 : kSize, layer % 2, layer % 4);
+  };
+  on_ranks(3, [&](const Ranks& ranks) {
+    const Slab slab = ranks.slab(kLayers);
+    Field<int> field(device.among(ranks), slab, kSize, kHalo);
+    field.upload(counting(kSize * slab.first + 1, kSize * slab.count));
+    LayerMoves(ranks, slab, slab.first - kHalo, slab.count + 2 * kHalo, true)
+        .run(device, field.data(), field.data() - std::ptrdiff_t{kHalo} * kSize, kSize * sizeof(int),
+             stripe_of);
+    std::vector<int> seen(std::size_t{kSize} * (slab.count + 2 * kHalo));
+    field.download(seen, std::int64_t{-kHalo} * kSize);
+    for (int at = 0; at < std::ssize(seen); ++at) {
+      const int layer = (slab.first - kHalo + at / kSize + kLayers) % kLayers;
+      const auto [period, first, count] = stripe_of(layer);
+      const std::size_t place = at % kSize * sizeof(int) % period;
+      if (seen[at] == 0 && (place < first || place >= first + count)) continue;
+      ASSERT_EQ(seen[at], layer * kSize + at % kSize + 1);
+    }
+  });
+}
+
 std::pair<Extent, std::vector<double>> slab_of(const std::vector<double>& values, const Extent& whole,
                                                bool along_j, const Ranks& ranks) {
   const Slab slab = ranks.slab(along_j ? whole.y : whole.z);
@@ -98,10 +125,12 @@ TEST(Ranks, FunnelKeepsTheOrder) {
 }
 
 TEST(Ranks, HalosComeFromAnySlab) { expect_halos_from_any_slab(Device::cpu()); }
+TEST(Ranks, StripesOfLayersArrive) { expect_stripes(Device::cpu()); }
 TEST(Ranks, SlabsReduceToTheBitsOfOneProcess) { expect_slabs_to_reduce_alike(Device::cpu()); }
 
 using RanksOnGpu = GpuTest;
 TEST_F(RanksOnGpu, HalosComeFromAnySlab) { expect_halos_from_any_slab(Device::gpu()); }
+TEST_F(RanksOnGpu, StripesOfLayersArrive) { expect_stripes(Device::gpu()); }
 TEST_F(RanksOnGpu, SlabsReduceToTheBitsOfOneProcess) { expect_slabs_to_reduce_alike(Device::gpu()); }
 
 }  // namespace

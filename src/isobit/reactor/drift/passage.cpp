@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "isobit/reactor/drift/fuel_flow.hpp"
+#include "isobit/reactor/solve/coarse_share.hpp"
 
 namespace isobit::reactor::drift {
 
@@ -19,7 +20,7 @@ Passage::Passage(const Device& device, const FuelFlow& flow, const Mesh& mesh)
     measure(index, geometry.radial() && model_axis == 0);
   }
   const int axes = layer_axis_ == 2 && geometry.dimensions() > 1 ? 3 : 2;
-  view_.box = Box::of(axes_[0].size(), axes_[1].size(), device.ranks().slab(axes_[2].size()), axes);
+  view_.box = Box::of(axes_[0].size(), axes_[1].size(), share_of(device.ranks(), axes_[2].size()), axes);
   std::vector<double> fractions;
   fractions.reserve(geometry.materials.size());
   for (const int material : geometry.materials)

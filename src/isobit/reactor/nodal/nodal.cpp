@@ -37,17 +37,24 @@ NodalView Nodal::view() {
           shared_.data(), surfaces_.data()};
 }
 
+// Only what lies along the stack is read across layers, and that comes first in each cell.
+void Nodal::exchange_axial(Field<double>& field, std::size_t per_group) const {
+  const Stripe axial =
+      Stripe::of<double>(field.layer_size() / level_.extent().x, 0, per_group * level_.shape().groups);
+  level_.exchange_halos(field, [&](int) { return axial; });
+}
+
 double Nodal::update_rows(double lambda, double allowed) {
   const double error = table_.update(lambda, allowed);
   for_each_node<TransverseLeakage>(lambda);
-  level_.exchange_halos(shared_);
+  exchange_axial(shared_, 1);
   for_each_node<SurfaceFlux>();
   // The tilts of a triangle's sides depend on each other. A second pass saves a third of the iterations.
   for (int pass = 0; pass < 2 && shape_.tilts > 0; ++pass) {
     for_each_node<TriangleFlux>();
     for_each_node<TiltCurrent>();
   }
-  level_.exchange_halos(surfaces_);
+  exchange_axial(surfaces_, kAxialSides);
   for_each_node<Couple>(own_reactions_);
   return error;
 }

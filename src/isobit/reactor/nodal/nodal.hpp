@@ -30,6 +30,7 @@ class Nodal {
 
  private:
   NodalView view();
+  void exchange_axial(Field<double>& field, std::size_t per_group) const;
   template <template <int> class Kernel, class... Arguments>
   void for_each_node(Arguments... arguments);
 

@@ -1,6 +1,15 @@
 #include "isobit/reactor/solve/coarse_share.hpp"
 
+#include "isobit/compute/extent.hpp"
+
 namespace isobit::reactor {
+
+// Layers join in pairs, and a pair that is split costs a message of rows. So they stay together if the
+// thickest slab is no thicker for it, and none is left empty.
+Slab share_of(const Ranks& ranks, int layers) {
+  const int thickest = pieces(layers, ranks.count());
+  return ranks.slab(layers, thickest > 2 && thickest % 2 == 0 ? 2 : 1);
+}
 
 CoarseShare::CoarseShare(const Device& fine_device, const Slab& fine, std::span<const int> parents,
                          std::int64_t work)

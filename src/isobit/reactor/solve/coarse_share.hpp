@@ -8,6 +8,9 @@
 
 namespace isobit::reactor {
 
+/// A rank's part in the finest level.
+Slab share_of(const Ranks& ranks, int layers);
+
 /// A rank's part in a coarser level. It makes the layers whose first children it holds, so the other children
 /// and parents are at most one layer into a halo. A small level is then gathered, and held whole by all.
 class CoarseShare {

@@ -43,7 +43,7 @@ Rows::Rows(const Device& device, const RowShape& shape, const Grid& grid, const 
 
 Rows::Rows(const Device& device, const RowShape& shape, const Mesh& mesh, std::span<const double> values)
     : shape_(shape),
-      slab_(device.ranks().slab(mesh.layers().size())),
+      slab_(share_of(device.ranks(), mesh.layers().size())),
       by_kind_(device, values),
       cell_rows_(device, mesh.plane_kinds()),
       layer_rows_(first_rows(device, slab_, mesh.layer_kinds(), mesh.plane_kind_count())) {}
@@ -106,8 +106,17 @@ Field<double> Level::make_field(int per_cell) const {
           is_shared(device_) ? kSharedHalo : least_halo};
 }
 
-void Level::exchange_halos(Field<double>& field) const {
-  if (field.halo() > 0) move_layers(halo_moves_, -1, field);
+void Level::exchange_halos(Field<double>& field, const LayerMoves::Needed& needed) const {
+  if (field.halo() > 0) move_layers(halo_moves_, -1, field, needed);
+}
+
+void Level::exchange_changed(Field<double>& flux, const Stage& stage) const {
+  exchange_halos(flux, [&stage, this](int layer) {
+    const std::size_t groups = shape().groups;
+    const int parity = (layer - slab().first) & 1;
+    return Stripe::of<double>(grid_.plane.size() * groups, stage.first[parity] * groups,
+                              stage.count[parity] * groups);
+  });
 }
 
 void Level::fill(Field<double>& field, double value) const {
@@ -118,9 +127,9 @@ void Level::fill(Field<double>& field, double value) const {
          Fill{field.data() + first * field.layer_size(), field.layer_size(), value});
 }
 
-void move_layers(const LayerMoves& moves, int first, Field<double>& field) {
+void move_layers(const LayerMoves& moves, int first, Field<double>& field, const LayerMoves::Needed& needed) {
   moves.run(field.device(), field.data(), field.data() + first * field.layer_size(),
-            field.layer_size() * sizeof(double));
+            field.layer_size() * sizeof(double), needed);
 }
 
 }  // namespace isobit::reactor

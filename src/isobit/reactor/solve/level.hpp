@@ -6,18 +6,19 @@
 #include "isobit/compute/field.hpp"
 #include "isobit/compute/reduce_slabs.hpp"
 #include "isobit/reactor/mesh/grid.hpp"
+#include "isobit/reactor/solve/coarse_share.hpp"
 #include "isobit/reactor/solve/level_view.hpp"
 
 namespace isobit::reactor {
 
-/// The owner of a RowTable for a rank's slab. Unless one is given, that is its even share of the layers.
+/// The owner of a RowTable for a rank's slab. Unless one is given, that is its share of the layers.
 class Rows {
  public:
   Rows() = default;
   /// One row for each cell, all zero.
   Rows(const Device& device, const RowShape& shape, const Grid& grid, const Slab& slab);
   Rows(const Device& device, const RowShape& shape, const Grid& grid)
-      : Rows(device, shape, grid, device.ranks().slab(grid.layers())) {}
+      : Rows(device, shape, grid, share_of(device.ranks(), grid.layers())) {}
   /// One row for each kind of cell.
   Rows(const Device& device, const RowShape& shape, const Mesh& mesh, std::span<const double> values);
 
@@ -65,7 +66,9 @@ class Level {
   /// Zeros, `per_cell` for each cell.
   Field<double> make_field(int per_cell) const;
   /// Fills one layer on each side of the slab. Past an end that is not periodic it stays 0.
-  void exchange_halos(Field<double>& field) const;
+  void exchange_halos(Field<double>& field, const LayerMoves::Needed& needed = {}) const;
+  /// The same where only a stage's cells have changed.
+  void exchange_changed(Field<double>& flux, const Stage& stage) const;
   void fill(Field<double>& field, double value) const;
 
  private:
@@ -81,7 +84,8 @@ class Level {
 };
 
 /// Runs a plan that brings the layers from `first`, counted from the slab's start, into a field's halos.
-void move_layers(const LayerMoves& moves, int first, Field<double>& field);
+void move_layers(const LayerMoves& moves, int first, Field<double>& field,
+                 const LayerMoves::Needed& needed = {});
 
 /// The sum of a kernel over the items (i, layer) of all ranks' slabs.
 template <class Kernel>

@@ -94,7 +94,7 @@ void Multilevel::smooth(std::size_t depth, double lambda) {
         launch_cells(current.device(), {stage.widest(), current.slab().count}, current.shape().groups,
                      Smooth<groups>{current.view(), stage, lambda});
       });
-      current.exchange_halos(current.flux());
+      current.exchange_changed(current.flux(), stage);
     }
   }
 }

@@ -11,6 +11,9 @@ namespace isobit::reactor {
 inline constexpr double kLeastFlux = 1e-100;
 
 struct RowShape {
+  /// The arrays by group that lie between a row's block and its inflows.
+  static constexpr int kVectors = 5;
+
   int groups = 0;
   int sides = 0;
   /// The fastest group that gains from a slower one, or `groups`.
@@ -18,7 +21,7 @@ struct RowShape {
 
   ISOBIT_HD constexpr int thermal() const { return groups - first_thermal; }
   ISOBIT_HD constexpr std::int64_t size() const {
-    return (groups * (groups + 5 + sides) + thermal() * thermal() + 1) / 2 * 2;
+    return (groups * (groups + kVectors + sides) + thermal() * thermal() + 1) / 2 * 2;
   }
 };
 
@@ -46,7 +49,7 @@ struct Row : Team<N> {
   ISOBIT_INLINE double* production() const { return block(groups()); }
   ISOBIT_INLINE double* spectrum() const { return block(groups() + 1); }
   ISOBIT_INLINE double* source() const { return block(groups() + 2); }
-  ISOBIT_INLINE double* inflow(int side) const { return block(groups() + 5 + side); }
+  ISOBIT_INLINE double* inflow(int side) const { return block(groups() + RowShape::kVectors + side); }
   template <class G>
   ISOBIT_INLINE typename G::Values diagonal(G g) const {
     return G::Values::from([&](int lane) { return block(g.first + lane)[g.first + lane]; });

@@ -68,7 +68,7 @@ void Sor::relax(Field<double>& flux, const double* sources) {
       launch_cells(level_.device(), {stage.widest(), level_.slab().count}, level_.shape().groups,
                    OverRelax<groups>{view, stage, sources, factors_.data()});
     });
-    level_.exchange_halos(flux);
+    level_.exchange_changed(flux, stage);
   }
   ++sweeps_;
 }

@@ -58,10 +58,30 @@ void Transfer::list_layers(const Level& fine, const Coarsening& coarsening) {
       Buffer<double>(device, part(layer_ratios(fine.grid(), coarsening.grid, starts), held, 1, 0));
   if (device.ranks().count() == 1) return;
   const Slab& made = share_.made();
-  const int first = starts[made.first] - 1;
-  const int count = made.count == 0 ? 0 : starts[made.first + made.count] + 1 - first;
-  fetch_.emplace(device.ranks(), fine.slab(), first, count, fine.grid().periodic);
-  first_fetched_ = first - fine.slab().first;
+  const Slab& slab = fine.slab();
+  const auto plan = [&](int first, int last) {
+    return LayerMoves(device.ranks(), slab, first, made.count == 0 ? 0 : last - first, fine.grid().periodic);
+  };
+  const int slab_end = slab.first + slab.count;
+  const int first = starts[made.first];
+  const int last = starts[made.first + made.count];
+  fetches_ = {plan(slab_end, last), plan(slab_end + 1, last + 1), plan(first - 1, last + 1),
+              first - 1 - slab.first};
+}
+
+// The flux's first halo is up to date. Of the rows that are not children, only the axial inflows are read.
+void Transfer::fetch(Level& fine) const {
+  const int above = fine.slab().count;
+  move_layers(fetches_->beyond, above + 1, fine.flux());
+  if (fine.emission() != nullptr) move_layers(fetches_->child, above, *fine.emission());
+  Field<double>* rows = fine.rows().by_cell();
+  if (rows == nullptr) return;
+  move_layers(fetches_->child, above, *rows);
+  const RowShape& shape = fine.shape();
+  move_layers(fetches_->around, fetches_->first_around, *rows, [&](int) {
+    const std::size_t groups = shape.groups;
+    return Stripe::of<double>(shape.size(), groups * (groups + RowShape::kVectors), kAxialSides * groups);
+  });
 }
 
 void Transfer::list_links(const Device& device, const Grid& fine, const Coarsening& coarsening,
@@ -110,9 +130,7 @@ void Transfer::stiffen() {
 void Transfer::restrict_to(Level& coarse, Level& fine) const {
   const Family family{child_starts_.data(), children_.data(),     layer_starts_.data(), link_starts_.data(),
                       links_.data(),        plane_ratios_.data(), layer_ratios_.data()};
-  for (Field<double>* field : {&fine.flux(), fine.rows().by_cell(), fine.emission()}) {
-    if (fetch_ && field != nullptr) move_layers(*fetch_, first_fetched_, *field);
-  }
+  if (fetches_) fetch(fine);
   const Slab& made = share_.made();
   constexpr int kWeight = 10;
   with_few_groups(fine.shape().groups, [&](auto groups) {
@@ -122,7 +140,7 @@ void Transfer::restrict_to(Level& coarse, Level& fine) const {
   });
   share_.gather(coarse.rows().by_cell()->data(), coarse.rows().by_cell()->layer_size());
   // The kernel has set only the layers that it made.
-  if (fetch_ || coarse.grid().periodic) coarse.fill(coarse.flux(), 1);
+  if (fetches_ || coarse.grid().periodic) coarse.fill(coarse.flux(), 1);
 }
 
 void Transfer::prolong_to(Level& fine, Level& coarse) const {

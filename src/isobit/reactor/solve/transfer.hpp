@@ -25,11 +25,20 @@ class Transfer {
  private:
   void list_links(const Device& device, const Grid& fine, const Coarsening& coarsening, const Buckets& cells);
   void list_layers(const Level& fine, const Coarsening& coarsening);
+  void fetch(Level& fine) const;
+
+  /// If the level is shared, they bring a second child that lies above the slab, the layer above that, and
+  /// the layers on both sides of all children.
+  struct Fetches {
+    LayerMoves child;
+    LayerMoves beyond;
+    LayerMoves around;
+    /// Counted from the start of the slab.
+    int first_around;
+  };
 
   CoarseShare share_;
-  /// Brings the finer layers that this rank's coarse ones are made from, if the level is shared.
-  std::optional<LayerMoves> fetch_;
-  int first_fetched_ = 0;
+  std::optional<Fetches> fetches_;
   Buffer<int> cell_parents_;
   Buffer<int> layer_parents_;
   Buffer<int> child_starts_;
