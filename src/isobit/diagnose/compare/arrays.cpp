@@ -71,7 +71,8 @@ void add_values(Tally& tally, const Side& left, const Side& right, const Shape& 
   Shape counts(shape.size());
   std::ranges::transform(shape, piece, counts.begin(), pieces<std::int64_t>);
   const Tally empty = tally;
-  tally_pieces(tally, volume(counts), volume(piece), [&](Tally& part, std::int64_t number) {
+  const int readers = most_readers(left.array, right.array);
+  tally_pieces(tally, volume(counts), volume(piece), readers, [&](Tally& part, std::int64_t number) {
     Shape corner = index_at(number, counts);
     Shape size(shape.size());
     for (std::size_t axis = 0; axis < shape.size(); ++axis) {

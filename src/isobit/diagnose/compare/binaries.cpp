@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "isobit/compute/device.hpp"
 #include "isobit/compute/extent.hpp"
 #include "isobit/diagnose/compare/file_pair.hpp"
 #include "isobit/diagnose/compare/pieces.hpp"
@@ -26,7 +27,7 @@ struct Side {
 
 template <class T>
 void compare_floats(const Side& left, const Side& right, std::int64_t count, Tally& tally) {
-  tally_pieces(tally, pieces(count, kPiece), kPiece, [&](Tally& part, std::int64_t piece) {
+  tally_pieces(tally, pieces(count, kPiece), kPiece, default_threads(), [&](Tally& part, std::int64_t piece) {
     const auto widened = [&](const Side& side) {
       const std::vector<T> values = side.read<T>(piece, count);
       return std::vector<double>(values.begin(), values.end());

@@ -10,13 +10,13 @@ namespace {
 // Of each side, over all threads.
 constexpr std::int64_t kMostValuesHeld = 1 << 24;
 
-int threads_for(std::int64_t count, std::int64_t size) {
+int threads_for(std::int64_t count, std::int64_t size, int most_threads) {
   constexpr std::int64_t kValuesWorthAThread = 1 << 19;
   const std::int64_t useful = std::min(kMostValuesHeld / size, count * size / kValuesWorthAThread);
   if (useful < 2) return 1;
   // A thread's stack and heap count towards `ulimit -v`.
   const auto fitting = static_cast<std::int64_t>(Device::cpu().available_bytes() >> 28);
-  return static_cast<int>(std::clamp<std::int64_t>(std::min(useful, fitting), 1, default_threads()));
+  return static_cast<int>(std::clamp<std::int64_t>(std::min(useful, fitting), 1, most_threads));
 }
 
 }  // namespace
@@ -48,13 +48,20 @@ Shape piece_shape(const Shape& shape, const ArrayInfo& left, const ArrayInfo& ri
   return piece.shape;
 }
 
-void tally_pieces(Tally& tally, std::int64_t count, std::int64_t size,
+int most_readers(const ArrayInfo& left, const ArrayInfo& right) {
+  // HDF5 hands out chunks to one thread at a time, and a longer queue for it only moves more slowly.
+  constexpr int kMostForChunks = 4;
+  return left.chunk.empty() && right.chunk.empty() ? default_threads()
+                                                   : std::min(default_threads(), kMostForChunks);
+}
+
+void tally_pieces(Tally& tally, std::int64_t count, std::int64_t size, int most_threads,
                   const std::function<void(Tally& part, std::int64_t piece)>& add) {
   // Apart, or the threads would fight over the lines of the cache.
   struct alignas(128) Part {
     Tally tally;
   };
-  const int threads = threads_for(count, size);
+  const int threads = threads_for(count, size, most_threads);
   std::vector<Part> parts(threads, {tally});
   for_each_task(Device::cpu(threads), count,
                 [&](std::int64_t piece, int worker) { add(parts[worker].tally, piece); });
