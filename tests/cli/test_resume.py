@@ -156,19 +156,42 @@ def test_a_kill_at_any_moment_loses_nothing_and_feigns_nothing(case, tmp_path):
     assert json.loads((tmp_path / "summary.json").read_text())["fingerprint"] == unbroken(*case)
 
 
-@pytest.mark.parametrize("room", [3000, 14000, 60000, 300000])
-def test_a_full_disk_keeps_the_last_checkpoint(room, tmp_path):
+def disk_with(room):
     def limit_file_size():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
 
+    return limit_file_size
+
+
+@pytest.mark.parametrize("room", [3000, 14000, 60000, 300000])
+def test_a_full_disk_keeps_the_last_checkpoint(room, tmp_path):
     stop_early(SWIRL, tmp_path)
-    with start(*arguments(SWIRL, tmp_path, EVERY_PIECE), preexec_fn=limit_file_size) as process:
+    with start(*arguments(SWIRL, tmp_path, EVERY_PIECE), preexec_fn=disk_with(room)) as process:
         assert process.wait() == 1
         assert "cannot write" in process.stderr.read()
     assert not (tmp_path / "summary.json").exists()
     summary = finish(SWIRL, tmp_path)
     assert (summary["fingerprint"], summary["warnings"]) == (unbroken(*SWIRL), [])
+
+
+def test_large_results_are_as_safe_on_threads(tmp_path):
+    """They are written behind, and hashed in pieces."""
+    case = (*SWIRL, "grid.size=[401, 399]", "run={time=0.02, step=0.001}", "output.every=0.001")
+    options = ["--resume", "--device", "cpu", "--threads", "4"]
+    with start(*arguments(case, tmp_path, options=options), preexec_fn=disk_with(20_000_000)) as process:
+        assert process.wait() == 1
+        assert "cannot write" in process.stderr.read()
+    assert not any(tmp_path.iterdir())
+
+    assert finish(case, tmp_path, options=options)["fingerprint"] == unbroken(*case)
+    whole = (tmp_path / "result.h5").read_bytes()
+    (tmp_path / "result.h5").write_bytes(
+        whole[:9_000_000] + bytes([whole[9_000_000] ^ 1]) + whole[9_000_001:]
+    )
+    assert "result.h5, which is damaged" in refusal(case, tmp_path, "run.time=0.021", options=options)
+    (tmp_path / "result.h5").write_bytes(whole)
+    assert finish(case, tmp_path, "run.time=0.021")["fingerprint"] == unbroken(*case, "run.time=0.021")
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@
 
 #include "isobit/io/csv.hpp"
 #include "isobit/io/hdf5_handle.hpp"
+#include "isobit/io/records.hpp"
 #include "isobit/io/result_folder.hpp"
 #include "isobit/io/text_file.hpp"
 #include "support/scratch.hpp"
@@ -16,6 +17,8 @@ namespace {
 
 using std::filesystem::exists;
 using testing::HasSubstr;
+
+constexpr std::size_t kMebibyte = 1 << 20;
 
 std::string publish(ResultFolder& results) {
   results.begin_report(false);
@@ -35,18 +38,18 @@ std::vector<double> stored(const std::filesystem::path& path, const char* name) 
 
 TEST(ResultFolder, DoesNotDependOnHowAnArrayIsCutOrWhenItIsWritten) {
   constexpr std::int64_t kRows = 1001;
-  std::vector<double> values(2 * kRows * 131);
+  std::vector<double> values(6 * kRows * 131);
   std::iota(values.begin(), values.end(), 0.5);
   // The last has layers of two chunks, which pass HDF5's cache by.
   for (const auto& [layers, rows] : std::vector<std::pair<std::int64_t, std::int64_t>>{
-           {26, 77}, {Dimension::kGrowing, 77}, {Dimension::kGrowing, kRows}}) {
+           {78, 77}, {Dimension::kGrowing, 77}, {Dimension::kGrowing, kRows}}) {
     const ArrayLayout layout{"density", {{"time", layers}, {"y", rows}, {"x", 131}}};
     const ScratchFolder scratch;
     ResultFolder whole(scratch / "whole");
-    whole.hash_beside(Device::cpu(2));
+    whole.use_threads(Device::cpu(2), 0);
     whole.array(layout, values);
     ResultFolder cut(scratch / "cut");
-    cut.write_behind();
+    cut.use_threads(Device::cpu(), kMebibyte);
     std::mt19937 random(1);
     for (std::span<const double> rest = values; !rest.empty();) {
       const std::size_t count = std::min<std::size_t>(rest.size(), random() % (1U << random() % 16));
@@ -60,14 +63,14 @@ TEST(ResultFolder, DoesNotDependOnHowAnArrayIsCutOrWhenItIsWritten) {
 }
 
 TEST(ResultFolder, ResumesFromACheckpointThatWasWrittenBehind) {
-  std::vector<double> values(700'000);
+  std::vector<double> values(900'000);
   std::iota(values.begin(), values.end(), 0.5);
   const ArrayLayout layout{"density", {{"time", Dimension::kGrowing}, {"x", 1000}}};
   const ScratchFolder scratch;
   {
     ResultFolder first(scratch / "run");
-    first.write_behind();
-    first.array(layout, std::span<const double>(values).first(400'000));
+    first.use_threads(Device::cpu(2), kMebibyte);
+    first.array(layout, std::span<const double>(values).first(600'000));
     Archive(first.begin_checkpoint()).keep("state", values);
     first.commit_checkpoint();
     first.array(layout, values);
@@ -77,24 +80,71 @@ TEST(ResultFolder, ResumesFromACheckpointThatWasWrittenBehind) {
   std::vector<double> state;
   checkpoint.archive().keep("state", state);
   second.restore(checkpoint.archive());
-  second.array(layout, std::span<const double>(values).subspan(400'000));
+  second.array(layout, std::span<const double>(values).subspan(600'000));
   publish(second);
   EXPECT_TRUE(state == values);
   EXPECT_TRUE(stored(scratch / "run/result.h5", "density") == values);
 }
 
-TEST(WriteQueue, KeepsTheOrderAndMakesNothingAfterAFailure) {
-  std::vector<int> made;
+TEST(WriteQueue, GivesAllBytesInOrderThroughASmallRing) {
+  std::vector<std::uint64_t> numbers(kMebibyte);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  std::vector<std::byte> written;
+  std::thread::id writer;
+  const auto write = [&](std::span<const std::byte> piece) {
+    EXPECT_EQ(piece.size() % sizeof(std::uint64_t), 0);
+    written.insert(written.end(), piece.begin(), piece.end());
+    writer = std::this_thread::get_id();
+  };
   WriteQueue queue;
-  for (int write = 0; write < 5; ++write)
-    queue.add(WriteQueue::kMostBytes / 2 * write, [&made, write] { made.push_back(write); });
+  queue.allow(Device::cpu(), 50'001);
+  std::mt19937 random(1);
+  for (std::span<const std::uint64_t> rest = numbers; !rest.empty();) {
+    const std::size_t count = std::min<std::size_t>(rest.size(), random() % (1U << random() % 15));
+    queue.add(std::as_bytes(rest.first(count)), write);
+    rest = rest.subspan(count);
+  }
+  queue.finish();
+  EXPECT_TRUE(std::ranges::equal(written, std::as_bytes(std::span(numbers))));
+  EXPECT_NE(writer, std::this_thread::get_id());
+}
+
+TEST(WriteQueue, ReportsAFailureAndWritesNothingAfterIt) {
+  const std::vector<std::byte> bytes(5 * kMebibyte);
+  int writes = 0;
+  const auto write = [&](std::span<const std::byte> /*piece*/) {
+    if (++writes == 2) throw RunError("the disk is full");
+  };
+  WriteQueue queue;
+  queue.allow(Device::cpu(), 32 * kMebibyte);
   const auto go_on = [&] {
-    queue.add(1, [] { throw RunError("the disk is full"); });
-    queue.add(1, [&] { made.push_back(-1); });
+    for (int turn = 0; turn < 4; ++turn) queue.add(bytes, write);
     queue.finish();
   };
   EXPECT_THROW(go_on(), RunError);
-  EXPECT_THAT(made, testing::ElementsAre(0, 1, 2, 3, 4));
+  EXPECT_THROW(queue.finish(), RunError);
+  EXPECT_EQ(writes, 2);
+}
+
+TEST(FileStamp, SeesEveryPieceAndTheirOrderOnAnyThreads) {
+  const ScratchFolder scratch;
+  std::string text = std::string(4 * kMebibyte, 'a') + std::string(4 * kMebibyte, 'b') + "end";
+  const auto stamp = [&](int threads) {
+    std::filesystem::remove(scratch / "file");
+    append_to_file(scratch / "file", text + "added later");
+    return stamp_of(scratch / "file", Device::cpu(threads), text.size());
+  };
+  // From Python's xxhash, by the rule in docs/results.md.
+  const FileStamp expected{text.size(), {0x71151f40d3f458f9, 0x629a3d556700dd39}};
+  EXPECT_EQ(stamp(1), expected);
+  EXPECT_EQ(stamp(3), expected);
+  for (const std::size_t place : {std::size_t{0}, 8 * kMebibyte - 1, text.size() - 1}) {
+    text[place] ^= 1;
+    EXPECT_NE(stamp(3), expected);
+    text[place] ^= 1;
+  }
+  std::rotate(text.begin(), text.begin() + 4 * kMebibyte, text.begin() + 8 * kMebibyte);
+  EXPECT_NE(stamp(3), expected);
 }
 
 TEST(Fingerprint, SeesEveryBitShapeAndReport) {

@@ -74,6 +74,18 @@ TEST(Placement, RefusesWhatCannotRun) {
   EXPECT_EQ(input_error([&] { choose_device(serial, {Kind::kGpu}); }), "it is serial; use --device cpu");
 }
 
+TEST(Placement, GivesUpAThreadOnlyForManySnapshots) {
+  const auto sharing = [](const Plan& plan, int threads) {
+    const Sharing shared = share_with_writing(plan, Device::cpu(threads));
+    return std::pair(shared.device.threads(), shared.most_behind > 0);
+  };
+  const Plan many{.snapshot_bytes = 1e10, .core_seconds = 10};
+  EXPECT_EQ(sharing(many, 16), std::pair(15, true));
+  EXPECT_EQ(sharing(many, 1), std::pair(1, false));
+  EXPECT_EQ(sharing({.snapshot_bytes = 1e7, .core_seconds = 10}, 16), std::pair(16, false));
+  EXPECT_FALSE(sharing({.device_bytes = 0x1p60, .snapshot_bytes = 1e10}, 16).second);
+}
+
 using PlacementOnGpu = GpuTest;
 
 TEST_F(PlacementOnGpu, TakesTheGpuOnlyWhereItPays) {

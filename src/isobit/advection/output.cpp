@@ -14,12 +14,10 @@ void record_in_pieces(Recorder& recorder, const ArrayLayout& layout, const Terra
   const std::int64_t size = terrain.cells().extent.size();
   terrain.device().ranks().funnel<T>(
       [&](const Ranks::Sink<T>& sink) {
-        const Device& device = terrain.device();
-        Buffer<T> copy(device.host(), device.is_gpu() ? std::min(kPiece, size) : 0);
         for (std::int64_t first = 0; first < size; first += kPiece) {
           const auto count = static_cast<std::size_t>(std::min(kPiece, size - first));
-          if (device.is_gpu()) copy_bytes(device, copy.data(), values + first, count * sizeof(T));
-          sink({device.is_gpu() ? copy.data() : values + first, count});
+          sink({static_cast<const T*>(seen_from_host(terrain.device(), values + first, count * sizeof(T))),
+                count});
         }
       },
       [&](std::span<const T> piece) { recorder.array(layout, piece); });

@@ -94,6 +94,8 @@ class AdvectionProblem : public Problem {
     plan.host_bytes = model_.velocity.level_bytes() + axis_bytes(model_);
     plan.size_location = model_.size_origin.location;
     plan.size_advice = "use a smaller grid.size";
+    plan.snapshot_bytes =
+        cells * sizeof(double) * static_cast<double>(model_.quantities.size() * model_.snapshots.size());
 
     const int layers = domain.axes[domain.dimensions - 1].cells;
     plan.most_ranks = domain.dimensions == 1 ? 1 : std::max(1, layers / 2);

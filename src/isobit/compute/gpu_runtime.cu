@@ -2,6 +2,7 @@
 
 #include <array>
 #include <atomic>
+#include <memory>
 #include <utility>
 
 #include "isobit/compute/cuda_check.cuh"
@@ -128,6 +129,18 @@ void* scratch(std::size_t bytes) {
     held.bytes = 2 * bytes;
   }
   return held.memory;
+}
+
+void* pinned_scratch(std::size_t bytes) {
+  thread_local std::unique_ptr<void, decltype(&cudaFreeHost)> held(nullptr, cudaFreeHost);
+  thread_local std::size_t held_bytes = 0;
+  if (bytes > held_bytes) {
+    void* larger = nullptr;
+    check(cudaMallocHost(&larger, bytes), "pin memory of the host");
+    held.reset(larger);
+    held_bytes = bytes;
+  }
+  return held.get();
 }
 
 void check_launch() { check(cudaGetLastError(), "launch a kernel"); }

@@ -24,6 +24,8 @@ void zero(void* memory, std::size_t bytes);
 void copy(void* to, const void* from, std::size_t bytes);
 /// At least `bytes` of GPU memory, valid until this thread's next call.
 void* scratch(std::size_t bytes);
+/// The same on the host, where it is pinned: the GPU copies to it several times faster than to other memory.
+void* pinned_scratch(std::size_t bytes);
 
 /// Call after each kernel launch.
 void check_launch();

@@ -7,13 +7,13 @@
 #include <new>
 
 #include "isobit/compute/gpu_runtime.hpp"
-#include "isobit/compute/huge_pages.hpp"
 #include "isobit/compute/tasks.hpp"
 
 namespace isobit {
 namespace {
 
 constexpr std::align_val_t kCacheLine{64};
+constexpr std::size_t kHugePage = std::size_t{2} << 20;
 // From this size on, memory is mapped: it comes zeroed, in huge pages, near the thread that first writes it.
 constexpr std::size_t kLargeBytes = kHugePage / 2;
 
@@ -42,8 +42,19 @@ void* allocate_zeroed(const Device& device, std::size_t bytes) {
   void* memory =
       mmap(nullptr, mapped_bytes(bytes), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (memory == MAP_FAILED) throw std::bad_alloc();
-  prefer_huge_pages(memory, mapped_bytes(bytes));
+  madvise(memory, mapped_bytes(bytes), MADV_HUGEPAGE);
   return memory;
+}
+
+void* enlarged(const Device& device, void* memory, std::size_t bytes, std::size_t new_bytes) {
+  if (!device.is_gpu() && bytes >= kLargeBytes) {
+    void* moved = mremap(memory, mapped_bytes(bytes), mapped_bytes(new_bytes), MREMAP_MAYMOVE);
+    if (moved != MAP_FAILED) return moved;
+  }
+  void* larger = allocate_zeroed(device, new_bytes);
+  copy_bytes(device, larger, memory, bytes);
+  release(device, memory, bytes);
+  return larger;
 }
 
 void release([[maybe_unused]] const Device& device, void* memory, std::size_t bytes) noexcept {
@@ -73,6 +84,18 @@ void copy_bytes(const Device& device, void* to, const void* from, std::size_t by
   in_pieces(device, bytes, [&](std::size_t first, std::size_t count) {
     std::memcpy(static_cast<std::byte*>(to) + first, static_cast<const std::byte*>(from) + first, count);
   });
+}
+
+const void* seen_from_host([[maybe_unused]] const Device& device, const void* memory,
+                           [[maybe_unused]] std::size_t bytes) {
+  if constexpr (kHasCuda) {
+    if (device.is_gpu()) {
+      void* copy = gpu::pinned_scratch(bytes);
+      copy_bytes(device, copy, memory, bytes);
+      return copy;
+    }
+  }
+  return memory;
 }
 
 }  // namespace isobit

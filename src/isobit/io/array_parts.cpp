@@ -55,17 +55,31 @@ void ArrayParts::open() {
   parts_.push_back({open_name_});
 }
 
+void ArrayParts::write(const ArrayLayout& layout, std::span<const std::string> texts) {
+  writes_.finish();
+  open_->append(layout, texts);
+}
+
+template <class Number>
+void ArrayParts::write(const ArrayLayout& layout, std::span<const Number> numbers) {
+  writes_.add(std::as_bytes(numbers), [this, layout](std::span<const std::byte> piece) {
+    open_->append(layout,
+                  std::span(reinterpret_cast<const Number*>(piece.data()), piece.size() / sizeof(Number)));
+  });
+}
+
 void ArrayParts::append(const ArrayLayout& layout, const ArrayValues& values) {
   const auto [entry, is_new] = indices_.try_emplace(layout.name, arrays_.size());
   if (is_new) arrays_.push_back({layout, static_cast<std::uint8_t>(values.index())});
   if (!open_) open();
-  open_->append(layout, values);
+  std::visit([&](auto span) { write(layout, span); }, values);
   std::vector<std::int64_t>& counts = parts_.back().counts;
   counts.resize(arrays_.size());
   counts[entry->second] += std::visit([](auto span) { return std::ssize(span); }, values);
 }
 
 void ArrayParts::seal() {
+  writes_.finish();
   if (open_) open_->close_unfinished();
   open_.reset();
 }
@@ -101,6 +115,7 @@ void ArrayParts::join() {
 }
 
 void ArrayParts::close(const Value& attributes) {
+  writes_.finish();
   open_->close(attributes);
   open_.reset();
   std::filesystem::rename(folder_.path(open_name_), folder_.path(kArrayFile));

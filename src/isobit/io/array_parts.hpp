@@ -6,6 +6,7 @@
 #include "isobit/io/archive.hpp"
 #include "isobit/io/result_file.hpp"
 #include "isobit/io/staging_folder.hpp"
+#include "isobit/io/write_queue.hpp"
 
 namespace isobit {
 
@@ -16,6 +17,8 @@ class ArrayParts {
  public:
   explicit ArrayParts(const StagingFolder& folder) : folder_(folder) {}
 
+  /// As WriteQueue::allow.
+  void write_behind(const Device& host, std::size_t most_bytes) { writes_.allow(host, most_bytes); }
   /// As Recorder::array.
   void append(const ArrayLayout& layout, const ArrayValues& values);
   /// Closes the part that is being written, if there is one.
@@ -46,6 +49,9 @@ class ArrayParts {
   };
 
   void open();
+  void write(const ArrayLayout& layout, std::span<const std::string> texts);
+  template <class Number>
+  void write(const ArrayLayout& layout, std::span<const Number> numbers);
   void copy_part(const Part& part);
 
   const StagingFolder& folder_;
@@ -55,6 +61,8 @@ class ArrayParts {
   /// The last part, while it is being written.
   std::unique_ptr<ResultFile> open_;
   std::string open_name_;
+  /// Last, so that its thread ends before what it writes to.
+  WriteQueue writes_;
 };
 
 }  // namespace isobit

@@ -24,8 +24,9 @@ T value_at(const std::byte* bytes) {
 
 }  // namespace
 
-CheckpointWriter::CheckpointWriter(std::filesystem::path path)
-    : path_(std::move(path)), draft_(path_.string() + ".part"), file_(draft_, std::ios::binary) {
+CheckpointWriter::CheckpointWriter(std::filesystem::path path, const Device& host, std::size_t most_behind)
+    : host_(host), path_(std::move(path)), draft_(path_.string() + ".part"), file_(draft_, std::ios::binary) {
+  writes_.allow(host, most_behind);
   const Header header;
   write(std::as_bytes(std::span(&header, 1)));
 }
@@ -40,16 +41,21 @@ void CheckpointWriter::check() const {
     throw RunError("cannot write " + draft_.string() + ": " + std::generic_category().message(errno));
 }
 
-void CheckpointWriter::write(std::span<const std::byte> bytes) {
+void CheckpointWriter::put(std::span<const std::byte> bytes) {
   file_.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
   check();
 }
 
+void CheckpointWriter::write(std::span<const std::byte> bytes) {
+  writes_.add(bytes, [this](std::span<const std::byte> piece) { put(piece); });
+}
+
 void CheckpointWriter::commit(bool durable) {
+  writes_.finish();
   file_.flush();
   check();
-  const FileStamp stamp = stamp_of(draft_);
-  write(std::as_bytes(std::span(&stamp, 1)));
+  const FileStamp stamp = stamp_of(draft_, host_);
+  put(std::as_bytes(std::span(&stamp, 1)));
   file_.close();
   check();
   if (durable) flush_to_disk(draft_);
@@ -77,7 +83,8 @@ CheckpointReader::CheckpointReader(const std::filesystem::path& path, bool verif
   const auto stamped = bytes.first(bytes.size() - sizeof(FileStamp));
   const auto stamp = value_at<FileStamp>(stamped.data() + stamped.size());
   if (stamp.length != stamped.size()) throw damaged("it does not have its full length");
-  if (verify && file_.stamp(stamped.size()) != stamp) throw damaged("its checksum does not match");
+  if (verify && file_.stamp(Device::cpu(), stamped.size()) != stamp)
+    throw damaged("its checksum does not match");
   body_ = stamped.subspan(sizeof(Header));
 }
 

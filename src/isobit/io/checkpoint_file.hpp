@@ -5,6 +5,7 @@
 
 #include "isobit/io/archive.hpp"
 #include "isobit/io/mapped_file.hpp"
+#include "isobit/io/write_queue.hpp"
 
 // A checkpoint is a signature, the format's version, an archive, and the stamp of all that.
 namespace isobit {
@@ -15,7 +16,8 @@ inline constexpr int kFormatVersion = 1;
 /// Writes beside `path`, which stays as it was until `commit`. Throws RunError.
 class CheckpointWriter {
  public:
-  explicit CheckpointWriter(std::filesystem::path path);
+  /// `host` and `most_behind` are as in WriteQueue::allow.
+  CheckpointWriter(std::filesystem::path path, const Device& host, std::size_t most_behind);
   CheckpointWriter(const CheckpointWriter&) = delete;
   CheckpointWriter& operator=(const CheckpointWriter&) = delete;
   ~CheckpointWriter();
@@ -25,11 +27,15 @@ class CheckpointWriter {
   void commit(bool durable);
 
  private:
+  void put(std::span<const std::byte> bytes);
   void check() const;
 
+  Device host_;
   std::filesystem::path path_;
   std::filesystem::path draft_;
   std::ofstream file_;
+  /// Last, so that its thread ends before what it writes to.
+  WriteQueue writes_;
 };
 
 class CheckpointReader {

@@ -6,12 +6,15 @@
 #include <algorithm>
 #include <bit>
 
+#include "isobit/compute/tasks.hpp"
+
 namespace isobit {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "numbers are hashed as they lie in memory");
 
 constexpr std::size_t kChunkBytes = std::size_t{1} << 18;
+constexpr std::size_t kDigits = 32;
 
 std::string hash(std::span<const std::byte> bytes) {
   const XXH128_hash_t words = XXH3_128bits(bytes.data(), bytes.size());
@@ -25,20 +28,23 @@ std::span<const std::byte> bytes_of(const Number& number) {
 
 }  // namespace
 
-void Fingerprint::Stream::add(std::span<const std::byte> bytes) {
-  while (!bytes.empty()) {
+void Fingerprint::Stream::add(std::span<const std::byte> bytes, const Device& host) {
+  if (!open_chunk_.empty()) {
     const auto piece = bytes.first(std::min(bytes.size(), kChunkBytes - open_chunk_.size()));
     bytes = bytes.subspan(piece.size());
-    if (piece.size() == kChunkBytes) {
-      chunk_hashes_ += hash(piece);
-      continue;
-    }
     open_chunk_.insert(open_chunk_.end(), piece.begin(), piece.end());
-    if (open_chunk_.size() == kChunkBytes) {
-      chunk_hashes_ += hash(open_chunk_);
-      open_chunk_.clear();
-    }
+    if (open_chunk_.size() < kChunkBytes) return;
+    chunk_hashes_ += hash(open_chunk_);
   }
+  if (const std::size_t chunks = bytes.size() / kChunkBytes; chunks > 0) {
+    chunk_hashes_.append(chunks * kDigits, ' ');
+    const std::span digits = std::span(chunk_hashes_).last(chunks * kDigits);
+    for_each_task(host, static_cast<std::int64_t>(chunks), [&](std::int64_t chunk, int /*worker*/) {
+      std::ranges::copy(hash(bytes.subspan(chunk * kChunkBytes, kChunkBytes)), &digits[chunk * kDigits]);
+    });
+    bytes = bytes.subspan(chunks * kChunkBytes);
+  }
+  open_chunk_.assign(bytes.begin(), bytes.end());
 }
 
 void Fingerprint::Stream::add_text(const std::string& text) {
@@ -46,11 +52,11 @@ void Fingerprint::Stream::add_text(const std::string& text) {
   add(std::as_bytes(std::span(text)));
 }
 
-void Fingerprint::Stream::add(const ArrayValues& values) {
+void Fingerprint::Stream::add(const ArrayValues& values, const Device& host) {
   if (const auto* texts = std::get_if<std::span<const std::string>>(&values)) {
     for (const std::string& text : *texts) add_text(text);
   } else {
-    add(std::visit([](auto numbers) { return std::as_bytes(numbers); }, values));
+    add(std::visit([](auto numbers) { return std::as_bytes(numbers); }, values), host);
   }
 }
 
@@ -77,11 +83,11 @@ std::string Fingerprint::Stream::digest() const {
 void Fingerprint::array(const ArrayLayout& layout, ArrayValues values) {
   std::string name = layout.name;
   for (const Dimension& dimension : layout.dimensions) name += fmt::format("[{}]", dimension.size);
-  streams_[name].add(values);
+  streams_[name].add(values, host_);
 }
 
 void Fingerprint::table(const std::string& name, const std::vector<Column>& columns) {
-  for (const Column& column : columns) streams_[name + ".csv/" + column.name].add(column.values);
+  for (const Column& column : columns) streams_[name + ".csv/" + column.name].add(column.values, host_);
 }
 
 void Fingerprint::text(const std::string& name, const std::string& lines) {

@@ -16,6 +16,9 @@ namespace isobit {
 /// and then those hashes in order, so it does not matter in what pieces or order they come.
 class Fingerprint : public Recorder {
  public:
+  /// From now on, the threads of `host` share the hashing of a large array.
+  void use_threads(const Device& host) { host_ = host; }
+
   void array(const ArrayLayout& layout, ArrayValues values) override;
   void table(const std::string& name, const std::vector<Column>& columns) override;
   void text(const std::string& name, const std::string& lines) override;
@@ -26,11 +29,14 @@ class Fingerprint : public Recorder {
   /// 32 hexadecimal digits, of what was recorded and of the solver's report.
   std::string finish(const Value& report) const;
 
+ protected:
+  const Device& host() const { return host_; }
+
  private:
   class Stream {
    public:
-    void add(std::span<const std::byte> bytes);
-    void add(const ArrayValues& values);
+    void add(std::span<const std::byte> bytes, const Device& host = Device::cpu());
+    void add(const ArrayValues& values, const Device& host);
     void add(const Value& value);
     void add_text(const std::string& text);
     void keep(Archive archive);
@@ -41,6 +47,7 @@ class Fingerprint : public Recorder {
     std::vector<std::byte> open_chunk_;
   };
 
+  Device host_ = Device::cpu();
   std::map<std::string, Stream> streams_;
 };
 

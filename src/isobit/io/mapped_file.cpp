@@ -8,8 +8,11 @@
 #include <algorithm>
 #include <cerrno>
 #include <system_error>
+#include <vector>
 
 #include "isobit/compute/errors.hpp"
+#include "isobit/compute/extent.hpp"
+#include "isobit/compute/tasks.hpp"
 #include "isobit/io/binary_file.hpp"
 
 namespace isobit {
@@ -25,24 +28,23 @@ MappedFile::MappedFile(const std::filesystem::path& path) {
 
 MappedFile::~MappedFile() { munmap(bytes_.data(), bytes_.size()); }
 
-FileStamp MappedFile::stamp(std::uint64_t most) const {
+FileStamp MappedFile::stamp(const Device& host, std::uint64_t most) const {
   constexpr std::size_t kPiece = std::size_t{4} << 20;
   const std::size_t length = std::min<std::uint64_t>(most, bytes_.size());
-  XXH3_state_t state;
-  XXH3_INITSTATE(&state);
-  XXH3_128bits_reset(&state);
-  for (std::size_t done = 0; done < length; done += kPiece) {
-    const std::span<std::byte> piece = bytes_.subspan(done, std::min(kPiece, length - done));
-    XXH3_128bits_update(&state, piece.data(), piece.size());
+  std::vector<XXH128_hash_t> hashes(pieces(length, kPiece));
+  for_each_task(host, std::ssize(hashes), [&](std::int64_t index, int /*worker*/) {
+    const std::span piece = bytes_.subspan(index * kPiece, std::min(kPiece, length - index * kPiece));
+    hashes[index] = XXH3_128bits(piece.data(), piece.size());
     // Or the whole file would count as this process's memory.
     madvise(piece.data(), piece.size(), MADV_DONTNEED);
-  }
-  const XXH128_hash_t hash = XXH3_128bits_digest(&state);
+  });
+  const XXH128_hash_t hash =
+      hashes.size() == 1 ? hashes[0] : XXH3_128bits(hashes.data(), std::span(hashes).size_bytes());
   return {length, {hash.low64, hash.high64}};
 }
 
-FileStamp stamp_of(const std::filesystem::path& path, std::uint64_t most) {
-  return MappedFile(path).stamp(most);
+FileStamp stamp_of(const std::filesystem::path& path, const Device& host, std::uint64_t most) {
+  return MappedFile(path).stamp(host, most);
 }
 
 void flush_to_disk(const std::filesystem::path& path) {

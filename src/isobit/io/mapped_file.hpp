@@ -6,6 +6,8 @@
 #include <filesystem>
 #include <span>
 
+#include "isobit/compute/device.hpp"
+
 namespace isobit {
 
 /// What tells a file's first bytes from others.
@@ -26,15 +28,15 @@ class MappedFile {
   ~MappedFile();
 
   std::span<const std::byte> bytes() const { return bytes_; }
-  /// Of its first `most` bytes.
-  FileStamp stamp(std::uint64_t most) const;
+  /// Of its first `most` bytes, by the threads of `host`.
+  FileStamp stamp(const Device& host, std::uint64_t most) const;
 
  private:
   std::span<std::byte> bytes_;
 };
 
-/// Of a file's first `most` bytes. Throws InputError if it cannot be read.
-FileStamp stamp_of(const std::filesystem::path& path, std::uint64_t most = UINT64_MAX);
+/// As MappedFile::stamp. Throws InputError if it cannot be read.
+FileStamp stamp_of(const std::filesystem::path& path, const Device& host, std::uint64_t most = UINT64_MAX);
 
 /// Waits until a file, or a folder's list of files, would outlast a power cut. Throws RunError.
 void flush_to_disk(const std::filesystem::path& path);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "isobit/compute/tasks.hpp"
 #include "isobit/io/csv.hpp"
 #include "isobit/io/json.hpp"
 #include "isobit/io/paraview/xdmf.hpp"
@@ -14,46 +13,21 @@
 
 namespace isobit {
 namespace fs = std::filesystem;
-namespace {
-
-// A queue gets copies, a piece at a time, so that a large array is never held twice.
-template <class T, class Write>
-void add_copies(WriteQueue& queue, std::span<const T> values, const Write& write) {
-  constexpr std::size_t kPiece = (std::size_t{2} << 20) / sizeof(T);
-  do {
-    const std::span<const T> piece = values.first(std::min(values.size(), kPiece));
-    queue.add(piece.size_bytes(), [write, copy = std::vector<T>(piece.begin(), piece.end())] {
-      write(std::span<const T>(copy));
-    });
-    values = values.subspan(piece.size());
-  } while (!values.empty());
-}
-
-void finish(std::optional<WriteQueue>& queue) {
-  if (queue) queue->finish();
-}
-
-}  // namespace
 
 ResultFolder::ResultFolder(const fs::path& folder, FolderUse use)
     : staging_(folder, use), arrays_(staging_) {}
 
-void ResultFolder::write_behind() {
-  array_writes_.emplace();
-  checkpoint_writes_.emplace();
+void ResultFolder::use_threads(const Device& host, std::size_t most_behind) {
+  host_ = host;
+  most_behind_ = most_behind;
+  fingerprint_.use_threads(host);
+  arrays_.write_behind(host, most_behind_);
 }
 
 void ResultFolder::array(const ArrayLayout& layout, ArrayValues values) {
   const Stopwatch watch;
-  constexpr std::size_t kBytesWorthThreads = std::size_t{256} << 10;
-  const std::size_t bytes = std::visit([](auto span) { return span.size_bytes(); }, values);
-  for_each_task(bytes < kBytesWorthThreads ? Device::cpu() : host_, 2,
-                [&](std::int64_t task, int /*worker*/) {
-                  if (task == 1) return fingerprint_.array(layout, values);
-                  if (!array_writes_) return arrays_.append(layout, values);
-                  const auto append = [this, layout](auto piece) { arrays_.append(layout, piece); };
-                  std::visit([&](auto span) { add_copies(*array_writes_, span, append); }, values);
-                });
+  arrays_.append(layout, values);
+  fingerprint_.array(layout, values);
   seconds_ += watch.seconds();
 }
 
@@ -81,10 +55,7 @@ void ResultFolder::picture(const std::string& name, const Map& map) {
 }
 
 Archive::Sink ResultFolder::checkpoint_sink() {
-  return [this](std::span<const std::byte> bytes) {
-    if (!checkpoint_writes_) return checkpoint_->write(bytes);
-    add_copies(*checkpoint_writes_, bytes, [this](auto piece) { checkpoint_->write(piece); });
-  };
+  return [this](std::span<const std::byte> bytes) { checkpoint_->write(bytes); };
 }
 
 // Files only grow, so one that has kept its length has kept its stamp.
@@ -92,11 +63,11 @@ void ResultFolder::stamp(const std::string& name) {
   const fs::path path = staging_.path(name);
   if (stamps_.contains(name) && stamps_[name].length == fs::file_size(path)) return;
   if (durable_) flush_to_disk(path);
-  stamps_[name] = stamp_of(path);
+  stamps_[name] = stamp_of(path, host_);
 }
 
 Archive::Sink ResultFolder::start_checkpoint() {
-  checkpoint_ = std::make_unique<CheckpointWriter>(staging_.path(kCheckpointFile));
+  checkpoint_ = std::make_unique<CheckpointWriter>(staging_.path(kCheckpointFile), host_, most_behind_);
   Archive archive(checkpoint_sink());
   arrays_.keep(archive.within("arrays"));
   fingerprint_.keep(archive.within("fingerprint"));
@@ -111,7 +82,6 @@ Archive::Sink ResultFolder::start_checkpoint() {
 
 Archive::Sink ResultFolder::begin_checkpoint() {
   durable_ = true;
-  finish(array_writes_);
   arrays_.seal();
   return start_checkpoint();
 }
@@ -122,7 +92,6 @@ void ResultFolder::commit_checkpoint() {
     stamp(name);
     archive.keep("stamp." + name, stamps_[name]);
   }
-  finish(checkpoint_writes_);
   checkpoint_->commit(durable_);
   checkpoint_.reset();
 }
@@ -132,7 +101,7 @@ fs::path ResultFolder::intact_copy(const std::string& name, const FileStamp& sta
   bool found = false;
   for (const fs::path& path : {staging_.path(name), staging_.published_path(name)}) {
     if (name != path.filename() || !fs::is_regular_file(path)) continue;
-    if (stamp_of(path, stamp.length) == stamp) return path;
+    if (stamp_of(path, host_, stamp.length) == stamp) return path;
     found = true;
   }
   throw InputError({staging_.published_path("").string()},
@@ -177,7 +146,6 @@ bool ResultFolder::restore(Archive checkpoint) {
 }
 
 Archive::Sink ResultFolder::begin_report(bool checkpoint) {
-  finish(array_writes_);
   arrays_.join();
   return checkpoint ? start_checkpoint() : nullptr;
 }
@@ -190,7 +158,6 @@ std::string ResultFolder::close(const Value& resolved_case, const Value& report)
   attributes["fingerprint"] = fingerprint;
   attributes["case"] = to_toml(resolved_case);
   attributes["results"] = to_json(report);
-  finish(array_writes_);
   arrays_.close(attributes);
   files_.insert(kArrayFile);
   for (const std::string& name : paraview::write_xdmf(staging_)) files_.insert(name);

@@ -3,7 +3,6 @@
 #include <filesystem>
 #include <map>
 #include <memory>
-#include <optional>
 #include <set>
 #include <string>
 
@@ -11,7 +10,6 @@
 #include "isobit/io/array_parts.hpp"
 #include "isobit/io/checkpoint_file.hpp"
 #include "isobit/io/fingerprint.hpp"
-#include "isobit/io/write_queue.hpp"
 
 namespace isobit {
 
@@ -21,10 +19,9 @@ class ResultFolder : public Recorder {
   /// See StagingFolder for what is refused.
   explicit ResultFolder(const std::filesystem::path& folder, FolderUse use = {});
 
-  /// From now on, arrays and checkpoints are written by threads of their own. It pays where cores are idle.
-  void write_behind();
-  /// From now on, one of the device's host threads hashes a large array while another writes it.
-  void hash_beside(const Device& device) { host_ = device.host(); }
+  /// The threads of `host` share the hashing and copying. Arrays and checkpoints may each have `most_behind`
+  /// bytes waiting for a thread of their own to write them. Call it before anything is recorded.
+  void use_threads(const Device& host, std::size_t most_behind);
 
   void array(const ArrayLayout& layout, ArrayValues values) override;
   void table(const std::string& name, const std::vector<Column>& columns) override;
@@ -56,6 +53,7 @@ class ResultFolder : public Recorder {
   std::filesystem::path intact_copy(const std::string& name, const FileStamp& stamp) const;
 
   Device host_ = Device::cpu();
+  std::size_t most_behind_ = 0;
   StagingFolder staging_;
   ArrayParts arrays_;
   Fingerprint fingerprint_;
@@ -67,9 +65,6 @@ class ResultFolder : public Recorder {
   /// Whether a checkpoint has made this a long run, whose files are worth waiting for the disk.
   bool durable_ = false;
   double seconds_ = 0;
-  /// Last, so that their threads end before what they write to.
-  std::optional<WriteQueue> array_writes_;
-  std::optional<WriteQueue> checkpoint_writes_;
 };
 
 }  // namespace isobit

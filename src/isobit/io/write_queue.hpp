@@ -6,7 +6,10 @@
 #include <exception>
 #include <functional>
 #include <mutex>
+#include <span>
 #include <thread>
+
+#include "isobit/compute/buffer.hpp"
 
 namespace isobit {
 
@@ -14,32 +17,49 @@ namespace isobit {
 /// Those that still wait when it is destroyed are dropped.
 class WriteQueue {
  public:
-  static constexpr std::size_t kMostBytes = std::size_t{256} << 20;
+  using Write = std::function<void(std::span<const std::byte>)>;
 
-  WriteQueue() : thread_([this] { serve(); }) {}
+  WriteQueue() = default;
   WriteQueue(const WriteQueue&) = delete;
   WriteQueue& operator=(const WriteQueue&) = delete;
   ~WriteQueue();
 
-  /// `write` holds `bytes` of memory. Waits for room, and throws what an earlier write has thrown.
-  void add(std::size_t bytes, std::function<void()> write);
+  /// Lets it hold copies of `most_bytes`, which the threads of `host` make. Call it before any write. Without
+  /// it, and for the first few megabytes in any case, writes are made at once.
+  void allow(const Device& host, std::size_t most_bytes) {
+    host_ = host;
+    most_bytes_ = most_bytes / kGrain * kGrain;
+  }
+  /// `write` gets the bytes in one or more pieces, which split no number. Waits for room, and throws what an
+  /// earlier write has thrown.
+  void add(std::span<const std::byte> bytes, const Write& write);
   /// Waits until all are made, and throws likewise.
   void finish();
 
  private:
-  struct Write {
-    std::size_t bytes;
-    std::function<void()> make;
+  /// Pieces take whole grains of the ring, which also limits how many can wait.
+  static constexpr std::size_t kGrain = 1024;
+
+  struct Piece {
+    /// In the ring, counting on through its turns.
+    std::size_t position;
+    std::size_t size;
+    Write write;
   };
 
+  void add_piece(std::span<const std::byte> bytes, const Write& write);
   void serve();
   void wait_until(std::unique_lock<std::mutex>& lock, const std::function<bool()>& ready);
 
+  Device host_ = Device::cpu();
+  std::size_t most_bytes_ = 0;
+  std::size_t bytes_added_ = 0;
+  Buffer<std::byte> ring_;
+
   std::mutex mutex_;
   std::condition_variable changed_;
-  /// The first stays here while it is made.
-  std::deque<Write> writes_;
-  std::size_t bytes_ = 0;
+  /// The first stays here while it is written.
+  std::deque<Piece> pieces_;
   std::exception_ptr failure_;
   bool ending_ = false;
   std::thread thread_;

@@ -143,9 +143,9 @@ Setting CaseRecord::resumed(const Setting& root) const {
   return root.with_tree(std::move(tree));
 }
 
-void CaseRecord::note_inputs(const Setting& root) {
+void CaseRecord::note_inputs(const Setting& root, const Device& host) {
   for (const auto& [name, path] : root.files_named()) {
-    if (std::filesystem::is_regular_file(path)) inputs_[name] = stamp_of(path);
+    if (std::filesystem::is_regular_file(path)) inputs_[name] = stamp_of(path, host);
   }
 }
 

@@ -36,7 +36,7 @@ class CaseRecord {
   /// The case with what it leaves open as it was decided at first. Throws InputError if it is another case.
   Setting resumed(const Setting& root) const;
   /// Takes note of the files that have been read for a case.
-  void note_inputs(const Setting& root);
+  void note_inputs(const Setting& root, const Device& host);
   /// Throws InputError if one of those is not as it was.
   void require_inputs_of(const CaseRecord& earlier, const Setting& root) const;
   /// Takes note of Solver::settled, for a run that may have gone on from `earlier`.

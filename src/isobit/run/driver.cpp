@@ -79,12 +79,13 @@ Value run_case(const Setting& given, const RunOptions& options) {
   if (options.device.ranks.index() >= plan.most_ranks) return {};
   const Device device = choose_device(plan, options.device);
   const Ranks& ranks = device.ranks();
-  folder.open(given, plan, device);
+  const Sharing sharing = share_with_writing(plan, device);
+  folder.open(given, plan, sharing);
   warn_of_resuming(folder, options, plan);
   for (const std::string& warning : plan.warnings) options.on_warning(warning);
 
   const double setup_seconds = options.started.seconds();
-  const std::unique_ptr<Solver> solver = problem->start(device);
+  const std::unique_ptr<Solver> solver = problem->start(sharing.device);
   folder.restore(*solver);
   advance_to_end(*solver, folder, ranks, policy, plan.resumable, options);
   folder.begin_report(*solver, plan.resumable && policy.at_end);

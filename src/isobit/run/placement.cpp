@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 #include "isobit/io/setting.hpp"
@@ -19,6 +20,11 @@ struct Share {
   double core_seconds;
   double gpu_seconds;
 };
+
+Share share_of(const Plan& plan, int ranks) {
+  return {plan.device_bytes / ranks + (ranks > 1 ? plan.rank_bytes : 0), plan.host_bytes / ranks,
+          plan.core_seconds / ranks, plan.gpu_seconds / ranks};
+}
 
 // Why `bytes` do not fit on the device, or nothing if they do.
 std::string shortage(const Device& device, double bytes) {
@@ -70,8 +76,7 @@ Device choose_device(Plan& plan, const DeviceRequest& request) {
     plan.warnings.push_back(fmt::format("this case can use only {} of the {} ranks; the others wait", count,
                                         request.ranks.count()));
   }
-  const Share share{plan.device_bytes / count + (count > 1 ? plan.rank_bytes : 0), plan.host_bytes / count,
-                    plan.core_seconds / count, plan.gpu_seconds / count};
+  const Share share = share_of(plan, count);
   const Device cpu = Device::cpu(request.threads).among(request.ranks.first(count));
   Device device = cpu;
   if (request.kind == Kind::kCpu || (request.kind == Kind::kAuto && !gpu_is_better(plan, share, cpu))) {
@@ -85,6 +90,23 @@ Device choose_device(Plan& plan, const DeviceRequest& request) {
   // Or a rank that is ahead would allocate what the others still count on.
   cpu.ranks().wait();
   return device;
+}
+
+// The writer needs a core to itself. One that it shared with a thread of the solver would hold up all the
+// others.
+Sharing share_with_writing(const Plan& plan, const Device& device) {
+  constexpr double kBytesPerSecond = 2e9;
+  constexpr double kMostBehind = 256 << 20;
+  const Share share = share_of(plan, device.ranks().count());
+  const int others = std::max(device.threads() - 1, 1);
+  const double delay = share.core_seconds / others - share.core_seconds / device.threads();
+  const bool pays = device.is_gpu() ? plan.independent_threads <= others
+                                    : device.threads() > 1 && delay < plan.snapshot_bytes / kBytesPerSecond;
+  if (!pays) return {device};
+  const double spare = static_cast<double>(device.host().available_bytes()) - share.host_bytes -
+                       (device.is_gpu() ? 0 : share.device_bytes);
+  const Device rest = device.is_gpu() ? Device::gpu(others) : Device::cpu(others);
+  return {rest.among(device.ranks()), static_cast<std::size_t>(std::clamp(spare / 4, 0.0, kMostBehind))};
 }
 
 std::string format_bytes(double bytes) {

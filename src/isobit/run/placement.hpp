@@ -23,6 +23,16 @@ struct DeviceRequest {
 /// some ranks are added to the plan's warnings.
 Device choose_device(Plan& plan, const DeviceRequest& request);
 
+/// How a run shares its device with the writing of its files.
+struct Sharing {
+  /// What is left to the solver.
+  Device device;
+  /// For ResultFolder::use_threads. With none, the solver waits for each write.
+  std::size_t most_behind = 0;
+};
+
+Sharing share_with_writing(const Plan& plan, const Device& device);
+
 /// Such as "1.5 GiB".
 std::string format_bytes(double bytes);
 

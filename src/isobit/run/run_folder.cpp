@@ -15,7 +15,7 @@ class NoRecorder : public Recorder {
 }  // namespace
 
 RunFolder::RunFolder(std::filesystem::path path, FolderUse use, const Ranks& ranks)
-    : path_(std::move(path)), use_(use), ranks_(ranks) {
+    : path_(std::move(path)), use_(use) {
   if (!use.resume) return;
   std::string found;
   if (ranks.is_first()) {
@@ -28,19 +28,14 @@ RunFolder::RunFolder(std::filesystem::path path, FolderUse use, const Ranks& ran
   if (checkpoint_) earlier_case_.emplace(checkpoint_->archive());
 }
 
-void RunFolder::open(const Setting& root, const Plan& plan, const Device& device) {
-  ranks_ = device.ranks();
+void RunFolder::open(const Setting& root, const Plan& plan, const Sharing& sharing) {
+  host_ = sharing.device.host();
   case_ = std::make_unique<CaseRecord>(root, plan);
-  if (!ranks_.is_first()) return;
+  if (!host_.ranks().is_first()) return;
   if (!results_) results_.emplace(path_, use_);
-  // Not both, as threads that wait for the next array would hold up the one that writes behind.
-  if (device.is_gpu()) {
-    results_->write_behind();
-  } else {
-    results_->hash_beside(device);
-  }
+  results_->use_threads(host_, sharing.most_behind);
   if (earlier_case_) {
-    case_->note_inputs(root);
+    case_->note_inputs(root, host_);
     case_->require_inputs_of(*earlier_case_, root);
   } else {
     unnoted_ = root;
@@ -53,8 +48,8 @@ void RunFolder::restore(Solver& solver) {
   Archive state = whole.within("solver");
   solver.keep(state);
   // No file is touched unless every rank could restore.
-  ranks_.wait();
-  if (ranks_.any(results_ && results_->restore(whole))) save(solver);
+  host_.ranks().wait();
+  if (host_.ranks().any(results_ && results_->restore(whole))) save(solver);
 }
 
 Recorder& RunFolder::recorder() {
@@ -64,9 +59,9 @@ Recorder& RunFolder::recorder() {
 }
 
 void RunFolder::save_state(Solver& solver, Archive::Sink sink) {
-  if (unnoted_) case_->note_inputs(*unnoted_);
+  if (unnoted_) case_->note_inputs(*unnoted_, host_);
   unnoted_.reset();
-  const Archive whole(std::move(sink), ranks_);
+  const Archive whole(std::move(sink), host_.ranks());
   case_->note_settled(solver.settled(), earlier_case_);
   case_->keep(whole);
   Archive state = whole.within("solver");

@@ -6,6 +6,7 @@
 
 #include "isobit/io/result_folder.hpp"
 #include "isobit/run/checkpoints.hpp"
+#include "isobit/run/placement.hpp"
 
 namespace isobit {
 
@@ -19,7 +20,7 @@ class RunFolder {
   /// What the checkpoint to go on from holds of its case, if there is one.
   const std::optional<CaseRecord>& earlier_case() const { return earlier_case_; }
   /// Claims the folder for a case that has been read, and the device that will run it.
-  void open(const Setting& root, const Plan& plan, const Device& device);
+  void open(const Setting& root, const Plan& plan, const Sharing& sharing);
   /// Brings a solver that has just started, and the records, to the checkpoint.
   void restore(Solver& solver);
 
@@ -37,7 +38,8 @@ class RunFolder {
 
   std::filesystem::path path_;
   FolderUse use_;
-  Ranks ranks_;
+  /// The run's ranks, and the threads of this one.
+  Device host_ = Device::cpu();
   std::optional<ResultFolder> results_;
   std::optional<CheckpointReader> checkpoint_;
   std::optional<CaseRecord> earlier_case_;

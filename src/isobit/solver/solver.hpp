@@ -29,6 +29,8 @@ struct Plan {
   /// The setting to blame for too much memory, and what to do: "use a smaller grid.size".
   Location size_location;
   std::string size_advice;
+  /// Roughly what is recorded while the run advances.
+  double snapshot_bytes = 0;
 
   /// Rough times, from which `--device auto` chooses: on one core, and on a GPU that has started.
   double core_seconds = 0;

@@ -14,6 +14,9 @@ void plan_transient(const Task& task, const Schedule& schedule, Plan& plan) {
       1 + 8 * cells * (row + per_group * model.groups + 7 * families + 9) / plan.device_bytes;
   plan.device_bytes *= growth;
   plan.rank_bytes *= growth;
+  const double between = schedule.snapshot_interval > 0 ? schedule.end / schedule.snapshot_interval
+                                                        : static_cast<double>(schedule.snapshots.size());
+  plan.snapshot_bytes = 8 * cells * (model.groups + 1 + families) * (1 + between);
   // A step costs about a sixth of the steady solves, and on a GPU mostly waits for its launches.
   const double steps = schedule.fixed_step ? schedule.end / schedule.longest_step : 150;
   plan.core_seconds *= 1 + steps / 6;

@@ -46,21 +46,24 @@ class Sheet {
       const std::size_t per_cell = field.layer_size() / cells;
       // Each copy from a GPU and each write to a file has a price, so thin layers go together.
       const auto batch = static_cast<int>(pieces<std::size_t>(1 << 16, size() * per_cell));
-      std::vector<double> stored;
       std::vector<double> values;
       for (int held = 0; held < field.slab().count; held += batch) {
         const int count = std::min(batch, field.slab().count - held);
-        stored.resize(count * field.layer_size());
-        field.download(stored, held * field.layer_size());
-        values.assign(count * size() * width, 0);
-        for_each_share(stored.size() > 30'000 ? field.device().threads() : 1, cells,
+        const std::size_t items = count * field.layer_size();
+        const auto* stored = static_cast<const double*>(
+            seen_from_host(field.device(), field.data() + held * field.layer_size(), items * sizeof(double)));
+        values.resize(count * size() * width);
+        for_each_share(items > 30'000 ? field.device().threads() : 1, cells,
                        [&](std::int64_t first, std::int64_t last) {
                          for (int step = 0; step < count; ++step) {
                            const int layer = field.slab().first + held + step;
                            for (auto cell = static_cast<int>(first); cell < last; ++cell) {
-                             if (mesh_.material(cell, layer) == kNone) continue;
-                             fill(cell, layer, &stored[step * field.layer_size() + cell * per_cell],
-                                  &values[(step * size() + place(cell)) * width]);
+                             double* shown = &values[(step * size() + place(cell)) * width];
+                             if (mesh_.material(cell, layer) == kNone) {
+                               std::fill_n(shown, width, 0);
+                             } else {
+                               fill(cell, layer, &stored[step * field.layer_size() + cell * per_cell], shown);
+                             }
                            }
                          }
                        });
@@ -108,6 +111,7 @@ double record_fields(const Flux& flux, double unit, Recorder& recorder) {
   if (ranks.is_first()) picture.emplace(mesh, sheet.size());
   const auto fill = [&](int cell, int layer, const double* stored, double* density) {
     const std::vector<double>& heat = mesh.materials()[mesh.material(cell, layer)].heat;
+    *density = 0;
     for (std::size_t g = 0; g < heat.size(); ++g) *density += heat[g] * shown_flux(stored[g], unit);
   };
   double densest = 0;
