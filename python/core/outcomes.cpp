@@ -14,14 +14,14 @@ namespace {
 // Numbers become a read-only view that keeps `owner` alive, and texts a flat list.
 nb::object view_of(const Records::Values& values, const std::vector<std::size_t>& shape, nb::handle owner) {
   return std::visit(
-      [&]<class T>(const std::vector<T>& all) {
+      [&]<class T>(std::span<const T> all) {
         if constexpr (std::is_arithmetic_v<T>) {
           return nb::cast(nb::ndarray<nb::numpy, const T>(all.data(), shape.size(), shape.data(), owner));
         } else {
-          return nb::cast(all);
+          return nb::cast(std::vector<T>(all.begin(), all.end()));
         }
       },
-      values);
+      values.view());
 }
 
 nb::dict arrays_of(nb::handle_t<Outcome> owner) {
@@ -40,10 +40,8 @@ nb::dict tables_of(nb::handle_t<Outcome> owner) {
   const nb::dict tables;
   for (const auto& [name, table] : nb::cast<const Outcome&>(owner).records.tables()) {
     const nb::dict columns;
-    for (const auto& [heading, values] : table) {
-      const std::size_t rows = std::visit([](const auto& all) { return all.size(); }, values);
-      columns[nb::cast(heading)] = view_of(values, {rows}, owner);
-    }
+    for (const auto& [heading, values] : table)
+      columns[nb::cast(heading)] = view_of(values, {values.size()}, owner);
     tables[nb::cast(name)] = columns;
   }
   return tables;

@@ -147,6 +147,25 @@ TEST(FileStamp, SeesEveryPieceAndTheirOrderOnAnyThreads) {
   EXPECT_NE(stamp(3), expected);
 }
 
+TEST(Records, KeepAnArrayThatGrowsLarge) {
+  std::vector<double> values(1000 * 1000);
+  std::iota(values.begin(), values.end(), 0.5);
+  const ArrayLayout layout{"density", {{"time", Dimension::kGrowing}, {"x", 1000}}};
+  Records records;
+  records.use_threads(Device::cpu(2));
+  std::span<const double> rest = values;
+  for (std::size_t count = 0; !rest.empty(); count = std::min(2 * count + 1, rest.size())) {
+    records.array(layout, rest.first(count));
+    rest = rest.subspan(count);
+  }
+  const Records::Array& kept = records.arrays().at("density");
+  EXPECT_THAT(kept.shape(), testing::ElementsAre(1000, 1000));
+  EXPECT_TRUE(std::ranges::equal(std::get<std::span<const double>>(kept.values.view()), values));
+  Fingerprint whole;
+  whole.array(layout, values);
+  EXPECT_EQ(records.finish({}), whole.finish({}));
+}
+
 TEST(Fingerprint, SeesEveryBitShapeAndReport) {
   const auto fingerprint = [](std::size_t negated, std::int64_t columns, double k) {
     std::vector<double> values(100000);

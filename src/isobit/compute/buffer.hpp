@@ -35,6 +35,12 @@ class Buffer {
   T* data() { return data_; }
   const T* data() const { return data_; }
 
+  /// Adds zeros. Large memory of the host is not copied for that.
+  void enlarge(std::size_t size) {
+    assert(size >= size_);
+    data_ = static_cast<T*>(enlarged(device_, data_, size_ * sizeof(T), size * sizeof(T)));
+    size_ = size;
+  }
   void zero() { zero_bytes(device_, data_, size_ * sizeof(T)); }
   void copy_from(const Buffer& other) {
     assert(other.size_ == size_);

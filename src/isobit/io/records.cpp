@@ -1,43 +1,9 @@
 #include "isobit/io/records.hpp"
 
-#include "isobit/compute/huge_pages.hpp"
+#include <algorithm>
 
 namespace isobit {
 namespace {
-
-template <class T>
-void make_room(std::vector<T>& values, std::size_t count) {
-  if (count <= values.capacity()) return;
-  std::vector<T> larger;
-  larger.reserve(std::max(count, 2 * values.capacity()));
-  prefer_huge_pages(larger.data(), larger.capacity() * sizeof(T));
-  larger.assign(std::make_move_iterator(values.begin()), std::make_move_iterator(values.end()));
-  values = std::move(larger);
-}
-
-Records::Values room_for(const ArrayValues& kind, std::size_t count) {
-  return std::visit(
-      [count]<class T>(std::span<const T>) -> Records::Values {
-        std::vector<T> values;
-        make_room(values, count);
-        return values;
-      },
-      kind);
-}
-
-void append(Records::Values& kept, const ArrayValues& values) {
-  std::visit(
-      [&]<class T>(std::span<const T> more) {
-        auto& all = std::get<std::vector<T>>(kept);
-        make_room(all, all.size() + more.size());
-        all.insert(all.end(), more.begin(), more.end());
-      },
-      values);
-}
-
-ArrayValues view_of(const Records::Values& values) {
-  return std::visit([](const auto& all) -> ArrayValues { return std::span(all); }, values);
-}
 
 // Of the dimensions whose sizes are known.
 std::size_t product_of_sizes(const ArrayLayout& layout) {
@@ -49,13 +15,28 @@ std::size_t product_of_sizes(const ArrayLayout& layout) {
 
 }  // namespace
 
+void Records::Values::append(const ArrayValues& more, const Device& host) {
+  const auto joined = [&]<class T>(std::span<const T> added) -> ArrayValues {
+    if constexpr (std::is_arithmetic_v<T>) {
+      const std::size_t held = size() * sizeof(T);
+      if (held + added.size_bytes() > numbers_.size())
+        numbers_.enlarge(std::max(held + added.size_bytes(), numbers_.size() / 4 * 5));
+      copy_bytes(host, numbers_.data() + held, added.data(), added.size_bytes());
+      return std::span(reinterpret_cast<const T*>(numbers_.data()), size() + added.size());
+    } else {
+      texts_.insert(texts_.end(), added.begin(), added.end());
+      return texts_;
+    }
+  };
+  view_ = std::visit(joined, more);
+}
+
 std::vector<std::size_t> Records::Array::shape() const {
-  const std::size_t count = std::visit([](const auto& all) { return all.size(); }, values);
   std::vector<std::size_t> sizes;
   sizes.reserve(layout.dimensions.size());
   for (const Dimension& dimension : layout.dimensions) {
     sizes.push_back(dimension.size == Dimension::kGrowing
-                        ? count / std::max<std::size_t>(product_of_sizes(layout), 1)
+                        ? values.size() / std::max<std::size_t>(product_of_sizes(layout), 1)
                         : dimension.size);
   }
   return sizes;
@@ -63,17 +44,16 @@ std::vector<std::size_t> Records::Array::shape() const {
 
 void Records::array(const ArrayLayout& layout, ArrayValues values) {
   Fingerprint::array(layout, values);
-  if (!arrays_.contains(layout.name))
-    arrays_[layout.name] = {layout, room_for(values, product_of_sizes(layout))};
-  append(arrays_[layout.name].values, values);
+  if (!arrays_.contains(layout.name)) arrays_[layout.name].layout = layout;
+  arrays_[layout.name].values.append(values, host());
 }
 
 void Records::table(const std::string& name, const std::vector<Column>& columns) {
   Fingerprint::table(name, columns);
   Table& kept = tables_[name];
   for (std::size_t index = 0; index < columns.size(); ++index) {
-    if (index == kept.size()) kept.emplace_back(columns[index].name, room_for(columns[index].values, 0));
-    append(kept[index].second, columns[index].values);
+    if (index == kept.size()) kept.emplace_back(columns[index].name, Values());
+    kept[index].second.append(columns[index].values, host());
   }
 }
 
@@ -85,13 +65,13 @@ void Records::text(const std::string& name, const std::string& lines) {
 void Records::replay_tables(Recorder& other) const {
   for (const auto& [name, kept] : tables_) {
     std::vector<Column> columns;
-    for (const auto& [heading, values] : kept) columns.push_back({heading, view_of(values)});
+    for (const auto& [heading, values] : kept) columns.push_back({heading, values.view()});
     other.table(name, columns);
   }
 }
 
 void Records::replay(Recorder& other) const {
-  for (const auto& [name, kept] : arrays_) other.array(kept.layout, view_of(kept.values));
+  for (const auto& [name, kept] : arrays_) other.array(kept.layout, kept.values.view());
   replay_tables(other);
   for (const auto& [name, lines] : texts_) other.text(name, lines);
 }

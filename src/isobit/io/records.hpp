@@ -2,9 +2,9 @@
 
 #include <map>
 #include <string>
-#include <variant>
 #include <vector>
 
+#include "isobit/compute/buffer.hpp"
 #include "isobit/io/fingerprint.hpp"
 
 namespace isobit {
@@ -12,9 +12,21 @@ namespace isobit {
 /// Keeps what a run records in memory, in place of a result folder. It draws no pictures.
 class Records : public Fingerprint {
  public:
-  /// The alternatives follow ArrayValues.
-  using Values = std::variant<std::vector<double>, std::vector<std::int64_t>, std::vector<std::int32_t>,
-                              std::vector<std::uint8_t>, std::vector<std::string>>;
+  /// Numbers of one type, or texts.
+  class Values {
+   public:
+    /// The threads of `host` copy numbers.
+    void append(const ArrayValues& more, const Device& host);
+    const ArrayValues& view() const { return view_; }
+    std::size_t size() const {
+      return std::visit([](auto all) { return all.size(); }, view_);
+    }
+
+   private:
+    Buffer<std::byte> numbers_;
+    std::vector<std::string> texts_;
+    ArrayValues view_;
+  };
   struct Array {
     ArrayLayout layout;
     Values values;
@@ -22,6 +34,9 @@ class Records : public Fingerprint {
     std::vector<std::size_t> shape() const;
   };
   using Table = std::vector<std::pair<std::string, Values>>;
+
+  Records() = default;
+  Records(Records&&) = default;
 
   void array(const ArrayLayout& layout, ArrayValues values) override;
   void table(const std::string& name, const std::vector<Column>& columns) override;

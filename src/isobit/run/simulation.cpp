@@ -42,6 +42,7 @@ Simulation::Simulation(Setting root, const DeviceRequest& request)
       plan_(problem_->plan()),
       device_(choose_device(plan_, request)) {
   read_checkpoint_policy(root_);
+  records_.use_threads(device_.host());
   seconds_.setup = watch_.seconds();
   solver_ = problem_->start(device_);
   seconds_.solve = watch_.seconds() - seconds_.setup;
