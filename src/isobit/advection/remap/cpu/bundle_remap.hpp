@@ -45,7 +45,7 @@ class BundleRemap {
 
   /// Moves the cells from `first` up to `last`. Returns false if one folds.
   bool move(int first, int last) {
-    work_.staging.start(bundle_, remap_.sweep, ride_of(remap_), Remap::kWindow, last - first);
+    work_.staging.start(bundle_, remap_.sweep, ride_of(remap_), Remap::kWindow, first, last);
     const int width = piece_.width = bundle_.width;
     double* const fresh = work_.cuts + 2 * kWidestBundle;
     const bool starts_at_end = first == 0 && !lines_.wraps;

@@ -10,13 +10,15 @@ int beyond(double distance) { return static_cast<int>(distance + 1.001); }
 
 }  // namespace
 
-void Staging::start(const Bundle& bundle, const Sweep& sweep, const Ride* ride, int order, int cells) {
+void Staging::start(const Bundle& bundle, const Sweep& sweep, const Ride* ride, int order, int first,
+                    int last) {
   constexpr int kMostValues = 1 << 18;
   bundle_ = &bundle;
   sweep_ = &sweep;
   ride_ = ride;
   order_ = order;
-  farthest_ = std::min<double>(16.0 * cells + 32, 1.0 * kMostValues / bundle.width);
+  strip_ = {first, last};
+  farthest_ = std::min<double>(16.0 * (last - first) + 32, 1.0 * kMostValues / bundle.width);
   span_ = {};
   const int stride = sweep.lines.stride;
   if (const std::array shape{bundle.width, stride}; std::exchange(shape_of_offsets_, shape) != shape) {
@@ -47,32 +49,36 @@ bool Staging::stage_speeds(int first, int last) {
 // A wrong guess only wastes a little time.
 void Staging::aim_ahead(int last, Piece& piece) const {
   const Lines& lines = sweep_->lines;
-  const auto ahead = [&](const double* array, const LineStarts& starts, int position) {
+  // After a strip's last piece comes the next bundle's first, which reads `lead` rows before the strip.
+  const auto ahead = [&](const double* array, const LineStarts& starts, int position, int lead = 0) {
     if (bundle_->width == 1) return array + starts.index(0, position);
-    const std::int64_t next_bundle =
-        starts.index(bundle_->line_count - 1, lines.stride < kMostLanes ? lines.count : 0);
-    if (lines.stride < kMostLanes) return array + next_bundle + std::int64_t{last - 1} * bundle_->width;
-    return array + (position < lines.count ? starts.index(0, position) : next_bundle);
+    const int last_line = bundle_->line_count - 1;
+    if (lines.stride < kMostLanes)
+      return array + starts.index(last_line, lines.count) + std::int64_t{last - 1} * bundle_->width;
+    if (last <= strip_[1] && position < lines.count) return array + starts.index(0, position);
+    return array + starts.index(last_line, std::max(0, strip_[0] - lead));
   };
   const LineStarts& cells = bundle_->cells[0];
   const LineStarts& faces = bundle_->faces[0];
   // Of an array that is read in layers, the last is the first to meet each value.
   const LineStarts& leading_cells = bundle_->cells[bundle_->layers - 1];
   const LineStarts& leading_faces = bundle_->faces[bundle_->layers - 1];
+  const int lead = piece.travel[0] + order_ / 2;
   const double** next = piece.upcoming;
   if (ride_ == nullptr) {
     const flow::Blend& speed = sweep_->speed;
-    *next++ = ahead(speed.first, leading_faces, speeds_.last());
-    *next++ = ahead(speed.second != nullptr ? speed.second : speed.first, leading_faces, speeds_.last());
+    const auto at_faces = [&](const double* array) {
+      return ahead(array != nullptr ? array : speed.first, leading_faces, speeds_.last(), piece.travel[0]);
+    };
     static_assert(sizeof(Reach) == sizeof(double));
-    const auto* reach = reinterpret_cast<const double*>(lines.reach);
-    *next++ = ahead(reach != nullptr ? reach : speed.first, leading_faces, speeds_.last());
+    for (const double* array : {speed.first, speed.second, reinterpret_cast<const double*>(lines.reach)})
+      *next++ = at_faces(array);
   } else {
     *next++ = ahead(sweep_->displacements, faces, last);
     *next++ = ahead(sweep_->masses_below, faces, last);
-    *next++ = ahead(ride_->ratio, leading_cells, mass_.last());
+    *next++ = ahead(ride_->ratio, leading_cells, mass_.last(), lead);
   }
-  *next++ = ahead(sweep_->mass, leading_cells, mass_.last());
+  *next++ = ahead(sweep_->mass, leading_cells, mass_.last(), lead);
   *next++ = ahead(sweep_->new_mass, cells, last - 1);
   if (ride_ != nullptr) *next = ahead(ride_->new_ratio, cells, last - 1);
   piece.offsets = offsets_.data();

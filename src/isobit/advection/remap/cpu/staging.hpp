@@ -7,9 +7,9 @@ namespace isobit::advection {
 /// The bands of one thread, and the sweep as lanes see it through them.
 class Staging {
  public:
-  /// For `cells` cells of each line of the bundle. `ride` is null for the density. All must outlive their
-  /// use.
-  void start(const Bundle& bundle, const Sweep& sweep, const Ride* ride, int order, int cells);
+  /// For the cells from `first` up to `last` of each line of the bundle. `ride` is null for the density. All
+  /// must outlive their use.
+  void start(const Bundle& bundle, const Sweep& sweep, const Ride* ride, int order, int first, int last);
 
   /// Copies all that `count` faces from `first` can reach, and points `staged` and `piece` at it.
   /// Returns false if they come from too far for that to pay, or their speeds are not finite.
@@ -24,6 +24,7 @@ class Staging {
   const Sweep* sweep_ = nullptr;
   const Ride* ride_ = nullptr;
   int order_ = 0;
+  std::array<int, 2> strip_{};
   double farthest_ = 0;
   Band::Span span_;  ///< of the speeds or displacements so far
   std::array<std::int64_t, kPieceSites / kMostLanes> offsets_{};
