@@ -32,7 +32,7 @@ Setting case_of(const std::vector<std::string>& run) {
 // As `isobit run --resume` does, up to the first step.
 void restore(const Setting& given, const Path& folder) {
   if (exists(folder / kBody)) {
-    CheckpointWriter writer(folder / kCheckpointFile);
+    CheckpointWriter writer(folder / kCheckpointFile, Device::cpu(), 0);
     const std::string body = read_text_file(folder / kBody);
     writer.write(std::as_bytes(std::span(body)));
     writer.commit(false);
@@ -40,7 +40,7 @@ void restore(const Setting& given, const Path& folder) {
   RunFolder results(folder, {.resume = true}, {});
   const std::optional<CaseRecord>& earlier = results.earlier_case();
   const std::unique_ptr<Problem> problem = read_problem(earlier ? earlier->resumed(given) : given);
-  results.open(given, problem->plan(), Device::cpu());
+  results.open(given, problem->plan(), {Device::cpu()});
   results.restore(*problem->start(Device::cpu(1)));
 }
 
