@@ -71,6 +71,7 @@ void Transfer::list_layers(const Level& fine, const Coarsening& coarsening) {
 
 // The flux's first halo is up to date. Of the rows that are not children, only the axial inflows are read.
 void Transfer::fetch(Level& fine) const {
+  if (!fetches_) return;
   const int above = fine.slab().count;
   move_layers(fetches_->beyond, above + 1, fine.flux());
   if (fine.emission() != nullptr) move_layers(fetches_->child, above, *fine.emission());
@@ -130,7 +131,7 @@ void Transfer::stiffen() {
 void Transfer::restrict_to(Level& coarse, Level& fine) const {
   const Family family{child_starts_.data(), children_.data(),     layer_starts_.data(), link_starts_.data(),
                       links_.data(),        plane_ratios_.data(), layer_ratios_.data()};
-  if (fetches_) fetch(fine);
+  fetch(fine);
   const Slab& made = share_.made();
   constexpr int kWeight = 10;
   with_few_groups(fine.shape().groups, [&](auto groups) {
