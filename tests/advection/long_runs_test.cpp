@@ -21,6 +21,17 @@ void expect_random_cases_to_split(const Device& device, int seeds) {
 
 TEST(AdvectionRanks, RandomCasesHaveOneFingerprint) { expect_random_cases_to_split(Device::cpu(), 90); }
 
+TEST(AdvectionRanks, ThickSlabsMoveTheirInsidesWhileHalosTravel) {
+  for (int seed = 0; seed < 30; ++seed) {
+    SCOPED_TRACE(seed);
+    const int dimensions = 1 + seed % 3;
+    if (dimensions == 1) continue;
+    const char* size = dimensions == 2 ? "grid.size=[9, 401]" : "grid.size=[3, 4, 271]";
+    test::expect_same_bits_on_ranks(read_case,
+                                    random_case(seed, {size, "run.time=0.02", "run.steps=3", "output={}"}));
+  }
+}
+
 TEST(AdvectionRanks, SpheresHaveOneFingerprint) {
   test::expect_same_bits_on_ranks(read_case, line_case(region(31)));
   const Settings over_the_poles{"velocity={stream_function='cos(lat*degree) * cos(lon*degree)'}",

@@ -79,9 +79,9 @@ class RandomSweep {
     const bool is_high = mass_[0] < 0.3;
     if (lanes > 1) {
       Remapper remapper(Device::cpu(threads), is_high ? 11 : 5, lanes);
-      remapper.move(sweep);
+      remapper.move(Portion::all_of(sweep.lines), sweep);
       if (remapper.take_fold()) return {};
-      remapper.move(sweep, ride);
+      remapper.move(Portion::all_of(sweep.lines), sweep, ride);
     } else if (is_high) {
       if (!remap_site_by_site(DensityRemap<11>{sweep})) return {};
       remap_site_by_site(TracerRemap<11>{sweep, ride});
@@ -172,10 +172,10 @@ bool roughest_flow_folds(double stretch, double start) {
   const std::vector<double> mass(kCells, 1);
   std::vector<double> new_mass(kCells);
   Remapper remapper(Device::cpu(), 5);
-  remapper.move({.lines = {.cells = {kCells}, .count = kCells},
-                 .speed = {speeds.data(), nullptr, 1, 0},
-                 .mass = mass.data(),
-                 .new_mass = new_mass.data()});
+  remapper.move({{0, 1}, {0, kCells}}, {.lines = {.cells = {kCells}, .count = kCells},
+                                        .speed = {speeds.data(), nullptr, 1, 0},
+                                        .mass = mass.data(),
+                                        .new_mass = new_mass.data()});
   return remapper.take_fold();
 }
 

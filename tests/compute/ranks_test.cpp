@@ -124,6 +124,25 @@ TEST(Ranks, FunnelKeepsTheOrder) {
   EXPECT_EQ(received, counting(0, 40));
 }
 
+TEST(Ranks, AChoreIsDoneToItsEndEvenWithoutMessages) {
+  int turns = 0;
+  Ranks().exchange({}, {}, [&] { return ++turns < 3; });
+  EXPECT_EQ(turns, 3);
+}
+
+TEST(Ranks, MessagesArriveBeforeAFailedChoreIsReported) {
+  on_ranks(2, [](const Ranks& ranks) {
+    const int other = 1 - ranks.index();
+    const std::byte sent{static_cast<unsigned char>(7 + ranks.index())};
+    std::byte received{};
+    EXPECT_THROW(
+        ranks.exchange(std::array{Send{other, {&sent, 1}}}, std::array{Receive{other, {&received, 1}}},
+                       []() -> bool { throw std::bad_alloc(); }),
+        std::bad_alloc);
+    EXPECT_EQ(std::to_integer<int>(received), 7 + other);
+  });
+}
+
 TEST(Ranks, HalosComeFromAnySlab) { expect_halos_from_any_slab(Device::cpu()); }
 TEST(Ranks, StripesOfLayersArrive) { expect_stripes(Device::cpu()); }
 TEST(Ranks, SlabsReduceToTheBitsOfOneProcess) { expect_slabs_to_reduce_alike(Device::cpu()); }

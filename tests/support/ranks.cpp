@@ -23,7 +23,10 @@ class ThreadTransport : public Transport {
  public:
   ThreadTransport(Post& post, int rank) : post_(post), rank_(rank) {}
 
-  void exchange(std::span<const Send> sends, std::span<const Receive> receives) override {
+  void exchange(std::span<const Send> sends, std::span<const Receive> receives,
+                const Chore& meanwhile) override {
+    // Nothing arrives during a chore, so one that reads a halo too soon is found out.
+    for (bool has_more = static_cast<bool>(meanwhile); has_more;) has_more = meanwhile();
     std::unique_lock lock(post_.mutex);
     const auto wait = [&](const auto& is_ready) {
       post_.changed.notify_all();

@@ -56,6 +56,10 @@ void SweepLayout::deepen(int depth) {
   if (!periodic)
     halos_ = {std::min(depth, slab.first), std::min(depth, slab.total - slab.first - slab.count)};
   const Ranks& ranks = terrain_.device().ranks();
+  // All ranks must decide alike. Each part of a cut line reads its own margins, which a thin slab cannot
+  // repay.
+  constexpr int kHalosWorthCutting = 6;
+  overlaps_ = !terrain_.device().is_gpu() && slab.total / ranks.count() / kHalosWorthCutting >= depth;
   const int first = slab.first - halos_[0];
   const int count = halos_[0] + slab.count + halos_[1];
   cell_moves_ = std::make_unique<LayerMoves>(ranks, slab, first, count, periodic);
@@ -93,6 +97,35 @@ Lines SweepLayout::lines_for_tracers() const {
   // Round a circle, those cells may lie at the other end.
   for (int& skipped : lines.skipped) skipped = holds_circle_ ? 0 : std::max(skipped - 1, 0);
   return lines;
+}
+
+// A rank that is ahead of its neighbours then has most of a sweep to do before it needs them.
+void SweepLayout::in_portions(const Lines& lines, Field<double>& field,
+                              const std::function<void(const Portion&)>& move) const {
+  const Portion whole = Portion::all_of(lines);
+  if (!overlaps_) return move(whole);
+  const auto across = crosses_slabs_ ? &Portion::cells : &Portion::lines;
+  const int layers = terrain_.slab().count;
+  const int of_layer = crosses_slabs_ ? 1 : whole.line_count() / layers;
+  const int start = crosses_slabs_ ? halos_[0] : 0;
+  const std::array inner{start + halos_[0] * of_layer, start + (layers - halos_[1]) * of_layer};
+  const auto between = [&](int first, int last) {
+    Portion portion = whole;
+    portion.*across = {first, last};
+    return portion;
+  };
+
+  // Messages are seen to between the turns.
+  constexpr int kTurns = 4;
+  Portion rest = between(inner[0], inner[1]);
+  const int lines_of_turn = pieces(rest.line_count(), kTurns);
+  filled(field, *cell_moves_, [&] {
+    const int end = rest.lines[0] + std::min(lines_of_turn, rest.line_count());
+    move({{std::exchange(rest.lines[0], end), end}, rest.cells});
+    return rest.line_count() > 0;
+  });
+  move(between((whole.*across)[0], inner[0]));
+  move(between(inner[1], (whole.*across)[1]));
 }
 
 bool SweepLayout::reaches(int side) const {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "isobit/advection/fold_forecast.hpp"
+#include "isobit/advection/remap/portion.hpp"
 
 namespace isobit::advection {
 
@@ -38,17 +40,21 @@ class SweepLayout {
     }
     return field.data() - (crosses_slabs_ ? halos_[0] * field.layer_size() : 0);
   }
-  /// On all ranks.
-  void fill_halos(Field<double>& field) const {
-    if (cell_moves_) filled(field, *cell_moves_);
+  /// On all ranks, for each field before any is moved. It fills halos that cannot travel during the sweep.
+  void fill_halos_ahead(Field<double>& field) const {
+    if (cell_moves_ && !overlaps_) filled(field, *cell_moves_);
   }
+  /// On all ranks. Calls `move` for portions that make up `lines`, each once the halos that it reads of
+  /// `field` are there.
+  void in_portions(const Lines& lines, Field<double>& field,
+                   const std::function<void(const Portion&)>& move) const;
 
  private:
   template <class T>
-  const T* filled(Field<T>& field, const LayerMoves& moves) const {
+  const T* filled(Field<T>& field, const LayerMoves& moves, const Chore& meanwhile = {}) const {
     const T* start = room_in(field);
     moves.run(field.device(), field.data(), field.data() - halos_[0] * field.layer_size(),
-              field.layer_size() * sizeof(T));
+              field.layer_size() * sizeof(T), {}, meanwhile);
     return start;
   }
   void deepen(int depth);
@@ -65,6 +71,7 @@ class SweepLayout {
   int depth_ = 0;
   std::array<int, 2> halos_{};  ///< the layers before and after the slab
   bool holds_circle_ = false;   ///< of a periodic axis, which halos would go round
+  bool overlaps_ = false;       ///< halos travel while the slab's inner layers are moved
   std::unique_ptr<LayerMoves> cell_moves_;
   std::unique_ptr<LayerMoves> face_moves_;
   /// The velocity's one or two arrays. They are not blended, as that would round otherwise at the ends.

@@ -102,7 +102,7 @@ bool Transport::try_sweep(int axis, const flow::Period& period, State& state) {
     }
   }
   // All at once, since ranks wait for the slowest neighbour each time that they meet.
-  for (Substance& substance : state.substances) layout.fill_halos(substance.values);
+  for (Substance& substance : state.substances) layout.fill_halos_ahead(substance.values);
   Substance& density = state.density();
   Sweep sweep{.lines = has_tracers ? layout.lines_for_tracers() : layout.lines(),
               .speed = layout.speed(),
@@ -115,7 +115,8 @@ bool Transport::try_sweep(int axis, const flow::Period& period, State& state) {
               .masses_below = masses_below_.data()};
   const bool for_each_cell = sweep.lines.kinds != nullptr && exchanges_.size() > 0;
   sweep.traffic.exchanges = for_each_cell ? layout.room_in(exchanges_) : exchanges_.data();
-  remapper_.move(sweep);
+  layout.in_portions(sweep.lines, density.values,
+                     [&](const Portion& portion) { remapper_.move(portion, sweep); });
   if (layout.may_fold() && terrain_.device().ranks().any(remapper_.take_fold())) return false;
   collect_exchanges(axis, density.budget);
   move_tracers(sweep, state);
@@ -132,7 +133,8 @@ void Transport::move_tracers(Sweep sweep, State& state) {
     Ride ride{layout.room_in(tracer.values), layout.room_in(spare_ratio_), tracer.low, tracer.high,
               inflows_[axis].traffic(n)};
     ride.traffic.exchanges = sweep.traffic.exchanges;
-    remapper_.move(sweep, ride);
+    layout.in_portions(sweep.lines, tracer.values,
+                       [&](const Portion& portion) { remapper_.move(portion, sweep, ride); });
     collect_exchanges(axis, tracer.budget);
     std::swap(tracer.values, spare_ratio_);
   }

@@ -87,7 +87,7 @@ std::vector<LayerMoves::Parcel> LayerMoves::parcels(const std::vector<Move>& mov
 }
 
 void LayerMoves::run(const Device& device, const void* held, void* wanted, std::size_t layer_bytes,
-                     const Needed& needed) const {
+                     const Needed& needed, const Chore& meanwhile) const {
   const auto* const source = static_cast<const std::byte*>(held);
   auto* const target = static_cast<std::byte*>(wanted);
   for (const Move& move : own_) {
@@ -103,7 +103,7 @@ void LayerMoves::run(const Device& device, const void* held, void* wanted, std::
   receives.reserve(arriving.size());
   for (Parcel& parcel : leaving) sends.push_back({parcel.other_rank, parcel.pack(device, source)});
   for (Parcel& parcel : arriving) receives.push_back({parcel.other_rank, parcel.room(target)});
-  ranks_.exchange(sends, receives);
+  ranks_.exchange(sends, receives, meanwhile);
   for (const Parcel& parcel : arriving) parcel.unpack(device, target);
 }
 

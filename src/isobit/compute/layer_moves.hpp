@@ -33,9 +33,10 @@ class LayerMoves {
 
   /// The pointers are to the first layer held and the first wanted, in the device's memory. They may be
   /// into one array, as with halos, where the layers held are already in place.
-  /// With `needed`, the rest of each layer may be brought or left as it is.
+  /// With `needed`, the rest of each layer may be brought or left as it is. `meanwhile` is as for
+  /// Ranks::exchange.
   void run(const Device& device, const void* held, void* wanted, std::size_t layer_bytes,
-           const Needed& needed = {}) const;
+           const Needed& needed = {}, const Chore& meanwhile = {}) const;
 
  private:
   /// `first` counts from the start of the grid, `from` from the sender's first layer held, and `to` from the

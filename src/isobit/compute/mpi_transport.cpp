@@ -76,7 +76,8 @@ void MpiTransport::take_notice() {
   listen();
 }
 
-void MpiTransport::exchange(std::span<const Send> sends, std::span<const Receive> receives) {
+void MpiTransport::exchange(std::span<const Send> sends, std::span<const Receive> receives,
+                            const Chore& meanwhile) {
   std::vector<MPI_Request> requests{listening_};
   for (const Receive& receive : receives) {
     in_messages(receive.bytes, [&](void* bytes, int count) {
@@ -87,6 +88,11 @@ void MpiTransport::exchange(std::span<const Send> sends, std::span<const Receive
     in_messages(send.bytes, [&](const void* bytes, int count) {
       MPI_Isend(bytes, count, MPI_BYTE, send.to, kData, MPI_COMM_WORLD, &requests.emplace_back());
     });
+  }
+  for (bool has_more = static_cast<bool>(meanwhile); has_more; has_more = meanwhile()) {
+    // A long message moves only while MPI is being called.
+    int done = 0;
+    for (MPI_Request request : requests) MPI_Request_get_status(request, &done, MPI_STATUS_IGNORE);
   }
   for (std::size_t open = requests.size() - 1; open > 0 && failure_.status == 0;) {
     int done = 0;

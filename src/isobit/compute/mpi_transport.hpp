@@ -21,7 +21,8 @@ class MpiTransport : public Transport {
   /// The ranks that may run on any of this one's cores, itself included.
   int sharing_cores() const { return sharing_cores_; }
 
-  void exchange(std::span<const Send> sends, std::span<const Receive> receives) override;
+  void exchange(std::span<const Send> sends, std::span<const Receive> receives,
+                const Chore& meanwhile) override;
   /// As LaunchedRanks::conclude.
   int conclude(const Ending& mine, const std::function<void(const Ending&)>& show);
 

@@ -1,6 +1,7 @@
 #include "isobit/compute/ranks.hpp"
 
 #include <array>
+#include <exception>
 
 #include "isobit/compute/extent.hpp"
 
@@ -22,8 +23,24 @@ Slab Ranks::slab(int layers, int step) const {
   return {start(index_), start(index_ + 1) - start(index_), layers};
 }
 
-void Ranks::exchange(std::span<const Send> sends, std::span<const Receive> receives) const {
-  if (!sends.empty() || !receives.empty()) transport_->exchange(sends, receives);
+void Ranks::exchange(std::span<const Send> sends, std::span<const Receive> receives,
+                     const Chore& meanwhile) const {
+  if (sends.empty() && receives.empty()) {
+    for (bool has_more = static_cast<bool>(meanwhile); has_more;) has_more = meanwhile();
+    return;
+  }
+  if (!meanwhile) return transport_->exchange(sends, receives, {});
+  // Unwinding would free memory that messages are still using.
+  std::exception_ptr failure;
+  transport_->exchange(sends, receives, [&] {
+    try {
+      return meanwhile();
+    } catch (...) {
+      failure = std::current_exception();
+      return false;
+    }
+  });
+  if (failure) std::rethrow_exception(failure);
 }
 
 // Each round doubles the run of ranks, from this one on, whose bytes are held. Built on messages between

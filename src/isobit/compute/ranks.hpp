@@ -30,13 +30,18 @@ struct Receive {
   std::span<std::byte> bytes;
 };
 
+/// Does a little of some other work, and returns whether more is left.
+using Chore = std::function<bool()>;
+
 /// Carries bytes between the hosts' memories of ranks. Those from one rank to another keep their order.
 class Transport {
  public:
   virtual ~Transport() = default;
 
   /// Returns when all are done. Each is met on the other rank by one of the same length.
-  virtual void exchange(std::span<const Send> sends, std::span<const Receive> receives) = 0;
+  /// A chore, which must not throw, is first called until it is done.
+  virtual void exchange(std::span<const Send> sends, std::span<const Receive> receives,
+                        const Chore& meanwhile) = 0;
 };
 
 /// The processes that share a run, as one of them sees it. By default that one is alone.
@@ -60,7 +65,9 @@ class Ranks {
   Slab slab(int layers, int step = 1) const;
 
   /// Only the ranks named take part. None may name itself.
-  void exchange(std::span<const Send> sends, std::span<const Receive> receives) const;
+  /// A chore is done to its end while the bytes travel. It may not talk to another rank.
+  void exchange(std::span<const Send> sends, std::span<const Receive> receives,
+                const Chore& meanwhile = {}) const;
 
   /// The values of all ranks, one after the other. Each gives as many.
   template <class T>

@@ -22,26 +22,30 @@ Remapper::Remapper(const Device& device, int order, int lanes)
 Remapper::~Remapper() = default;
 
 template <class Remap>
-void Remapper::run(const Remap& remap) {
+void Remapper::run(const Portion& portion, const Remap& remap) {
   if constexpr (kHasCuda) {
     if (device_.is_gpu()) return remap_on_gpu(remap, folded_.data());
   }
   using Widest = std::conditional_t<ISOBIT_HAS_EIGHT_LANES, EightLanes, FourLanes>;
   const Passes<Remap> passes = lanes_ == 8 ? passes_of<Remap, Widest>() : passes_of<Remap, FourLanes>();
-  if (!remap_on_cpu(device_, remap, passes, workspaces_.data())) *folded_.data() = 1;
+  if (!remap_on_cpu(device_, portion, remap, passes, workspaces_.data())) *folded_.data() = 1;
 }
 
 template <template <int> class Remap, class... Members>
-void Remapper::run_at_order(const Members&... members) {
-  if (order_ == 5) return run(Remap<5>{members...});
-  if (order_ == 7) return run(Remap<7>{members...});
-  if (order_ == 9) return run(Remap<9>{members...});
-  run(Remap<11>{members...});
+void Remapper::run_at_order(const Portion& portion, const Members&... members) {
+  if (order_ == 5) return run(portion, Remap<5>{members...});
+  if (order_ == 7) return run(portion, Remap<7>{members...});
+  if (order_ == 9) return run(portion, Remap<9>{members...});
+  run(portion, Remap<11>{members...});
 }
 
-void Remapper::move(const Sweep& sweep) { run_at_order<DensityRemap>(sweep); }
+void Remapper::move(const Portion& portion, const Sweep& sweep) {
+  run_at_order<DensityRemap>(portion, sweep);
+}
 
-void Remapper::move(const Sweep& sweep, const Ride& ride) { run_at_order<TracerRemap>(sweep, ride); }
+void Remapper::move(const Portion& portion, const Sweep& sweep, const Ride& ride) {
+  run_at_order<TracerRemap>(portion, sweep, ride);
+}
 
 bool Remapper::take_fold() {
   int folded = 0;

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "isobit/advection/remap/sweep.hpp"
+#include "isobit/advection/remap/portion.hpp"
 #include "isobit/compute/buffer.hpp"
 
 namespace isobit::advection {
@@ -18,16 +18,17 @@ class Remapper {
   Remapper(const Device& device, int order, int lanes = most_lanes());
   ~Remapper();
 
-  void move(const Sweep& sweep);
-  void move(const Sweep& sweep, const Ride& ride);
+  /// On a GPU, the portion must be all of the sweep.
+  void move(const Portion& portion, const Sweep& sweep);
+  void move(const Portion& portion, const Sweep& sweep, const Ride& ride);
   /// Whether a cell has folded since the last call, which voids what its sweep wrote. It waits for a GPU.
   bool take_fold();
 
  private:
   template <class Remap>
-  void run(const Remap& remap);
+  void run(const Portion& portion, const Remap& remap);
   template <template <int> class Remap, class... Members>
-  void run_at_order(const Members&... members);
+  void run_at_order(const Portion& portion, const Members&... members);
 
   Device device_;
   int order_;

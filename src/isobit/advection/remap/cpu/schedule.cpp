@@ -2,12 +2,12 @@
 
 namespace isobit::advection {
 
-Division::Division(const Lines& lines, int threads) : line_count(static_cast<int>(lines.plane().size())) {
+Division::Division(const Portion& portion, int stride, int threads) : line_count(portion.line_count()) {
   // A line by itself has a cost of starting. Many together must be transposed, unless they lie side by side.
   constexpr int kLongLine = 128;
   constexpr int kShortestStrip = 64;
-  const int cells = lines.count - lines.skipped[0] - lines.skipped[1];
-  is_lengthwise = lines.stride < kMostLanes && cells >= (line_count < kMostLanes ? kMostLanes : kLongLine);
+  const int cells = portion.cell_count();
+  is_lengthwise = stride < kMostLanes && cells >= (line_count < kMostLanes ? kMostLanes : kLongLine);
   const int wanted_tasks = threads == 1 ? 1 : 4 * threads;
   const int width = pieces(pieces(line_count, pieces(line_count, kWidestBundle)), kMostLanes) * kMostLanes;
   lines_of_bundle = is_lengthwise ? 1 : width;

@@ -3,13 +3,14 @@
 #include <atomic>
 
 #include "isobit/advection/remap/cpu/bundle_remap.hpp"
+#include "isobit/advection/remap/portion.hpp"
 #include "isobit/compute/tasks.hpp"
 
 namespace isobit::advection {
 
-/// How a sweep is divided into tasks. Each takes a strip, which is a range of positions, of some bundles.
+/// How a portion is divided into tasks. Each takes a strip, which is a range of positions, of some bundles.
 struct Division {
-  Division(const Lines& lines, int threads);
+  Division(const Portion& portion, int stride, int threads);
 
   bool is_lengthwise;
   int line_count;
@@ -22,21 +23,22 @@ struct Division {
 
 /// Returns false if a cell folds. There is a workspace for each thread.
 template <class Remap>
-bool remap_on_cpu(const Device& device, const Remap& remap, const Passes<Remap>& passes,
-                  Workspace* workspaces) {
+bool remap_on_cpu(const Device& device, const Portion& portion, const Remap& remap,
+                  const Passes<Remap>& passes, Workspace* workspaces) {
   constexpr std::int64_t kCellsWorthThreads = 8192;
-  const Lines& lines = remap.sweep.lines;
-  const Device workers = lines.cells.size() < kCellsWorthThreads ? Device::cpu() : device;
-  const Division division(lines, workers.threads());
-  const std::int64_t cells = lines.count - lines.skipped[0] - lines.skipped[1];
+  const std::int64_t cells = portion.cell_count();
+  const std::int64_t size = cells * portion.line_count();
+  if (size == 0) return true;
+  const Device workers = size < kCellsWorthThreads ? Device::cpu() : device;
+  const Division division(portion, remap.sweep.lines.stride, workers.threads());
   const auto edge = [&](std::int64_t strip) {
-    return static_cast<int>(lines.skipped[0] + cells * strip / division.strips);
+    return static_cast<int>(portion.cells[0] + cells * strip / division.strips);
   };
   std::atomic<bool> whole = true;
   for_each_task(workers, division.tasks(), [&](std::int64_t task, int worker) {
     const std::int64_t strip = task % division.strips;
-    const int first = static_cast<int>(task / division.strips) * division.lines_of_task;
-    const int count = std::min(division.lines_of_task, division.line_count - first);
+    const int first = portion.lines[0] + static_cast<int>(task / division.strips) * division.lines_of_task;
+    const int count = std::min(division.lines_of_task, portion.lines[1] - first);
     Workspace& workspace = workspaces[worker];
     BundleRemap<Remap> work(remap, passes, workspace);
     for (int done = 0; done < count; done += division.lines_of_bundle) {
