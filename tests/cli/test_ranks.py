@@ -44,6 +44,19 @@ def test_ranks_may_share_a_gpu(case):
     assert (split["ranks"], split["fingerprint"]) == (3, run(*case)["fingerprint"])
 
 
+# Rows this long are more than MPI sends before their receiver asks.
+def test_long_halos_travel_during_sweeps():
+    case = (
+        EXAMPLES / "advection/swirl_bodies.toml",
+        "grid.size=[1100, 190]",
+        "run={time=0.01, steps=3, transverse=true}",
+        "output={}",
+    )
+    split = run(*case, ranks=3)
+    assert 6 * split["schedule"]["halo_layers"] <= 190 // 3
+    assert split["fingerprint"] == run(*case)["fingerprint"]
+
+
 @pytest.mark.parametrize("ends", ["periodic", "open"])
 def test_each_rank_reads_its_part_of_a_file(ends, tmp_path):
     noise = np.random.default_rng(3)
