@@ -41,9 +41,13 @@ endif()
 if(HDF5_FOUND)
   # Debian's static HDF5 cannot go into a shared library, such as the Python module.
   list(GET HDF5_C_LIBRARIES 0 hdf5_library)
+  # An HDF5 that was built by CMake gives a target, and not a path.
+  if(TARGET ${hdf5_library})
+    get_target_property(hdf5_library ${hdf5_library} LOCATION)
+  endif()
   cmake_path(GET hdf5_library PARENT_PATH hdf5_folder)
-  find_library(HDF5_SHARED_LIBRARY hdf5 HINTS ${hdf5_folder})
-  find_library(HDF5_SHARED_HL_LIBRARY hdf5_hl HINTS ${hdf5_folder})
+  find_library(HDF5_SHARED_LIBRARY hdf5 PATHS ${hdf5_folder} NO_DEFAULT_PATH)
+  find_library(HDF5_SHARED_HL_LIBRARY hdf5_hl PATHS ${hdf5_folder} NO_DEFAULT_PATH)
 endif()
 isobit_need(hdf5 HDF5_FOUND AND HDF5_SHARED_LIBRARY AND HDF5_SHARED_HL_LIBRARY)
 

@@ -1,4 +1,5 @@
 isobit_tests(arithmetic isobit::compute ${MPFR_LIBRARY})
+target_include_directories(arithmetic_tests SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 # At the level of the other tests, the array forms would not be vectorised.
 set_source_files_properties(elementary_test.cpp float_sweep_test.cpp PROPERTIES
   COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)

@@ -64,6 +64,28 @@ def test_configuring_names_all_missing_packages(tmp_path):
     assert ADVICE in done.stderr
 
 
+def test_an_hdf5_built_by_cmake_is_taken_whole_from_its_root(tmp_path):
+    for prefix in ("chosen", "other"):
+        (tmp_path / prefix / "lib").mkdir(parents=True)
+        for name in ("hdf5", "hdf5_hl"):
+            (tmp_path / prefix / f"lib/lib{name}.so").touch()
+    (tmp_path / "chosen/hdf5-config.cmake").write_text("""
+        set(HDF5_INCLUDE_DIR ${CMAKE_CURRENT_LIST_DIR})
+        foreach(name hdf5 hdf5_hl)
+          if(NOT TARGET ${name}-shared)
+            add_library(${name}-shared SHARED IMPORTED)
+            set_target_properties(${name}-shared PROPERTIES IMPORTED_CONFIGURATIONS RELEASE
+              IMPORTED_LOCATION_RELEASE ${CMAKE_CURRENT_LIST_DIR}/lib/lib${name}.so)
+          endif()
+        endforeach()""")
+    options = ("-DISOBIT_CUDA=OFF", "-DHDF5_USE_STATIC_LIBRARIES=OFF")
+    places = {"HDF5_ROOT": str(tmp_path / "chosen"), "CMAKE_PREFIX_PATH": str(tmp_path / "other")}
+    output("cmake", "-GNinja", "-S", ROOT, "-B", tmp_path / "build", *options, **places)
+    cache = (tmp_path / "build/CMakeCache.txt").read_text()
+    assert f"HDF5_SHARED_LIBRARY:FILEPATH={tmp_path}/chosen/lib/libhdf5.so" in cache
+    assert f"HDF5_SHARED_HL_LIBRARY:FILEPATH={tmp_path}/chosen/lib/libhdf5_hl.so" in cache
+
+
 def test_an_old_processor_gets_a_message(prefix):
     done = without_avx2(prefix / "bin/isobit", "--version")
     assert done.returncode == 1
