@@ -5,6 +5,7 @@
 #include <numeric>
 #include <thread>
 
+#include "isobit/io/hdf5_handle.hpp"
 #include "isobit/io/result_file.hpp"
 #include "isobit/io/text_file.hpp"
 #include "support/scratch.hpp"
@@ -77,6 +78,18 @@ TEST(ArrayFile, ReadsEveryBoxAndRangeOfHdf5WithItsNames) {
   EXPECT_EQ(u->attribute("units")->text(), "m/s");
   expect_every_piece_counts(*file, *u);
   EXPECT_THROW(file->read(*u, {0, 0, 1}, {1, 1, 5}), std::out_of_range);
+}
+
+// As NetCDF or h5py does, where it uses the same HDF5 library.
+TEST(ArrayFile, ReadsHdf5ThatThisProcessHoldsOpenWithALock) {
+  const test::ScratchFolder folder;
+  ResultFile written(folder / "a.h5");
+  written.append({"u", {{"x", 60}}, "", ""}, std::span<const double>(counting(0, 60)));
+  written.close(Value::table());
+  const Hdf5Handle held(H5Fopen((folder / "a.h5").c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
+  ASSERT_TRUE(held.is_valid());
+  const auto file = open_array_file(folder / "a.h5");
+  EXPECT_EQ(to_doubles(file->read_range(*file->find("u"), 0, 60)), counting(0, 60));
 }
 
 TEST(ArrayFile, ServesSeveralThreadsAtOnce) {

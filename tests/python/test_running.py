@@ -179,3 +179,18 @@ def test_stored_results_load_whole(folder):
     with xarray.open_dataset(folder / "results/result.h5") as direct:
         xarray.testing.assert_equal(result.to_xarray(), direct)
     assert all(len(result.to_pandas(name)) > 0 for name in result.tables)
+
+
+# Unlike the program, the module shares its HDF5 library with NetCDF.
+def test_two_winds_in_one_netcdf4_file_are_read_as_by_the_command_line(tmp_path):
+    u, v = 0.3 + 0.1 * np.random.default_rng(5).random((2, 9, 11))
+    xarray.Dataset({"u": (("y", "x"), u), "v": (("y", "x"), v)}).to_netcdf(tmp_path / "wind.nc")
+    case = tmp_path / "case.toml"
+    case.write_text("""solver = "advection"
+        grid = { x = [0, 1], y = [0, 1], size = [11, 9] }
+        boundary.default = "periodic"
+        velocity = { u.file = "wind.nc", v.file = "wind.nc", units = "1", location = "centres" }
+        density.initial = "x * y"
+        run.time = 1
+        """)
+    assert isobit.run(case).fingerprint == harness.run(case)["fingerprint"]

@@ -7,7 +7,7 @@
 
 #include "isobit/io/arrays/formats.hpp"
 #include "isobit/io/arrays/stored_doubles.hpp"
-#include "isobit/io/hdf5_handle.hpp"
+#include "isobit/io/hdf5_input.hpp"
 
 namespace isobit::arrays {
 namespace {
@@ -15,14 +15,6 @@ namespace {
 using Kind = ElementType::Kind;
 /// Reads into memory of a given type, and returns HDF5's status.
 using Reader = std::function<herr_t(hid_t memory_type, void* memory)>;
-
-Hdf5Handle open_for_reading(const std::filesystem::path& path) {
-  const Hdf5Handle access(H5Pcreate(H5P_FILE_ACCESS));
-  H5Pset_file_locking(access, false, true);
-  // Room for a layer of compressed chunks, which would otherwise be inflated again for each piece read.
-  H5Pset_cache(access, 0, 10007, std::size_t{64} << 20, 1);
-  return Hdf5Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access));
-}
 
 ElementType element_type(hid_t type) {
   const auto bytes = static_cast<int>(H5Tget_size(type));

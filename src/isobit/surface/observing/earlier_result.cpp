@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "isobit/io/arrays/array_file.hpp"
-#include "isobit/io/hdf5_handle.hpp"
+#include "isobit/io/hdf5_input.hpp"
 #include "isobit/surface/observing/records.hpp"
 
 namespace isobit::surface {
@@ -17,9 +17,7 @@ namespace {
 }
 
 Hdf5Handle open_file(const EarlierResult& result) {
-  const Hdf5Handle access(H5Pcreate(H5P_FILE_ACCESS));
-  H5Pset_file_locking(access, false, true);
-  Hdf5Handle file(H5Fopen(result.file.c_str(), H5F_ACC_RDONLY, access));
+  Hdf5Handle file = open_for_reading(result.file);
   if (!file.is_valid()) refuse(result, "cannot be read as a result; name the folder of a finished run");
   return file;
 }
