@@ -94,7 +94,7 @@ def test_bad_input_names_file_line_and_remedy(command, case, right, wrong, advic
 @pytest.mark.parametrize(
     ("arguments", "advice"),
     [
-        ([], "Usage"),
+        ([], "isobit [OPTIONS] [SUBCOMMAND]"),
         (["run"], "CASE"),
         (["run", "absent.toml"], "No such file"),
         (["run", "."], "directory"),

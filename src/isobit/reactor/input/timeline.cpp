@@ -66,7 +66,7 @@ Setting quantity_named(const Setting& root, const Materials& materials, const st
 Heating read_heating(const Setting& root, const Materials& materials, const Model& model) {
   const Setting table = root["transient"]["heating"];
   table.allow_only({"feedback", "heat_capacity"});
-  const std::string& name = table["feedback"].text();
+  const std::string name = table["feedback"].text();
   const Setting quantity = quantity_named(root, materials, name, table["feedback"]);
   if (root["transient"].section("feedback").has(name))
     table["feedback"].fail("is also given in time under transient.feedback; remove one of them");
