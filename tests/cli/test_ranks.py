@@ -101,7 +101,7 @@ def test_an_error_on_the_first_rank_alone_ends_all(tmp_path):
     assert "already holds summary.json" in lines[0]
 
 
-def test_an_error_on_the_last_rank_alone_ends_all(tmp_path):
+def test_bad_data_in_the_last_slab_is_reported_once(tmp_path):
     speeds = np.zeros((30, 30))
     speeds[-1, 7] = 1e30
     np.save(tmp_path / "u.npy", speeds)

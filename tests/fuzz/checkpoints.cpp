@@ -37,7 +37,7 @@ void restore(const Setting& given, const Path& folder) {
     writer.write(std::as_bytes(std::span(body)));
     writer.commit(false);
   }
-  RunFolder results(folder, {.resume = true}, {});
+  RunFolder results(folder, {.resume = true}, Device::cpu());
   const std::optional<CaseRecord>& earlier = results.earlier_case();
   const std::unique_ptr<Problem> problem = read_problem(earlier ? earlier->resumed(given) : given);
   results.open(given, problem->plan(), {Device::cpu()});

@@ -36,6 +36,15 @@ bool done_within(MPI_Request& request, double seconds) {
   return done != 0;
 }
 
+// The cause, such as a missing file, may be found on that node alone.
+std::string with_origin(const std::string& message, int rank) {
+  if (message.empty()) return message;
+  std::array<char, MPI_MAX_PROCESSOR_NAME> node{};
+  int length = 0;
+  MPI_Get_processor_name(node.data(), &length);
+  return message + " (on rank " + std::to_string(rank) + ", node " + node.data() + ")";
+}
+
 }  // namespace
 
 MpiTransport::MpiTransport() {
@@ -119,7 +128,7 @@ int MpiTransport::conclude(const Ending& mine, const std::function<void(const En
   constexpr double kForEver = std::numeric_limits<double>::infinity();
   if (index_ != 0) {
     notice_.status = mine.status;
-    mine.message.copy(notice_.message.data(), notice_.message.size() - 1);
+    with_origin(mine.message, index_).copy(notice_.message.data(), notice_.message.size() - 1);
     MPI_Send(&notice_, sizeof notice_, MPI_BYTE, 0, kNotice, MPI_COMM_WORLD);
     MPI_Request release = MPI_REQUEST_NULL;
     MPI_Irecv(nullptr, 0, MPI_BYTE, 0, kNotice, MPI_COMM_WORLD, &release);

@@ -6,6 +6,7 @@
 
 #include "isobit/run/finite.hpp"
 #include "isobit/run/run_folder.hpp"
+#include "isobit/run/same_input.hpp"
 #include "isobit/run/summary.hpp"
 
 namespace isobit {
@@ -53,9 +54,11 @@ void warn_of_resuming(const RunFolder& folder, const RunOptions& options, Plan& 
 }  // namespace
 
 Value check_case(const Setting& root, const DeviceRequest& request) {
+  require_same_case(root, request.ranks);
   read_checkpoint_policy(root);
   const std::unique_ptr<Problem> problem = read_problem(root);
   Plan plan = problem->plan();
+  require_same_files(root, request.host());
   if (request.ranks.index() >= plan.most_ranks) return {};
   problem->review(plan);
   const Device device = choose_device(plan, request);
@@ -70,12 +73,14 @@ Value check_case(const Setting& root, const DeviceRequest& request) {
 }
 
 Value run_case(const Setting& given, const RunOptions& options) {
+  require_same_case(given, options.device.ranks);
   const CheckpointPolicy policy = read_checkpoint_policy(given);
-  RunFolder folder(options.folder, options.use, options.device.ranks);
+  RunFolder folder(options.folder, options.use, options.device.host());
   const std::optional<CaseRecord>& earlier = folder.earlier_case();
   const Setting root = earlier ? earlier->resumed(given) : given;
   const std::unique_ptr<Problem> problem = options.read(root);
   Plan plan = problem->plan();
+  require_same_files(root, options.device.host());
   if (options.device.ranks.index() >= plan.most_ranks) return {};
   const Device device = choose_device(plan, options.device);
   const Ranks& ranks = device.ranks();

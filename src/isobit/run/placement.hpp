@@ -16,6 +16,8 @@ struct DeviceRequest {
 
   /// From the options --device and --threads. Throws InputError.
   static DeviceRequest named(const std::string& device, int threads, const Ranks& ranks = {});
+  /// The threads, among all the ranks.
+  Device host() const { return Device::cpu(threads).among(ranks); }
 };
 
 /// This rank's device for a plan, among as many of the ranks as the plan can use; the others must not ask.

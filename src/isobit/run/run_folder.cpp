@@ -1,6 +1,7 @@
 #include "isobit/run/run_folder.hpp"
 
 #include "isobit/io/stopwatch.hpp"
+#include "isobit/run/same_input.hpp"
 
 namespace isobit {
 namespace {
@@ -14,9 +15,10 @@ class NoRecorder : public Recorder {
 
 }  // namespace
 
-RunFolder::RunFolder(std::filesystem::path path, FolderUse use, const Ranks& ranks)
-    : path_(std::move(path)), use_(use) {
+RunFolder::RunFolder(std::filesystem::path path, FolderUse use, const Device& host)
+    : path_(std::move(path)), use_(use), host_(host) {
   if (!use.resume) return;
+  const Ranks& ranks = host.ranks();
   std::string found;
   if (ranks.is_first()) {
     results_.emplace(path_, use);
@@ -24,8 +26,11 @@ RunFolder::RunFolder(std::filesystem::path path, FolderUse use, const Ranks& ran
     if (!found.empty()) checkpoint_.emplace(found, true);
   }
   const std::vector<char> shared = ranks.gather<char>(found);
-  if (!checkpoint_ && !shared.empty()) checkpoint_.emplace(std::string(shared.begin(), shared.end()), false);
-  if (checkpoint_) earlier_case_.emplace(checkpoint_->archive());
+  if (shared.empty()) return;
+  found.assign(shared.begin(), shared.end());
+  require_same_file(found, host);
+  if (!checkpoint_) checkpoint_.emplace(found, false);
+  earlier_case_.emplace(checkpoint_->archive());
 }
 
 void RunFolder::open(const Setting& root, const Plan& plan, const Sharing& sharing) {

@@ -15,7 +15,7 @@ namespace isobit {
 class RunFolder {
  public:
   /// To resume, the folder is claimed at once and its checkpoint is read. Throws InputError.
-  RunFolder(std::filesystem::path path, FolderUse use, const Ranks& ranks);
+  RunFolder(std::filesystem::path path, FolderUse use, const Device& host);
 
   /// What the checkpoint to go on from holds of its case, if there is one.
   const std::optional<CaseRecord>& earlier_case() const { return earlier_case_; }
@@ -39,7 +39,7 @@ class RunFolder {
   std::filesystem::path path_;
   FolderUse use_;
   /// The run's ranks, and the threads of this one.
-  Device host_ = Device::cpu();
+  Device host_;
   std::optional<ResultFolder> results_;
   std::optional<CheckpointReader> checkpoint_;
   std::optional<CaseRecord> earlier_case_;
