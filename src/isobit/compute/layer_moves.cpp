@@ -75,6 +75,7 @@ std::vector<LayerMoves::Parcel> LayerMoves::parcels(const std::vector<Move>& mov
     }
     for (int layer = 0; layer < move.count; ++layer) {
       const auto [period, first, count] = needed(move.first + layer);
+      if (count == 0) continue;
       all.push_back(
           {move.other_rank, start + layer * layer_bytes + first, count, layer_bytes / period, period});
     }
