@@ -61,11 +61,11 @@ def test_the_gpu_gives_the_same_table(case, axes):
 
 
 @pytest.mark.gpu
-def test_thousands_of_runs_share_the_gpu():
+@pytest.mark.parametrize("ranks", [1, pytest.param(3, marks=pytest.mark.mpi)])
+def test_thousands_of_runs_share_the_gpu(ranks):
     scan = (*ZGB, "run.mode=rejection-free", "scan={y={from=0.3, to=0.6, count=50}, replicas=41}")
-    on_gpu = run(*scan, device="gpu", threads=None)
+    on_gpu = run(*scan, device="gpu", threads=None, ranks=ranks)
     assert on_gpu["fingerprint"] == run(*scan, threads=None)["fingerprint"]
-    assert on_gpu["fingerprint"] == run(*scan, device="gpu", ranks=3)["fingerprint"]
 
 
 @pytest.mark.mpi
