@@ -5,6 +5,7 @@
 
 #include "isobit/surface/case.hpp"
 #include "isobit/surface/engines/planner.hpp"
+#include "isobit/surface/engines/room.hpp"
 #include "isobit/surface/planning.hpp"
 #include "isobit/surface/solver.hpp"
 #include "support/gpu.hpp"
@@ -214,6 +215,24 @@ void check_thin_axes(const Device& device) {
   }
 }
 
+// The short patch is absent, thinner than a word, thinner than a halo, or nearly whole.
+void check_cores_round_the_edge(const Device& device) {
+  for (const auto& [lattice, core] : std::vector<std::pair<std::string, Cell>>{
+           {"{kind='square', size=[128,96]}", {64, 32}},
+           {"{kind='square', size=[131,69]}", {64, 32}},
+           {"{kind='square', size=[67,138]}", {32, 64}},
+           {"{kind='honeycomb', size=[93,77]}", {64, 64}},
+           {"{kind='square', size=[77,77], boundary=['closed','periodic']}", {32, 32}},
+           {"{kind='chain', size=4101}", {2048}},
+           {"{kind='cubic', size=[37,19,21]}", {32, 16, 16}}}) {
+    const SurfaceCase surface = read_surface_case(test::case_from_file(kZgb, {"lattice=" + lattice}), true);
+    const std::array stops{surface.dynamics.tick_at(0.5 / surface.program.trial_rate)};
+    const Schedule schedule{core, {8, 4, 4}, 3};
+    EXPECT_TRUE(trace_of(surface, *start(surface, device, schedule), stops) == oracle_of(surface, stops[0]))
+        << lattice;
+  }
+}
+
 std::vector<std::vector<std::string>> zgb_settings() {
   return {{"lattice.size=[7,5]"},
           {"lattice.size=[257,131]", "run.time=9", "run.average_from=3", "output.pair_shells=2",
@@ -233,6 +252,17 @@ TEST(SurfaceEngines, FullQueuesLoseNothing) { check_full_queues(Device::cpu(2));
 TEST(SurfaceEngines, RunManySpecies) { check_many_species(Device::cpu()); }
 TEST(SurfaceEngines, ThinAxesTakeNoHalo) { check_thin_axes(Device::cpu()); }
 TEST(SurfaceEngines, ImagesOfATrialTie) { check_ties(Device::cpu()); }
+TEST(SurfaceEngines, CoresRunRoundTheEdge) { check_cores_round_the_edge(Device::cpu(2)); }
+
+TEST(SurfaceEngines, TilesAtAPeriodicEdgeDrawNoMoreThanOthers) {
+  for (int side = 257; side <= 384; ++side) {
+    const SurfaceCase surface =
+        read_surface_case(test::case_from_file(kZgb, {fmt::format("lattice.size=[{0},{0}]", side)}), true);
+    const Tiling tiling = plan_for_threads(surface.system(), 1, {{128, 64}, {16, 16}}, {}).job.tiling;
+    EXPECT_EQ(tiling.tiles(), 3 * pieces(side, 64)) << side;
+    EXPECT_EQ(most_patches(tiling, surface.dynamics), 5 * 3) << side;
+  }
+}
 
 // Twenty gases land at 1/20 each, so an empty site is left as soon as a taken one: after 21 trials.
 TEST(SurfaceEngines, ManySlowStepsAddUpInTheChoiceOfEngine) {
@@ -290,6 +320,7 @@ TEST_F(SurfaceOnGpu, FullQueuesLoseNothing) { check_full_queues(Device::gpu()); 
 TEST_F(SurfaceOnGpu, RunsManySpecies) { check_many_species(Device::gpu()); }
 TEST_F(SurfaceOnGpu, ThinAxesTakeNoHalo) { check_thin_axes(Device::gpu()); }
 TEST_F(SurfaceOnGpu, ImagesOfATrialTie) { check_ties(Device::gpu()); }
+TEST_F(SurfaceOnGpu, RunsEachCoreRoundTheEdge) { check_cores_round_the_edge(Device::gpu()); }
 
 TEST_F(SurfaceOnGpu, HasTheFingerprintOfTheCpu) {
   for (const auto& settings : zgb_settings())

@@ -41,7 +41,7 @@ template <int kAxes>
 struct TileLoad {
   struct Column {
     int to;
-    /// The first site along the endless row, or, if the word can be read whole, along the lattice's.
+    /// As Tiling::stored_site.
     int from;
     bool whole;
     std::uint64_t unknown;
@@ -69,12 +69,11 @@ struct TileLoad {
     const std::uint64_t unknown =
         unknown_in_first(rim - first) |
         (kUnknown * kEveryByte ^ unknown_in_first(tile.size[0] * per_cell - rim - first));
-    const int from = (tile.corner[0] - tiling.stored_from[0]) * per_cell + first;
-    const int home = wrapped_site(from);
+    const int home = tiling.stored_site((tile.corner[0] - tiling.stored_from[0]) * per_cell + first);
     if (unknown == kUnknown * kEveryByte) return {index * kWordBytes, 0, true, unknown};
     const int known = smaller(kWordBytes, tile.size[0] * per_cell - rim - first);
-    const bool whole = home % kWordBytes == 0 && home + known <= tiling.layout.row_sites();
-    return {index * kWordBytes, whole ? home : from, whole, unknown};
+    const bool whole = home >= 0 && home % kWordBytes == 0 && home + known <= tiling.layout.row_sites();
+    return {index * kWordBytes, home, whole, unknown};
   }
 
   ISOBIT_INLINE Row row(int index) const {
@@ -92,13 +91,9 @@ struct TileLoad {
     if (row.from == nullptr) return row.filler * kEveryByte;
     if (column.whole) return load_word(row.from + column.from);
     std::uint64_t word = 0;
-    int home = wrapped_site(column.from);
-    ISOBIT_SHORT_LOOP
-    for (int byte = 0; byte < kWordBytes; ++byte) {
-      word |= std::uint64_t{home < 0 ? wall : row.from[home]} << 8 * byte;
-      const bool runs_on = home >= 0 && home + 1 < tiling.layout.row_sites();
-      home = runs_on ? home + 1 : wrapped_site(column.from + byte + 1);
-    }
+    for (int byte = 0, home = column.from; byte < kWordBytes; ++byte, home = tiling.next_stored_site(home))
+      word |= std::uint64_t{is_within(home, 0, tiling.layout.row_sites()) ? row.from[home] : wall}
+              << 8 * byte;
     return word;
   }
 
@@ -113,16 +108,17 @@ struct TileLoad {
   ISOBIT_INLINE bool is_known(int axis, int coordinate) const {
     return is_within(coordinate, tiling.rim[axis], tile.size[axis] - 2 * tiling.rim[axis]);
   }
-  ISOBIT_INLINE int wrapped_site(int site) const {
-    return wrap(site, tiling.layout.row_sites(), tiling.stored_periodic[0]);
-  }
 };
 
 /// Writes a tile's core to the lattice, and fails the window if any of it is unknown.
 template <int kAxes>
 struct CoreStore {
   struct Column {
-    int at;
+    int from;
+    int to;
+    /// How many sites are written one by one, where a word would not be aligned or would take in another
+    /// core's.
+    int singles;
     std::uint64_t checked;
   };
   struct Row {
@@ -138,23 +134,32 @@ struct CoreStore {
   int rows = tile.core[1] * tile.core[2];
 
   ISOBIT_INLINE Column column(int index) const {
-    return {index * kWordBytes, unknown_in_first(tile.core[0] * tiling.strides[0] - index * kWordBytes)};
+    const int per_cell = tiling.strides[0];
+    const int from = index * kWordBytes;
+    const int count = smaller(kWordBytes, tile.core[0] * per_cell - from);
+    const int home =
+        tiling.stored_site((tile.corner[0] + tiling.halo[0] - tiling.stored_from[0]) * per_cell + from);
+    const bool whole =
+        home % kWordBytes == 0 && count == smaller(kWordBytes, tiling.layout.row_sites() - home);
+    return {from, home, whole ? 0 : count, unknown_in_first(count)};
   }
   ISOBIT_INLINE Row row(int index) const {
     const int plane = kAxes == 3 ? index / tile.core[1] : 0;
     const Cell cell{tiling.halo[0], tiling.halo[1] + index - plane * tile.core[1], tiling.halo[2] + plane};
-    const auto home = [&](int axis) { return tile.corner[axis] + cell[axis] - tiling.stored_from[axis]; };
-    return {tiling.offset(cell),
-            lattice + tiling.layout.row_start(home(1), home(2)) + home(0) * tiling.strides[0]};
+    const auto home = [&](int axis) { return tiling.stored(axis, tile.corner[axis] + cell[axis]); };
+    return {tiling.offset(cell), lattice + tiling.layout.row_start(home(1), kAxes == 3 ? home(2) : 0)};
   }
   ISOBIT_INLINE std::uint64_t get(const Column& column, const Row& row) const {
-    return load_word(sites + row.from + column.at);
+    return load_word(sites + row.from + column.from);
   }
   ISOBIT_INLINE void put(const Column& column, const Row& row, std::uint64_t word, Worker& worker) const {
     worker.saw_unknown |= (word & column.checked) != 0;
-    store_word(row.to + column.at, word);
+    if (column.singles == 0) return store_word(row.to + column.to, word);
+    ISOBIT_SHORT_LOOP
+    for (int byte = 0, home = column.to; byte < column.singles; ++byte, home = tiling.next_stored_site(home))
+      row.to[home] = static_cast<State>(word >> 8 * byte);
   }
-  const State* in_lattice(const Column& column, const Row& row) const { return row.to + column.at; }
+  const State* in_lattice(const Column& column, const Row& row) const { return row.to + column.to; }
 };
 
 }  // namespace isobit::surface

@@ -9,6 +9,22 @@ namespace isobit::surface {
 
 namespace {
 
+// A tile draws all the trials of each patch that it touches, and a window waits for the tile with the most.
+// So halos begin where patches do. On a ring the last core runs on round the edge, and takes in the lattice's
+// short patch, which would otherwise add one to the halos on both sides.
+void cut_axis(int axis, int patch, bool is_ring, Tiling& tiling) {
+  const int core = tiling.core[axis];
+  const int own = tiling.own[axis];
+  const int offset = tiling.halo[axis] % patch;
+  const bool aligns = core < own && core % patch == 0;
+  if (aligns && is_ring) tiling.first[axis] = offset;
+  if (aligns) tiling.shift[axis] = (tiling.first[axis] % patch + patch - offset) % patch;
+  tiling.count[axis] = pieces(own + tiling.shift[axis], core);
+  int& last = tiling.last_start[axis];
+  last = (tiling.count[axis] - 1) * core - tiling.shift[axis];
+  if (aligns && is_ring && core > patch && own - last < patch) last -= patch;
+}
+
 // Along an axis that one core spans, no trial comes from outside the tile.
 void drop_needless_halos(const Share& share, const Program& program, const Dynamics& dynamics,
                          Tiling& tiling) {
@@ -68,10 +84,7 @@ Tiling make_tiling(const Share& share, const Program& program, const Dynamics& d
   tiling.core = core;
   tiling.halo = halo;
   for (int axis = 0; axis < 3; ++axis) {
-    const int patch = 1 << dynamics.patch_bits[axis];
-    if (core[axis] < tiling.own[axis] && core[axis] % patch == 0)
-      tiling.shift[axis] = (tiling.first[axis] % patch + patch - halo[axis] % patch) % patch;
-    tiling.count[axis] = pieces(tiling.own[axis] + tiling.shift[axis], core[axis]);
+    cut_axis(axis, 1 << dynamics.patch_bits[axis], lattice.periodic[axis] && !share.is_split(), tiling);
     tiling.rim[axis] = program.writes.reach(axis);
     tiling.pad[axis] = program.reads.reach(axis);
   }

@@ -55,16 +55,18 @@ struct Tiling : SiteMap {
   /// The whole lattice.
   Cell size{};
   std::array<bool, 3> periodic{};
-  /// The cells that the cores cover: a rank's own, or its pool's.
+  /// The cells that the cores cover: a rank's own, or its pool's. They may run on round a periodic edge.
   Cell first{};
   Cell own{};
   /// What the rank has in memory, as in Share.
   Layout layout;
   Cell stored_from{};
   std::array<bool, 3> stored_periodic{};
-  /// Core i runs from first + i * core - shift, which lets its halo begin where a patch does.
+  /// Core i runs from first + i * core - shift, which lets its halo begin where a patch does. The last may
+  /// start sooner, at first + last_start.
   Cell core{};
   Cell shift{};
+  Cell last_start{};
   Cell count{};
   Cell halo{};
   /// The outermost cells of the halo, which trials outside the tile could write.
@@ -87,9 +89,12 @@ struct Tiling : SiteMap {
     const Cell at{index % count[0], index / count[0] % count[1], index / count[0] / count[1]};
     Tile tile{};
     for (int axis = 0; axis < 3; ++axis) {
-      const int start = larger(0, at[axis] * core[axis] - shift[axis]);
+      const auto start_of = [&](int number) {
+        return smaller(larger(0, number * core[axis] - shift[axis]), last_start[axis]);
+      };
+      const int start = start_of(at[axis]);
       tile.corner[axis] = first[axis] + start - halo[axis];
-      tile.core[axis] = smaller(own[axis], (at[axis] + 1) * core[axis] - shift[axis]) - start;
+      tile.core[axis] = (at[axis] + 1 < count[axis] ? start_of(at[axis] + 1) : own[axis]) - start;
       tile.size[axis] = tile.core[axis] + 2 * halo[axis];
     }
     return tile;
@@ -112,6 +117,13 @@ struct Tiling : SiteMap {
   /// The same in the rank's memory.
   ISOBIT_INLINE int stored(int axis, int coordinate) const {
     return wrap(coordinate - stored_from[axis], layout.size[axis], stored_periodic[axis]);
+  }
+  /// Where a site of an endless row lies in a stored one. Beyond a closed edge, it lies outside of it.
+  ISOBIT_INLINE int stored_site(int site) const {
+    return stored_periodic[0] ? wrap(site, layout.row_sites(), true) : site;
+  }
+  ISOBIT_INLINE int next_stored_site(int site) const {
+    return stored_periodic[0] && site + 1 == layout.row_sites() ? 0 : site + 1;
   }
 };
 
