@@ -6,16 +6,27 @@ python bench/surface.py [gpu] [core] [threads] [ranks] [huge]      all but the l
 import os
 import sys
 from collections.abc import Callable
+from functools import partial
 from statistics import median
 
-from harness import EXAMPLES, has_gpu, print_row, run, solve_seconds, textbook_speed, threads_and_ranks
+from harness import (
+    EXAMPLES,
+    has_gpu,
+    median_run,
+    print_row,
+    run,
+    solve_seconds,
+    textbook_speed,
+    threads_and_ranks,
+)
 
 SURFACE = EXAMPLES / "surface"
 
 
 def timed(title: str, example: str, size: list[int], time: float, *settings: str, threads: int = 0) -> float:
-    """Prints and returns the speed on so many threads, or on the GPU."""
-    summary = run(
+    """Prints and returns the speed on so many threads, or the median of three on the GPU."""
+    once = partial(
+        run,
         SURFACE / f"{example}.toml",
         f"lattice.size={size}",
         f"run.time={time}",
@@ -26,6 +37,7 @@ def timed(title: str, example: str, size: list[int], time: float, *settings: str
         device="cpu" if threads else "gpu",
         threads=threads or None,
     )
+    summary = once() if threads else median_run(once)
     speed: float = summary["trials"] / solve_seconds(summary)
     shape = " x ".join(map(str, size))
     where = f"{threads} of {summary['device_name']}" if threads else summary["device_name"]

@@ -144,7 +144,7 @@ class GpuPricer {
     if (fewest > most_team && schedule_.team == 0) return {};
     const double live = tiling.tried_cells() / system_.dynamics.slots_per_sweep() * slots;
     // Those that wait hold up others in turn.
-    const double held_up = (claim.is_box ? 0.9 : 0.55) * claim.clashes * slots;
+    const double held_up = (claim.is_box ? 0.9 : 0.8) * claim.clashes * slots;
     const double waiting = live * held_up / std::max(0.25, 1 - 1.5 * held_up);
     // With room for the members that finish events.
     const double needed = 1.4 * drawn + waiting + 2 * std::sqrt(drawn);
