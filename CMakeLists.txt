@@ -7,6 +7,7 @@ option(ISOBIT_NETCDF "Read NetCDF files" ON)
 option(ISOBIT_BASELINE "Run on any x86-64 processor: the same bits, slowly" OFF)
 option(ISOBIT_PYTHON "Build the Python module" OFF)
 option(ISOBIT_TESTS "Build the tests and the benchmark programs" OFF)
+option(ISOBIT_BATCHES "Compile the files of a folder together" ON)
 
 include(cmake/compilers.cmake)
 include(cmake/dependencies.cmake)
@@ -14,6 +15,7 @@ if(ISOBIT_MISSING)
   message(FATAL_ERROR "${ISOBIT_MISSING}")
 endif()
 include(cmake/precompiled.cmake)
+include(cmake/batches.cmake)
 include(cmake/modules.cmake)
 
 # A module depends only on those before it.

@@ -1,5 +1,6 @@
 isobit_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
 add_executable(isobit ${sources})
+isobit_batch(isobit)
 target_link_libraries(isobit PRIVATE isobit::run isobit::diagnose isobit::examples CLI11::CLI11)
 set_target_properties(isobit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # For `isobit explain`, wherever the build folder is.

@@ -14,6 +14,7 @@ function(isobit_module name)
   add_library(isobit_${name} STATIC ${sources})
   add_library(isobit::${name} ALIAS isobit_${name})
   target_link_libraries(isobit_${name} PUBLIC isobit_flags ${ARGN})
+  isobit_batch(isobit_${name})
   # Only the modules below io/ are without fmt.
   if(TARGET isobit_io)
     target_precompile_headers(isobit_${name} REUSE_FROM library_headers)

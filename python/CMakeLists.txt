@@ -4,6 +4,7 @@ find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS core/*.cpp)
 nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
+isobit_batch(_core)
 target_link_libraries(_core PRIVATE isobit::run isobit::diagnose isobit::examples)
 
 # What the package needs to say why _core cannot be loaded.

@@ -1,30 +1,17 @@
 # The readers are compiled once more under the sanitizers, without optimisation, which takes a fraction of a
 # whole build. The linker prefers them to the libraries' own. Under the sanitize preset, all code is watched.
-set(readers
-  advection/case*.cpp advection/starting_array.cpp
-  diagnose/compare/text*.cpp diagnose/compare/tables.cpp
-  flow/calendar.cpp flow/dimensions.cpp flow/file_axis.cpp flow/file_component.cpp flow/file_times.cpp
-  flow/units.cpp
-  formula/parser.cpp
-  io/archive.cpp io/checkpoint_file.cpp
-  io/arrays/array_file.cpp io/arrays/classic_header.cpp io/arrays/hdf5.cpp io/arrays/npy.cpp
-  io/overrides.cpp io/parameters.cpp io/setting.cpp io/toml_tidying.cpp io/words.cpp
-  reactor/import/*.cpp reactor/input/*.cpp reactor/*/reader.cpp
-  run/checkpoints.cpp run/scan/points.cpp run/scan/table.cpp
-  surface/import/*.cpp surface/reading/*.cpp surface/model/shape.cpp surface/model/pattern.cpp
-  surface/observing/earlier_result.cpp)
-list(TRANSFORM readers PREPEND ${PROJECT_SOURCE_DIR}/src/isobit/)
-file(GLOB readers CONFIGURE_DEPENDS ${readers})
 set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
 
 add_executable(fuzz EXCLUDE_FROM_ALL checkpoints.cpp main.cpp mutation.cpp recipes.cpp targets.cpp)
+isobit_batch(fuzz)
 target_compile_options(fuzz PRIVATE -O1)
 target_link_options(fuzz PRIVATE ${sanitizers})
 target_link_libraries(fuzz PRIVATE isobit::run isobit::diagnose)
 set_target_properties(fuzz PROPERTIES OUTPUT_NAME fuzz_readers RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
-  add_library(watched_readers OBJECT EXCLUDE_FROM_ALL ${readers})
+  add_library(watched_readers OBJECT EXCLUDE_FROM_ALL ${ISOBIT_READERS})
+  isobit_batch(watched_readers)
   target_compile_options(watched_readers PRIVATE -O0 -g1 -D_GLIBCXX_ASSERTIONS ${sanitizers})
   # These checks would double the time to compile, and most of what they find ends in a crash anyway.
   target_compile_options(watched_readers PRIVATE -fno-sanitize=null,alignment,vptr,pointer-overflow

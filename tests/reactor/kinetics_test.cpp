@@ -10,12 +10,12 @@
 namespace isobit::reactor {
 namespace {
 
-struct Sample {
+struct TransientSample {
   const char* file;
   std::vector<std::string> settings;
 };
 
-Setting case_of(const Sample& sample, const std::vector<std::string>& more = {}) {
+Setting case_of(const TransientSample& sample, const std::vector<std::string>& more = {}) {
   std::vector<std::string> settings{"run.estimate_error=false", "run.tolerance=1e-6"};
   settings.insert(settings.end(), sample.settings.begin(), sample.settings.end());
   settings.insert(settings.end(), {"transient.tolerance=1e-3"});
@@ -24,8 +24,8 @@ Setting case_of(const Sample& sample, const std::vector<std::string>& more = {})
 }
 
 // Between them: both methods, cut cells, a jump, heating, a loop, a velocity in time, and six groups.
-const std::vector<Sample>& samples() {
-  static const std::vector<Sample> list{
+const std::vector<TransientSample>& transients() {
+  static const std::vector<TransientSample> list{
       {"lmw", {"geometry.mesh=[20,20,27]", "transient.end=12", "transient.snapshots=5"}},
       {"lmw", {"geometry.mesh=[20,20,13]", "transient.end=9", "run.method=finite-difference"}},
       {"twigl", {"geometry.mesh=7", "parameters.ramp_time=0", "transient.end=0.01"}},
@@ -40,7 +40,7 @@ const std::vector<Sample>& samples() {
 
 template <class Expect>
 void for_every_sample(const Expect& expect) {
-  for (const Sample& sample : samples()) {
+  for (const TransientSample& sample : transients()) {
     SCOPED_TRACE(testing::Message() << sample.file << ", " << sample.settings[0]);
     expect(case_of(sample));
   }
@@ -51,7 +51,7 @@ void for_every_sample(const Expect& expect) {
 template <class Expect>
 void for_unusual_cores(const Expect& expect) {
   const std::string kinetics = "kinetics={beta=0.007, decay=0.1, velocity=[1e7,2e5]}";
-  const std::vector<Sample> list{
+  const std::vector<TransientSample> list{
       {"hexagonal",
        {kinetics, "geometry.kind=hexagonal-z", "geometry.z=[200]", "geometry.mesh=50", "transient.end=1"}},
       {"lmw",
@@ -66,7 +66,7 @@ void for_unusual_cores(const Expect& expect) {
        {"geometry.mesh=29", "flow={velocity={u='y-100', v='(100-x)*(1+t)'}, max_correction=1}",
         "transient={end=1, step=0.2}"}},
   };
-  for (const Sample& sample : list) {
+  for (const TransientSample& sample : list) {
     SCOPED_TRACE(testing::Message() << sample.file << ", " << sample.settings[1]);
     expect(case_of(sample));
   }
@@ -96,7 +96,7 @@ TEST(TransientBits, OfUnusualCoresSurviveResumesOnOtherRanks) {
 TEST(TransientBits, OfAnExtendedRunAreThoseOfALongerOne) {
   for (const int index : {0, 4}) {
     const auto until = [&](const std::string& end) {
-      return case_of(samples()[index],
+      return case_of(transients()[index],
                      {"transient.end=" + end, "transient.sample=0.5", "transient.longest_step=1"});
     };
     for (const char* end : {"3.3", "5", "7.5"})
@@ -106,8 +106,8 @@ TEST(TransientBits, OfAnExtendedRunAreThoseOfALongerOne) {
 
 TEST(Transient, CannotBeResumedToATimeThatItHasPassed) {
   const auto shorten = [] {
-    test::expect_same_bits_when_extended(read_case, case_of(samples()[2]),
-                                         case_of(samples()[2], {"transient.end=0.002"}));
+    test::expect_same_bits_when_extended(read_case, case_of(transients()[2]),
+                                         case_of(transients()[2], {"transient.end=0.002"}));
   };
   EXPECT_NE(test::input_error(shorten).find("has already reached"), std::string::npos);
 }
@@ -124,7 +124,7 @@ TEST_F(TransientOnGpu, GivesTheBitsOfTheCpuOnALargeMesh) {
 
 TEST_F(TransientOnGpu, ResumesOnTheCpuAndOnRanks) {
   for (const int index : {0, 3, 4})
-    test::expect_same_bits_when_resumed(read_case, case_of(samples()[index]), Device::gpu());
+    test::expect_same_bits_when_resumed(read_case, case_of(transients()[index]), Device::gpu());
 }
 
 }  // namespace

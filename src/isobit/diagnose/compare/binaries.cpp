@@ -11,7 +11,7 @@
 namespace isobit::diagnose {
 namespace {
 
-struct Side {
+struct RawFile {
   std::filesystem::path path;
   BinaryFile file{path};
 
@@ -26,9 +26,9 @@ struct Side {
 };
 
 template <class T>
-void compare_floats(const Side& left, const Side& right, std::int64_t count, Tally& tally) {
+void compare_floats(const RawFile& left, const RawFile& right, std::int64_t count, Tally& tally) {
   tally_pieces(tally, pieces(count, kPiece), kPiece, default_threads(), [&](Tally& part, std::int64_t piece) {
-    const auto widened = [&](const Side& side) {
+    const auto widened = [&](const RawFile& side) {
       const std::vector<T> values = side.read<T>(piece, count);
       return std::vector<double>(values.begin(), values.end());
     };
@@ -36,7 +36,7 @@ void compare_floats(const Side& left, const Side& right, std::int64_t count, Tal
   });
 }
 
-std::string first_difference(const Side& left, const Side& right, std::int64_t count) {
+std::string first_difference(const RawFile& left, const RawFile& right, std::int64_t count) {
   for (std::int64_t piece = 0; piece < pieces(count, kPiece); ++piece) {
     const std::vector<char> a = left.read<char>(piece, count);
     const std::vector<char> b = right.read<char>(piece, count);
@@ -66,8 +66,8 @@ void compare_binaries(const FilePair& pair) {
   result.tally = Tally(pair.options.tolerance, bytes);
   if (left_size != right_size)
     result.mismatch = fmt::format("the sizes differ: {} bytes against {}", left_size, right_size);
-  const Side left{pair.left};
-  const Side right{pair.right};
+  const RawFile left{pair.left};
+  const RawFile right{pair.right};
   if (bytes == 4) return compare_floats<float>(left, right, count, result.tally);
   if (bytes == 8) return compare_floats<double>(left, right, count, result.tally);
   if (std::string where = first_difference(left, right, count); !where.empty())

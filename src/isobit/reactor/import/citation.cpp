@@ -25,9 +25,9 @@ struct GroupCard {
   Vector scatter;
 };
 
-class Importer {
+class CitationImporter {
  public:
-  Importer(const std::string& text, const std::string& file) : cards_(text, file) {
+  CitationImporter(const std::string& text, const std::string& file) : cards_(text, file) {
     tree_.location = {file, 0};
   }
 
@@ -251,7 +251,7 @@ class Importer {
 }  // namespace
 
 Value import_citation(const std::string& text, const std::string& file) {
-  return Importer(text, file).import();
+  return CitationImporter(text, file).import();
 }
 
 }  // namespace isobit::reactor

@@ -14,9 +14,9 @@ namespace {
 
 using Vector = std::vector<double>;
 
-class Importer {
+class KomodoImporter {
  public:
-  Importer(const std::string& text, const std::string& file)
+  KomodoImporter(const std::string& text, const std::string& file)
       : file_(file),
         cards_(checked(read_komodo_cards(text, file))),
         mode_(read_mode()),
@@ -164,7 +164,7 @@ class Importer {
 }  // namespace
 
 Value import_komodo(const std::string& text, const std::string& file) {
-  return Importer(text, file).import();
+  return KomodoImporter(text, file).import();
 }
 
 }  // namespace isobit::reactor

@@ -121,7 +121,7 @@ class Library {
 
   // Of an array that is there, and whose last `axes` axes go over the groups.
   Vector by_group(const std::string& key, std::size_t axes = 1) const {
-    const Shape& shape = file_->find(key)->shape;
+    const isobit::Shape& shape = file_->find(key)->shape;
     if (std::ranges::any_of(std::span(shape).last(axes), [&](std::size_t size) { return size != groups_; }))
       fail(fmt::format("has the shape ({}) in {}, which does not fit {} groups", fmt::join(shape, ", "), key,
                        groups_));
