@@ -29,6 +29,8 @@ TileOption option_for_threads(TileSearch search, int threads) {
   const System& system = search.system;
   const Schedule& schedule = search.schedule;
   const Architect architect(system, schedule.team > 1);
+  // In cells. A solid's windows are so short that fetching a row weighs as much as a few of its trials.
+  const double row_cost = system.model.lattice.axes == 3 ? 48 : 0;
   const auto price = [&](TileOption& option) {
     const Tiling& tiling = option.tiling;
     const Crew crew{std::max(schedule.team, 1), std::max(schedule.slots_per_round, 1),
@@ -37,8 +39,9 @@ TileOption option_for_threads(TileSearch search, int threads) {
     const auto room = architect.room(tiling, crew.team > 1 ? most_patches(tiling, system.dynamics) : 0, crew);
     if (!room) return false;
     const double misses = 1 + 0.1 * std::max(0.0, 2 * tiling.bytes / kCacheBytes - 1);
+    const double rows = 1 + row_cost / tiling.extent(0);
     option = {tiling, *room, crew.team,
-              cells_per_thread(system, tiling, threads) * (misses + 1000 / tiling.tried_cells())};
+              cells_per_thread(system, tiling, threads) * (misses * rows + 1000 / tiling.tried_cells())};
     return true;
   };
   const double roomy = roomy_tile_bytes(system, search.halo());
