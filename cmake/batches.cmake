@@ -2,12 +2,12 @@
 # names must then differ.
 
 # The fuzzer replaces these in the libraries, object by object, so they share no unit with other files.
-set(ISOBIT_READERS
+set(reader_patterns
   advection/case*.cpp advection/starting_array.cpp
   diagnose/compare/text*.cpp diagnose/compare/tables.cpp
   flow/calendar.cpp flow/dimensions.cpp flow/file_axis.cpp flow/file_component.cpp flow/file_times.cpp
   flow/units.cpp
-  formula/parser.cpp
+  formula/postfix.cpp formula/translator.cpp
   io/archive.cpp io/checkpoint_file.cpp
   io/arrays/array_file.cpp io/arrays/classic_header.cpp io/arrays/hdf5.cpp io/arrays/npy.cpp
   io/overrides.cpp io/parameters.cpp io/setting.cpp io/toml_tidying.cpp io/words.cpp
@@ -15,8 +15,13 @@ set(ISOBIT_READERS
   run/checkpoints.cpp run/scan/points.cpp run/scan/table.cpp
   surface/import/*.cpp surface/reading/*.cpp surface/model/shape.cpp surface/model/pattern.cpp
   surface/observing/earlier_result.cpp)
-list(TRANSFORM ISOBIT_READERS PREPEND ${PROJECT_SOURCE_DIR}/src/isobit/)
-file(GLOB ISOBIT_READERS CONFIGURE_DEPENDS ${ISOBIT_READERS})
+foreach(pattern ${reader_patterns})
+  file(GLOB matches CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/isobit/${pattern})
+  if(NOT matches)
+    message(FATAL_ERROR "No reader matches ${pattern}, so the fuzzer would not watch it")
+  endif()
+  list(APPEND ISOBIT_READERS ${matches})
+endforeach()
 
 # Compiles a target's C++ files by folder, but for those with inner loops, whose inlining should not depend on
 # their neighbours. CMake also leaves out files that have flags of their own.

@@ -16,7 +16,7 @@ if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   # These checks would double the time to compile, and most of what they find ends in a crash anyway.
   target_compile_options(watched_readers PRIVATE -fno-sanitize=null,alignment,vptr,pointer-overflow
     $<$<CXX_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
-  target_link_libraries(watched_readers PRIVATE isobit::io)
+  target_link_libraries(watched_readers PRIVATE isobit::io isobit::muparser)
   target_include_directories(watched_readers SYSTEM PRIVATE ${PUGIXML_INCLUDE_DIR})
   target_precompile_headers(watched_readers PRIVATE
     <algorithm> <cmath> <filesystem> <fmt/format.h> <fstream> <functional> <map> <memory> <optional> <set> <span>
