@@ -23,7 +23,7 @@ void time_schedule(const SurfaceCase& surface, const Device& device, const Sched
   const Stopwatch watch;
   const Count trials = engine->advance(std::array{surface.dynamics.tick_at(surface.time)})[tally::kTrials];
   const double speed = static_cast<double>(trials) / watch.seconds();
-  const auto& [used, tiles, windows, redone, rescues, halo_bytes] = engine->figures();
+  const auto& [used, tiles, windows, redone, rescues, halo_bytes, tiles_lent] = engine->figures();
   fmt::print(
       "{:9.3g}/s core {} {} {} halo {} {} {} team {} k {} claim {} tiles {} span {} redone {}/{} rescues "
       "{}\n",

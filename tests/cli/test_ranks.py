@@ -44,6 +44,20 @@ def test_ranks_may_share_a_gpu(case):
     assert (split["ranks"], split["fingerprint"]) == (3, run(*case)["fingerprint"])
 
 
+# Three ranks on fewer cores, or on busy ones, run at different speeds.
+@pytest.mark.parametrize("mode", ["exact", "block"])
+def test_ranks_that_lend_tiles_keep_the_fingerprint(mode):
+    case = (
+        EXAMPLES / "surface/zgb.toml",
+        "lattice.size=[3003, 2002]",
+        f"run={{time=2, mode='{mode}'}}",
+        "output={lattice=false}",
+    )
+    split = run(*case, ranks=3)
+    assert split["schedule"]["tiles"] >= 4
+    assert split["fingerprint"] == run(*case, threads=2)["fingerprint"]
+
+
 # Rows this long are more than MPI sends before their receiver asks.
 def test_long_halos_travel_during_sweeps():
     case = (

@@ -15,6 +15,7 @@ struct Post {
   std::condition_variable changed;
   /// By sender and receiver.
   std::map<std::pair<int, int>, std::deque<std::span<const std::byte>>> waiting;
+  std::map<int, std::deque<Note>> notes;
   std::exception_ptr failure;
 };
 
@@ -28,16 +29,10 @@ class ThreadTransport : public Transport {
     // Nothing arrives during a chore, so one that reads a halo too soon is found out.
     for (bool has_more = static_cast<bool>(meanwhile); has_more;) has_more = meanwhile();
     std::unique_lock lock(post_.mutex);
-    const auto wait = [&](const auto& is_ready) {
-      post_.changed.notify_all();
-      if (!post_.changed.wait_for(lock, std::chrono::minutes(2), [&] { return post_.failure || is_ready(); }))
-        throw std::logic_error("the ranks wait for each other");
-      if (post_.failure) throw std::runtime_error("another rank failed");
-    };
     for (const Send& send : sends) post_.waiting[{rank_, send.to}].push_back(send.bytes);
     for (const Receive& receive : receives) {
       auto& queue = post_.waiting[{receive.from, rank_}];
-      wait([&] { return !queue.empty(); });
+      wait(lock, [&] { return !queue.empty(); });
       if (queue.front().size() != receive.bytes.size()) {
         post_.failure = std::make_exception_ptr(std::logic_error("the ranks disagree on a message's length"));
         throw std::runtime_error("this rank failed");
@@ -45,13 +40,36 @@ class ThreadTransport : public Transport {
       std::ranges::copy(queue.front(), receive.bytes.begin());
       queue.pop_front();
     }
-    wait([&] {
+    wait(lock, [&] {
       return std::ranges::all_of(sends,
                                  [&](const Send& send) { return post_.waiting[{rank_, send.to}].empty(); });
     });
   }
 
+  void post(int to, const Note& note) override {
+    const std::scoped_lock lock(post_.mutex);
+    post_.notes[to].push_back(note);
+    post_.changed.notify_all();
+  }
+
+  std::optional<Note> take_note(bool waits) override {
+    std::unique_lock lock(post_.mutex);
+    std::deque<Note>& notes = post_.notes[rank_];
+    if (!waits && notes.empty()) return {};
+    wait(lock, [&] { return !notes.empty(); });
+    const Note note = notes.front();
+    notes.pop_front();
+    return note;
+  }
+
  private:
+  void wait(std::unique_lock<std::mutex>& lock, const std::function<bool()>& is_ready) {
+    post_.changed.notify_all();
+    if (!post_.changed.wait_for(lock, std::chrono::minutes(2), [&] { return post_.failure || is_ready(); }))
+      throw std::logic_error("the ranks wait for each other");
+    if (post_.failure) throw std::runtime_error("another rank failed");
+  }
+
   Post& post_;
   int rank_;
 };

@@ -77,6 +77,7 @@ struct Variety {
   std::int64_t rescues = 0;
   std::int64_t split_rescues = 0;
   int pooled = 0;
+  std::int64_t tiles_lent = 0;
 
   void add(const Program& program, const Trace& trace) {
     const auto any = [&](auto has) { return std::ranges::any_of(program.processes, has) ? 1 : 0; };
@@ -113,6 +114,7 @@ void compare_with_oracle(const SurfaceCase& surface, Chooser& random, bool on_gp
       ASSERT_TRUE(trace_of(surface, *engine, stops) == expected) << "variant " << variant;
       if (!team.is_first()) return;
       variety.pooled += engine->figures().schedule.pool > 1 ? 1 : 0;
+      variety.tiles_lent += engine->figures().tiles_lent;
       variety.windows_redone += engine->figures().windows_redone;
       (ranks > 1 ? variety.split_rescues : variety.rescues) += engine->figures().rescues;
     });
@@ -133,6 +135,7 @@ Variety compare_random_cases(Mode mode, int count, bool on_gpu) {
   EXPECT_GT(variety.events, 200 * count);
   EXPECT_GT(variety.with_influences, 0);
   EXPECT_EQ(variety.pooled > 0, !on_gpu);
+  EXPECT_EQ(variety.tiles_lent > 0, !on_gpu);
   EXPECT_GT(variety.windows_redone, 0) << kModeNames[static_cast<int>(mode)];
   return variety;
 }
@@ -270,6 +273,21 @@ TEST(SurfaceEngines, ManySlowStepsAddUpInTheChoiceOfEngine) {
   for (int species = 0; species < 20; ++species)
     text += fmt::format("[[reaction]]\nequation = '* <-> S{}*'\nrate = 0.05\nreverse_rate = 1\n", species);
   EXPECT_TRUE(read_surface_case(test::case_from_text(text)).makes_trials());
+}
+
+// Left alone, ranks with 1 and 3 threads would choose cores of different widths.
+TEST(SurfaceEngines, RanksThatLendTilesShareTheirTables) {
+  const SurfaceCase surface =
+      read_surface_case(test::case_from_file(kZgb, {"lattice.size=[2500,1501]"}), true);
+  const std::array stops{surface.dynamics.tick_at(1.5 / surface.program.trial_rate)};
+  const Trace expected = trace_of(surface, *start(surface, Device::cpu(), {}), stops);
+  test::on_ranks(2, [&](const Ranks& ranks) {
+    const Device device = Device::cpu(ranks.is_first() ? 1 : 3).among(ranks);
+    const std::unique_ptr<Engine> engine = start(surface, device, {});
+    const int width = engine->figures().schedule.core[0];
+    EXPECT_EQ(width, ranks.agreed(width));
+    EXPECT_TRUE(trace_of(surface, *engine, stops) == expected);
+  });
 }
 
 // Stops lie closer than slots, and some coincide.

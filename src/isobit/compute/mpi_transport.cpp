@@ -14,6 +14,8 @@ namespace {
 
 constexpr int kData = 0;
 constexpr int kNotice = 1;
+constexpr int kNote = 2;
+constexpr int kOutboxBytes = 1024 * (sizeof(Note) + MPI_BSEND_OVERHEAD);
 // Seconds. Most failures strike all ranks, which can then end in good order.
 constexpr double kPatience = 2;
 
@@ -47,11 +49,12 @@ std::string with_origin(const std::string& message, int rank) {
 
 }  // namespace
 
-MpiTransport::MpiTransport() {
+MpiTransport::MpiTransport() : outbox_(kOutboxBytes) {
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
   MPI_Comm_rank(MPI_COMM_WORLD, &index_);
   MPI_Comm_size(MPI_COMM_WORLD, &count_);
+  MPI_Buffer_attach(outbox_.data(), kOutboxBytes);
   survey_node();
   listen();
 }
@@ -124,6 +127,31 @@ void MpiTransport::exchange(std::span<const Send> sends, std::span<const Receive
   throw RunError(failure_.message);
 }
 
+void MpiTransport::post(int to, const Note& note) {
+  MPI_Bsend(&note, sizeof note, MPI_BYTE, to, kNote, MPI_COMM_WORLD);
+}
+
+std::optional<Note> MpiTransport::take_note(bool waits) {
+  if (awaiting_note_ == MPI_REQUEST_NULL)
+    MPI_Irecv(&note_, sizeof note_, MPI_BYTE, MPI_ANY_SOURCE, kNote, MPI_COMM_WORLD, &awaiting_note_);
+  while (failure_.status == 0) {
+    int done = 0;
+    MPI_Test(&awaiting_note_, &done, MPI_STATUS_IGNORE);
+    if (done != 0) return note_;
+    if (listening_ != MPI_REQUEST_NULL) MPI_Test(&listening_, &done, MPI_STATUS_IGNORE);
+    if (done != 0) take_notice();
+    if (done == 0 && !waits) return {};
+  }
+  broken_ = true;
+  throw RunError(failure_.message);
+}
+
+void MpiTransport::finalize() {
+  if (awaiting_note_ != MPI_REQUEST_NULL) MPI_Cancel(&awaiting_note_);
+  MPI_Wait(&awaiting_note_, MPI_STATUS_IGNORE);
+  MPI_Finalize();
+}
+
 int MpiTransport::conclude(const Ending& mine, const std::function<void(const Ending&)>& show) {
   constexpr double kForEver = std::numeric_limits<double>::infinity();
   if (index_ != 0) {
@@ -133,7 +161,7 @@ int MpiTransport::conclude(const Ending& mine, const std::function<void(const En
     MPI_Request release = MPI_REQUEST_NULL;
     MPI_Irecv(nullptr, 0, MPI_BYTE, 0, kNotice, MPI_COMM_WORLD, &release);
     done_within(release, kForEver);
-    MPI_Finalize();
+    finalize();
     return 0;  // A launcher would answer a failure by killing the first rank.
   }
   while (mine.status == 0 && failure_.status == 0 && notices_ < count_ - 1 &&
@@ -144,7 +172,7 @@ int MpiTransport::conclude(const Ending& mine, const std::function<void(const En
   while (!broken_ && notices_ < count_ - 1 && done_within(listening_, kPatience)) take_notice();
   if (broken_ || notices_ < count_ - 1) MPI_Abort(MPI_COMM_WORLD, ending.status);
   for (int rank = 1; rank < count_; ++rank) MPI_Send(nullptr, 0, MPI_BYTE, rank, kNotice, MPI_COMM_WORLD);
-  MPI_Finalize();
+  finalize();
   return ending.status;
 }
 

@@ -3,6 +3,7 @@
 #include <mpi.h>
 
 #include <array>
+#include <vector>
 
 #include "isobit/compute/launched_ranks.hpp"
 
@@ -23,6 +24,8 @@ class MpiTransport : public Transport {
 
   void exchange(std::span<const Send> sends, std::span<const Receive> receives,
                 const Chore& meanwhile) override;
+  void post(int to, const Note& note) override;
+  std::optional<Note> take_note(bool waits) override;
   /// As LaunchedRanks::conclude.
   int conclude(const Ending& mine, const std::function<void(const Ending&)>& show);
 
@@ -36,12 +39,18 @@ class MpiTransport : public Transport {
   void listen();
   /// Takes the notice that has come, and listens for the next.
   void take_notice();
+  void finalize();
 
   int index_ = 0;
   int count_ = 1;
   int index_on_node_ = 0;
   int on_node_ = 1;
   int sharing_cores_ = 1;
+
+  /// Where MPI keeps the notes that have yet to leave.
+  std::vector<std::byte> outbox_;
+  Note note_;
+  MPI_Request awaiting_note_ = MPI_REQUEST_NULL;
 
   Notice notice_;
   MPI_Request listening_ = MPI_REQUEST_NULL;

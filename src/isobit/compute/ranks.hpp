@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <type_traits>
 #include <vector>
@@ -30,6 +31,13 @@ struct Receive {
   std::span<std::byte> bytes;
 };
 
+/// A few words for a rank that does not know when they will come.
+struct Note {
+  int from = 0;
+  int topic = 0;
+  std::int64_t number = 0;
+};
+
 /// Does a little of some other work, and returns whether more is left.
 using Chore = std::function<bool()>;
 
@@ -42,6 +50,10 @@ class Transport {
   /// A chore, which must not throw, is first called until it is done.
   virtual void exchange(std::span<const Send> sends, std::span<const Receive> receives,
                         const Chore& meanwhile) = 0;
+  /// Returns at once. Only a few notes may be under way to each rank.
+  virtual void post(int to, const Note& note) = 0;
+  /// The next from any rank. Unless it `waits`, there may be none.
+  virtual std::optional<Note> take_note(bool waits) = 0;
 };
 
 /// The processes that share a run, as one of them sees it. By default that one is alone.
@@ -68,6 +80,11 @@ class Ranks {
   /// A chore is done to its end while the bytes travel. It may not talk to another rank.
   void exchange(std::span<const Send> sends, std::span<const Receive> receives,
                 const Chore& meanwhile = {}) const;
+
+  /// Notes travel beside the exchanges, and neither side waits for the other.
+  void post(int to, int topic, std::int64_t number) const { transport_->post(to, {index_, topic, number}); }
+  std::optional<Note> note_if_any() const { return transport_->take_note(false); }
+  Note next_note() const { return transport_->take_note(true).value_or(Note{}); }
 
   /// The values of all ranks, one after the other. Each gives as many.
   template <class T>

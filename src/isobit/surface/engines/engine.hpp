@@ -47,6 +47,8 @@ struct EngineFigures {
   std::int64_t rescues = 0;
   /// What a rank takes from others after each window.
   std::int64_t halo_bytes = 0;
+  /// How often any rank ran a tile of another.
+  std::int64_t tiles_lent = 0;
 };
 
 /// A lattice and a time, and a way to move them on. Those two are its whole state.

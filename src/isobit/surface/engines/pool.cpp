@@ -51,7 +51,23 @@ Slab Pool::slab() const {
 }
 
 TilePlan Pool::plan(const System& system, const Schedule& schedule) const {
-  return plan_for_threads(system, size() * threads_, schedule, slab());
+  TilePlan plan = plan_for_threads(system, size() * threads_, schedule, slab());
+  if (!lends(plan)) return plan;
+  // The rules' tables follow the width of a core along the axes that are not split.
+  Schedule alike = schedule;
+  const Cell core = ranks_.agreed(plan.job.tiling.core);
+  const int axes = system.model.lattice.axes - 1;
+  std::copy_n(core.begin(), axes, alike.core.begin());
+  if (std::equal(core.begin(), core.begin() + axes, plan.job.tiling.core.begin())) return plan;
+  return plan_for_threads(system, size() * threads_, alike, slab());
+}
+
+bool Pool::lends(const TilePlan& plan) const {
+  constexpr int kLargestParcel = 8 << 20;
+  const Tiling& tiling = plan.job.tiling;
+  // A team's tables differ from rank to rank.
+  const bool can = plan.team == 1 && tiling.bytes <= kLargestParcel && tiles(tiling) / threads_ >= 2;
+  return ranks_.count() > 1 && !ranks_.any(!can);
 }
 
 std::vector<std::span<State>> Pool::rows(const Tiling& tiling, int worker, int owner, State* states) const {

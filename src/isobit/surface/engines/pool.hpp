@@ -20,8 +20,10 @@ class Pool {
 
   int size() const { return static_cast<int>(slabs_.size()); }
   Slab slab() const;
-  /// It is the same for all in the pool.
+  /// It is the same for all in the pool. It takes every rank.
   TilePlan plan(const System& system, const Schedule& schedule) const;
+  /// Whether all ranks have tiles to spare, and can run each other's. It takes every rank.
+  bool lends(const TilePlan& plan) const;
   /// How many of the tiles fall to this rank, and the one with a number below that.
   std::int64_t tiles(const Tiling& tiling) const { return (tiling.tiles() + size() - 1 - seat_) / size(); }
   std::int64_t tile(std::int64_t number) const { return number * size() + seat_; }

@@ -122,6 +122,7 @@ class TrialTrajectory : public Trajectory {
     table["windows_redone"] = figures.windows_redone;
     table["rescues"] = figures.rescues;
     if (device_.ranks().count() > 1) table["halo_bytes_per_window"] = figures.halo_bytes;
+    if (figures.tiles_lent > 0) table["tiles_lent"] = figures.tiles_lent;
     if (figures.schedule.pool > 1) table["pool"] = figures.schedule.pool;
     return table;
   }
