@@ -1,6 +1,7 @@
 isobit_module(io isobit::formula fmt::fmt)
 target_include_directories(isobit_io SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
-target_compile_definitions(isobit_io PRIVATE XXH_INLINE_ALL)
+# Results are seldom in a cache when they are hashed, and the usual prefetch is too short for that.
+target_compile_definitions(isobit_io PRIVATE XXH_INLINE_ALL XXH_PREFETCH_DIST=2048)
 target_link_libraries(isobit_io
   PUBLIC isobit::hdf5
   PRIVATE nlohmann_json::nlohmann_json PNG::PNG tomlplusplus::tomlplusplus)
