@@ -97,25 +97,42 @@ std::string random_formula(std::mt19937& random, int depth) {
   return text;
 }
 
+// For cells of 4 x 2 points in a plane.
+void expect_means_of_all_points(const std::string& text, const GridPoints& points) {
+  const std::vector<double> means = evaluated(Device::cpu(2), text, points);
+  const Formula formula = parsed(text);
+  const Extent cells = extent_of(points);
+  for (int cell = 0; cell < cells.size(); ++cell) {
+    std::vector<double> values;
+    double sum = 0;
+    const double z = cells.z > 1 ? points[2].coordinates[cell / cells.x / cells.y] : 0;
+    for (int point = 0; point < 8; ++point) {
+      const double x = points[0].coordinates[point % 4 * cells.x + cell % cells.x];
+      const double y = points[1].coordinates[point / 4 * cells.y + cell / cells.x % cells.y];
+      sum += 0.125 * values.emplace_back(formula.evaluate({0.3, x, y, z}));
+    }
+    if (std::isnan(sum) && std::isnan(means[cell])) continue;
+    const double mean = std::ranges::count(values, values[0]) == 8 ? values[0] : sum;
+    ASSERT_EQ(std::bit_cast<std::uint64_t>(means[cell]), std::bit_cast<std::uint64_t>(mean)) << text;
+  }
+}
+
 TEST(GridFormula, SkipsNoPointThatMatters) {
   std::mt19937 random(1);
-  for (int trial = 0; trial < 3000; ++trial) {
-    const std::string text = "x + y > 0 ? " + random_formula(random, 6) + " : 1";
-    const GridPoints points{AxisPoints::even(edges(1 + trial % 3), 4), AxisPoints::even(edges(6), 2), {}};
-    const std::vector<double> means = evaluated(Device::cpu(), text, points);
-    const Formula formula = parsed(text);
-    const Extent cells = extent_of(points);
-    for (int cell = 0; cell < cells.size(); ++cell) {
-      std::vector<double> values;
-      double sum = 0;
-      for (int point = 0; point < 8; ++point) {
-        const double x = points[0].coordinates[point % 4 * cells.x + cell % cells.x];
-        const double y = points[1].coordinates[point / 4 * cells.y + cell / cells.x];
-        sum += 0.125 * values.emplace_back(formula.evaluate({0.3, x, y}));
-      }
-      if (std::isnan(sum) && std::isnan(means[cell])) continue;
-      const double mean = std::ranges::count(values, values[0]) == 8 ? values[0] : sum;
-      ASSERT_EQ(std::bit_cast<std::uint64_t>(means[cell]), std::bit_cast<std::uint64_t>(mean)) << text;
+  for (int trial = 0; trial < 3000 && !HasFailure(); ++trial) {
+    expect_means_of_all_points(
+        "x + y > 0 ? " + random_formula(random, 6) + " : 1",
+        {AxisPoints::even(edges(1 + trial % 3), 4), AxisPoints::even(edges(6), 2), {}});
+  }
+}
+
+// Rows are cut in three, along x and then along y, and stored parts span each pair of axes.
+TEST(GridFormula, FindsTheEdgesOfABodyInEveryRow) {
+  for (const auto [across, along] : {std::array{300, 13}, {5, 300}}) {
+    for (const char* text :
+         {"(x - 0.9)^2 + (y - 1)^2 + (z - 0.8)^2 < 0.09", "x * z + y < 5 * t", "y / z - x < 0.1"}) {
+      expect_means_of_all_points(text, {AxisPoints::even(edges(across), 4), AxisPoints::even(edges(along), 2),
+                                        AxisPoints::at(edges(6))});
     }
   }
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <optional>
 #include <vector>
 
 #include "isobit/arithmetic/vectorised.hpp"
@@ -9,6 +10,7 @@
 #include "isobit/compute/launch.hpp"
 #include "isobit/formula/algebra.hpp"
 #include "isobit/formula/ranges.hpp"
+#include "isobit/formula/rows.hpp"
 
 namespace isobit {
 namespace {
@@ -118,12 +120,9 @@ const double* adjacent(const double* values, std::int64_t stride, int count, dou
   return room;
 }
 
-// Computes `count` items along an axis from `start`. A rough formula has many points, and is often flat
-// outside some body.
-void evaluate_row(const Evaluation& evaluation, bool is_rough, std::array<int, 3> start, int axis,
+// Computes `count` items along an axis from `start`, from one of their points or from all.
+void evaluate_row(const Evaluation& evaluation, bool one_will_do, std::array<int, 3> start, int axis,
                   int count) {
-  const bool one_will_do =
-      evaluation.point_count() == 1 || (is_rough && is_flat(evaluation, start, axis, count));
   std::array<Row, Instruction::kSlots> rooms;
   std::array<const double*, Instruction::kSlots> slots{};
   Row firsts;
@@ -177,15 +176,14 @@ void Program::run(const Sampling& sampling, double time, double* results) const 
   // Short rows would not pay for interpreting each instruction, so narrow boxes are taken along y.
   const Extent& box = sampling.extent;
   const int axis = box.x < 16 && box.y > 2 * box.x ? 1 : 0;
-  detail::for_each_segment(code_.device().threads(), axis == 0 ? box : Extent{box.y, box.x, box.z},
-                           [&](std::int64_t, detail::Segment part) {
-                             for (int done = 0; done < part.count; done += kRowLength) {
-                               std::array start{part.first + done, part.j, part.k};
-                               std::swap(start[0], start[axis]);
-                               evaluate_row(evaluation, is_rough_, start, axis,
-                                            std::min(kRowLength, part.count - done));
-                             }
-                           });
+  const int threads = code_.device().threads();
+  // A rough formula has many points, and is often flat outside some body.
+  std::optional<FlatRows> flat_rows;
+  if (is_rough_ && evaluation.point_count() > 1) flat_rows.emplace(evaluation, axis, threads);
+  for_each_formula_row(threads, box, axis, [&](std::array<int, 3> start, int count) {
+    const bool one_will_do = flat_rows ? flat_rows->is_flat(start) : evaluation.point_count() == 1;
+    evaluate_row(evaluation, one_will_do, start, axis, count);
+  });
 }
 
 }  // namespace isobit

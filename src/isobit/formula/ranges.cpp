@@ -6,19 +6,12 @@
 #include <span>
 
 #include "isobit/compute/reduce.hpp"
+#include "isobit/formula/rows.hpp"
 
 namespace isobit {
 namespace {
 
-/// Unless both ends are finite, it may hold anything, a NaN too.
-struct Range {
-  double low = NAN;
-  double high = NAN;
-
-  bool is_known() const { return std::isfinite(low) && std::isfinite(high); }
-  bool is_point() const { return is_known() && low == high; }
-  bool excludes_zero() const { return is_known() && (low > 0 || high < 0); }
-};
+using Range = FlatRows::Range;
 
 // For an operation that is monotonic in each operand. Rounding keeps it so.
 Range at_corners(Operation operation, Range a, Range b) {
@@ -84,14 +77,12 @@ Range range_of(Operation operation, Range a, Range b, Range c) {
 
 Range range_read(const Evaluation& evaluation, const Operand& operand, std::array<int, 3> start, int axis,
                  int count) {
-  if (operand.values == nullptr) return {evaluation.time, evaluation.time};
   // A stored part is the same at all points along an axis that it does not use.
   Evaluation used = evaluation;
   for (int along = 0; along < 3; ++along) {
     if (operand.strides[along] == 0) used.sampling.points[along] = 1;
   }
   const std::int64_t stride = operand.strides[axis];
-  if (stride == 0) count = 1;
   // Each item has a hull of its own at first, as that vectorises.
   std::array<Smallest, kRowLength> lows;
   std::array<Largest, kRowLength> highs;
@@ -113,14 +104,46 @@ Range range_read(const Evaluation& evaluation, const Operand& operand, std::arra
 
 }  // namespace
 
-bool is_flat(const Evaluation& evaluation, std::array<int, 3> start, int axis, int count) {
+FlatRows::FlatRows(const Evaluation& evaluation, int axis, int threads)
+    : evaluation_(evaluation), axis_(axis) {
+  for (const Instruction& step : std::span(evaluation.code, evaluation.length)) {
+    if (step.operation == Operation::kVariable) hulls_.push_back(hulls_of(step.operand, threads));
+  }
+}
+
+FlatRows::Hulls FlatRows::hulls_of(const Operand& operand, int threads) const {
+  if (operand.values == nullptr) return {{}, {{evaluation_.time, evaluation_.time}}};
+  const Extent& whole = evaluation_.sampling.extent;
+  std::array box{whole.x, whole.y, whole.z};
+  Hulls hulls;
+  std::int64_t rows = 1;
+  for (int along = 0; along < 3; ++along) {
+    if (operand.strides[along] == 0) box[along] = 1;
+    hulls.strides[along] = operand.strides[along] == 0 ? 0 : rows;
+    rows *= pieces(box[along], along == axis_ ? kRowLength : 1);
+  }
+  hulls.ranges.resize(rows);
+  for_each_formula_row(threads, {box[0], box[1], box[2]}, axis_, [&](std::array<int, 3> start, int count) {
+    hulls.ranges[place(hulls, start)] = range_read(evaluation_, operand, start, axis_, count);
+  });
+  return hulls;
+}
+
+std::int64_t FlatRows::place(const Hulls& hulls, std::array<int, 3> start) const {
+  start[axis_] /= kRowLength;
+  return start[0] * hulls.strides[0] + start[1] * hulls.strides[1] + start[2] * hulls.strides[2];
+}
+
+bool FlatRows::is_flat(const std::array<int, 3>& start) const {
+  const Hulls* hulls = hulls_.data();
   std::array<Range, Instruction::kSlots> slots;
   Range result;
-  for (const Instruction& step : std::span(evaluation.code, evaluation.length)) {
+  for (const Instruction& step : std::span(evaluation_.code, evaluation_.length)) {
     if (step.operation == Operation::kConstant) {
       result = {step.constant, step.constant};
     } else if (step.operation == Operation::kVariable) {
-      result = range_read(evaluation, step.operand, start, axis, count);
+      result = hulls->ranges[place(*hulls, start)];
+      ++hulls;
     } else {
       result = range_of(step.operation, slots[step.slots[0]], slots[step.slots[1]], slots[step.slots[2]]);
     }
