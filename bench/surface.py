@@ -5,10 +5,13 @@ python bench/surface.py [gpu] [core] [threads] [ranks] [huge]      all but the l
 
 import os
 import sys
+import tempfile
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from statistics import median
 
+import numpy as np
 from harness import (
     EXAMPLES,
     has_gpu,
@@ -100,21 +103,31 @@ def on_threads() -> None:
     print_ratio(f"{cores} threads over one", lambda: speed(cores), lambda: speed(1))
 
 
-def on_ranks() -> None:
+def poisoned_start(folder: Path, side: int) -> str:
+    """CO covers half of the rows, where trials are cheap, so the ranks have uneven work."""
+    states = np.zeros((side, side), np.uint8)
+    states[: side // 2] = 1
+    np.save(folder / "start.npy", states)
+    return f"start={{lattice.file='{folder}/start.npy', species=['*', 'CO']}}"
+
+
+def on_ranks(folder: Path) -> None:
     """As many ranks as there are cores, against as many threads."""
-    cases = [
+    cases: list[tuple[str, str, list[int], float, str, *tuple[str, ...]]] = [
         ("ZGB exact", "zgb", [8008, 8008], 10, "exact"),
+        ("ZGB exact, half poisoned", "zgb", [8008, 8008], 10, "exact", poisoned_start(folder, 8008)),
         ("ZGB exact", "zgb", [1001, 1001], 300, "exact"),
         ("ZGB block", "zgb", [8008, 8008], 20, "block"),
         ("3D hops with interactions", "phase_separation_3d", [256, 256, 256], 0.5, "exact"),
         ("3D hops with interactions", "phase_separation_3d", [128, 128, 1024], 0.5, "exact"),
     ]
-    for title, example, size, time, mode in cases:
+    for title, example, size, time, mode, *start in cases:
         settings = [
             f"lattice.size={size}",
             f"run={{time={time}, mode='{mode}'}}",
             "output={lattice=false, interval='none'}",
             "checkpoint.at_end=false",
+            *start,
         ]
         threads, ranks = threads_and_ranks(SURFACE / f"{example}.toml", *settings)
         seconds, schedule = solve_seconds(ranks), ranks["schedule"]
@@ -125,6 +138,7 @@ def on_ranks() -> None:
                 f"{threads['seconds']['solve'] / seconds:.0%} of as many threads;",
                 f"halo {schedule['halo']}, pools of {schedule.get('pool', 1)},",
                 f"{schedule['halo_bytes_per_window']} bytes a window,",
+                f"{schedule.get('tiles_lent', 0)} tiles lent,",
                 f"{(schedule['windows'] + schedule['windows_redone']) / time:.1f} windows in a unit of time",
             ]
         )
@@ -143,7 +157,8 @@ def main() -> None:
     if "threads" in parts:
         on_threads()
     if "ranks" in parts:
-        on_ranks()
+        with tempfile.TemporaryDirectory() as scratch:
+            on_ranks(Path(scratch))
 
 
 if __name__ == "__main__":
