@@ -118,6 +118,10 @@ FEATURES: dict[str, Callable[[int, Path], Job]] = {
     "surface: odd sizes": lambda scale, _: zgb(scale),
     "surface: 2000 samples": lambda scale, _: zgb(scale, **{"output.interval": 0.01}),
     "surface: checkpoints": lambda scale, _: zgb(scale, **{"checkpoint.interval": 0.1}),
+    "surface: a reacting start": lambda scale, _: zgb(
+        scale, **{"start.coverage.CO": 0.3, "start.coverage.O": 0.3}
+    ),
+    "surface: pair correlations": lambda scale, _: zgb(scale, **{"output.pair_shells": 4}),
     "surface: block mode": lambda scale, _: surface(
         Path("zgb.toml"), {"lattice.size": [13 * side(7, scale, 2)] * 2, "run.mode": "block"}
     ),

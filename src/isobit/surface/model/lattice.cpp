@@ -111,15 +111,6 @@ void Lattice::bond_within(double radius) {
   for (int site = 0; site < sites_per_cell(); ++site) sites[site].neighbours = places_near(site, radius);
 }
 
-std::optional<Cell> Lattice::wrapped(Cell cell) const {
-  for (int axis = 0; axis < 3; ++axis) {
-    if (cell[axis] >= 0 && cell[axis] < size[axis]) continue;
-    if (!periodic[axis]) return std::nullopt;
-    cell[axis] = (cell[axis] % size[axis] + size[axis]) % size[axis];
-  }
-  return cell;
-}
-
 bool Lattice::is_one_site(const Place& a, const Place& b) const {
   for (int axis = 0; axis < 3; ++axis) {
     const int gap = a.cell[axis] - b.cell[axis];

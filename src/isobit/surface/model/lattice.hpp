@@ -64,7 +64,14 @@ struct Lattice {
   /// Makes neighbours of all sites within `radius` of each other.
   void bond_within(double radius);
   /// The cell that a cell of the endless lattice stands for; none beyond a closed edge.
-  std::optional<Cell> wrapped(Cell cell) const;
+  std::optional<Cell> wrapped(Cell cell) const {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (cell[axis] >= 0 && cell[axis] < size[axis]) continue;
+      if (!periodic[axis]) return std::nullopt;
+      cell[axis] = (cell[axis] % size[axis] + size[axis]) % size[axis];
+    }
+    return cell;
+  }
   /// Whether two places are the same, if only around a periodic axis.
   bool is_one_site(const Place& a, const Place& b) const;
 };

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "isobit/compute/tasks.hpp"
 #include "isobit/io/arrays/array_file.hpp"
 #include "isobit/surface/observing/records.hpp"
 
@@ -54,18 +55,19 @@ std::vector<State> SpeciesKey::decode(const Model& model, std::span<const double
   return decoded;
 }
 
-void LatticeArray::load(const Model& model, const Portion& portion) const {
-  constexpr std::int64_t kPieceSites = 1 << 20;
+void LatticeArray::load(const Model& model, const Portion& portion, const Device& host) const {
   const std::unique_ptr<ArrayFile> source = open_array_file(file);
   const ArrayInfo* array = source->find(variable);
   if (array == nullptr)
     throw InputError(key.location, key.name + ": the file has changed since the case was read");
   key.require_shape(model.lattice, array->shape);
-  for (std::int64_t done = 0; done < portion.site_count(); done += kPieceSites) {
-    const std::int64_t count = std::min(kPieceSites, portion.site_count() - done);
+  const std::int64_t length = array->chunk.empty() && !array->column_major ? 1 << 15 : 1 << 20;
+  for_each_task(host, pieces(portion.site_count(), length), [&](std::int64_t piece, int /*worker*/) {
+    const std::int64_t done = piece * length;
+    const std::int64_t count = std::min(length, portion.site_count() - done);
     portion.put(
         done, key.decode(model, to_doubles(source->read_range(*array, portion.first_site() + done, count))));
-  }
+  });
 }
 
 }  // namespace isobit::surface

@@ -32,7 +32,7 @@ struct LatticeArray {
   std::uint64_t stamp = 0;
 
   /// Fills a rank's own sites, and reads no others.
-  void load(const Model& model, const Portion& portion) const;
+  void load(const Model& model, const Portion& portion, const Device& host) const;
 };
 
 }  // namespace isobit::surface

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
+#include "isobit/compute/tasks.hpp"
 #include "isobit/surface/observing/surveys.hpp"
 #include "isobit/surface/rules/followers.hpp"
-#include "isobit/surface/rules/rule_layout.hpp"
 
 // Each instant reaction at each cell has a random turn. In a round, those that match happen if no other that
 // matches and shares a site has an earlier turn. That is the order of the turns, found from nearby sites
@@ -15,16 +16,36 @@ namespace {
 
 // With fixed turns, a circle of reactions could pass its way out for ever.
 constexpr int kRoundsPerDraw = 16;
+constexpr std::int64_t kBatchSize = 1 << 15;
 
-struct Candidate {
-  std::uint64_t turn = 0;
-  Spot spot;
-};
+// The instant reactions, as seen from cell 0, that can match together with one there and share a site.
+std::vector<Spot> rivals_of(const std::vector<Change>& instants, int instant) {
+  std::vector<Spot> rivals;
+  for (const Term& own : instants[instant].terms) {
+    for (int other = 0; other < std::ssize(instants); ++other) {
+      for (const Term& theirs : instants[other].terms) {
+        if (theirs.place.site == own.place.site && theirs.before == own.before)
+          rivals.push_back({own.place.cell - theirs.place.cell, other});
+      }
+    }
+  }
+  std::erase(rivals, Spot{{}, instant});
+  std::ranges::sort(rivals);
+  rivals.erase(std::ranges::unique(rivals).begin(), rivals.end());
+  return rivals;
+}
 
 class Settling {
  public:
-  Settling(const System& system, const Portion& portion)
-      : system_(system), instants_(system.program.instants), portion_(portion), sites_(portion.sites()) {}
+  Settling(const System& system, const Portion& portion, const Device& host)
+      : system_(system),
+        instants_(system.program.instants),
+        portion_(portion),
+        sites_(portion.sites()),
+        host_(host) {
+    for (int instant = 0; instant < std::ssize(instants_); ++instant)
+      rivals_.push_back(rivals_of(instants_, instant));
+  }
 
   void run() {
     const Share& share = portion_.share();
@@ -33,85 +54,132 @@ class Settling {
     for (std::uint64_t round = 0;; ++round) {
       // A rank does not hear what its neighbours have woken.
       if (round == 0 || share.is_split()) find_all();
-      order(round / kRoundsPerDraw);
-      std::int64_t done = play();
+      // The slots before these are the scattering's.
+      first_slot_ = share.lattice().site_types.size() + round / kRoundsPerDraw * instants_.size();
+      for_each_batch(&Settling::pick_winners);
+      for_each_batch(&Settling::play);
+      std::int64_t done = count_own_winners();
       share.ranks().sum(std::span(&done, 1));
       if (done == 0) return;
       chain += done;
       if (last_ != nullptr) require_end_of_chain(system_.model, system_.program, *last_, chain);
+      if (!share.is_split()) find_next();
       moves.run(Device::cpu(), sites_.row(0) + share.own_offset(), sites_.row(0), share.layer_bytes());
     }
   }
 
  private:
-  void find_all() {
-    candidates_.clear();
-    for (std::int64_t row = 0; row < sites_.layout().rows(); ++row) {
-      for (int instant = 0; instant < std::ssize(instants_); ++instant) {
-        for_each_match(sites_, row, 0, sites_.layout().size[0], instants_[instant].terms,
-                       [&](const Cell& cell) { candidates_.push_back({0, {cell, instant}}); });
-      }
-    }
+  /// Some of the reactions that match, near each other, for one thread.
+  struct Batch {
+    std::vector<Spot> spots;
+    /// So many at the front happen in this round, and so many of those at the rank's own cells.
+    std::size_t winners = 0;
+    std::int64_t own_winners = 0;
+    std::vector<Spot> woken;
+  };
+
+  void for_each_batch(void (Settling::*step)(Batch&) const) {
+    for_each_task(host_, std::ssize(batches_),
+                  [&](std::int64_t index, int /*worker*/) { (this->*step)(batches_[index]); });
   }
 
-  void order(std::uint64_t draw) {
+  void find_all() {
+    const std::int64_t width = sites_.layout().size[0];
+    const std::int64_t cells = sites_.layout().rows() * width;
+    batches_.resize(pieces(cells, kBatchSize));
+    for_each_task(host_, std::ssize(batches_), [&](std::int64_t index, int /*worker*/) {
+      std::vector<Spot>& spots = batches_[index].spots;
+      spots.clear();
+      const std::int64_t end = std::min(cells, (index + 1) * kBatchSize);
+      for (std::int64_t at = index * kBatchSize; at < end; at += width - at % width) {
+        const auto count = static_cast<int>(std::min(end - at, width - at % width));
+        for (int instant = 0; instant < std::ssize(instants_); ++instant) {
+          for_each_match(sites_, at / width, static_cast<int>(at % width), count, instants_[instant].terms,
+                         [&](const Cell& cell) { spots.push_back({cell, instant}); });
+        }
+      }
+    });
+  }
+
+  bool matches(const Spot& spot) const { return sites_.match(instants_[spot.instant].terms, spot.cell); }
+
+  std::pair<std::uint64_t, Spot> turn_of(const Spot& spot) const {
     const Share& share = portion_.share();
     const Lattice& lattice = share.lattice();
-    // The slots before these are the scattering's.
-    const std::uint64_t first_slot = lattice.site_types.size() + draw * instants_.size();
-    for (Candidate& candidate : candidates_) {
-      const Cell cell = lattice.wrapped(candidate.spot.cell + share.origin()).value_or(Cell{});
-      const PhiloxWords words =
-          system_.dynamics.random.words(Purpose::kStart, first_slot + candidate.spot.instant, cell[0],
-                                        static_cast<std::uint32_t>(cell[2]) * lattice.size[1] + cell[1]);
-      candidate.turn = std::uint64_t{words.a} << 32 | words.b;
-    }
-    std::ranges::sort(candidates_, {}, [](const Candidate& one) { return std::tie(one.turn, one.spot); });
-    candidates_.erase(std::ranges::unique(candidates_, {}, &Candidate::spot).begin(), candidates_.end());
+    const Cell cell = lattice.wrapped(spot.cell + share.origin()).value_or(Cell{});
+    const PhiloxWords words =
+        system_.dynamics.random.words(Purpose::kStart, first_slot_ + spot.instant, cell[0],
+                                      static_cast<std::uint32_t>(cell[2]) * lattice.size[1] + cell[1]);
+    return {std::uint64_t{words.a} << 32 | words.b, {cell, spot.instant}};
   }
 
-  // Sets the top bit of its sites, and returns whether it was the first to claim them all.
-  bool claim(const Spot& spot) const {
-    bool is_first = true;
-    for (const Term& term : instants_[spot.instant].terms) {
-      State& state = *sites_.find(term.place.moved(spot.cell));
-      is_first = is_first && state < kUnknown;
-      state |= kUnknown;
-    }
-    return is_first;
+  bool comes_first(const Spot& spot) const {
+    const auto turn = turn_of(spot);
+    return std::ranges::none_of(rivals_[spot.instant], [&](const Spot& near) {
+      const Spot rival{spot.cell + near.cell, near.instant};
+      return matches(rival) && turn_of(rival) < turn;
+    });
   }
 
-  // Returns how many happened at the rank's own cells.
-  std::int64_t play() {
-    std::vector<Spot> winners;
-    for (const Candidate& candidate : candidates_) {
-      if (claim(candidate.spot)) winners.push_back(candidate.spot);
+  void pick_winners(Batch& batch) const {
+    const auto losers =
+        std::ranges::partition(batch.spots, [&](const Spot& spot) { return comes_first(spot); });
+    batch.winners = batch.spots.size() - losers.size();
+  }
+
+  void play(Batch& batch) const {
+    batch.own_winners = 0;
+    for (const Spot& winner : std::span(batch.spots).first(batch.winners)) {
+      sites_.write(instants_[winner.instant].terms, winner.cell);
+      batch.own_winners += portion_.owns(winner.cell) ? 1 : 0;
     }
-    for (const Candidate& candidate : candidates_) {
-      for (const Term& term : instants_[candidate.spot.instant].terms)
-        *sites_.find(term.place.moved(candidate.spot.cell)) = term.before;
-    }
+  }
+
+  std::int64_t count_own_winners() {
     std::int64_t own = 0;
-    for (const Spot& winner : winners) {
-      last_ = &instants_[winner.instant];
-      sites_.write(last_->terms, winner.cell);
-      own += portion_.owns(winner.cell) ? 1 : 0;
-      for_each_woken(instants_, last_->terms, winner.cell, [&](const Spot& next) {
-        if (const auto cell = sites_.lattice().wrapped(next.cell))
-          candidates_.push_back({0, {*cell, next.instant}});
+    for (const Batch& batch : batches_) {
+      own += batch.own_winners;
+      if (batch.winners > 0) last_ = &instants_[batch.spots[0].instant];
+    }
+    return own;
+  }
+
+  // What is woken did not match before, so it is in no batch.
+  void look_again(Batch& batch) const {
+    batch.woken.clear();
+    for (const Spot& winner : std::span(batch.spots).first(batch.winners)) {
+      for_each_woken(instants_, instants_[winner.instant].terms, winner.cell, [&](const Spot& next) {
+        if (matches(next))
+          batch.woken.push_back({sites_.lattice().wrapped(next.cell).value_or(Cell{}), next.instant});
       });
     }
-    std::erase_if(candidates_, [&](const Candidate& one) {
-      return !sites_.match(instants_[one.spot.instant].terms, one.spot.cell);
+    std::erase_if(batch.spots, [&](const Spot& spot) { return !matches(spot); });
+  }
+
+  void find_next() {
+    for_each_batch(&Settling::look_again);
+    std::vector<Spot> woken;
+    for (const Batch& batch : batches_) woken.insert(woken.end(), batch.woken.begin(), batch.woken.end());
+    std::erase_if(batches_, [](const Batch& batch) { return batch.spots.empty(); });
+    std::ranges::sort(woken, {}, [](const Spot& spot) {
+      return std::tie(spot.cell[2], spot.cell[1], spot.cell[0], spot.instant);
     });
-    return own;
+    woken.erase(std::ranges::unique(woken).begin(), woken.end());
+    for (const Spot& spot : woken) {
+      if (batches_.empty() || std::ssize(batches_.back().spots) >= kBatchSize) batches_.emplace_back();
+      batches_.back().spots.push_back(spot);
+    }
   }
 
   const System& system_;
   const std::vector<Change>& instants_;
   const Portion& portion_;
   const Sites& sites_;
-  std::vector<Candidate> candidates_;
+  const Device& host_;
+  /// By instant reaction.
+  std::vector<std::vector<Spot>> rivals_;
+  std::vector<Batch> batches_;
+  std::uint64_t first_slot_ = 0;
   const Change* last_ = nullptr;
 };
 
@@ -127,16 +195,16 @@ double settling_bytes(const System& system, std::span<const double> coverages) {
     }
     per_cell += chance;
   }
-  return (2 * sizeof(Candidate) + sizeof(Spot)) * per_cell * static_cast<double>(model.lattice.cell_count());
+  return 3 * sizeof(Spot) * per_cell * static_cast<double>(model.lattice.cell_count());
 }
 
-void settle(const System& system, const Portion& portion) {
+void settle(const System& system, const Portion& portion, const Device& host) {
   int reach = 0;
   for (const Change& instant : system.program.instants)
     reach = std::max(reach, reach_of(system.model.lattice, instant.terms));
   // A reaction that writes an own site, and a rival of that, are each up to two reaches wide.
   portion.with_margin(4 * reach, [&](const Portion& wide) {
-    Settling(system, wide).run();
+    Settling(system, wide, host).run();
     if (&wide == &portion) return;
     const Share& share = portion.share();
     share.moves().run(Device::cpu(), wide.sites().row(0) + wide.share().own_offset(), portion.sites().row(0),

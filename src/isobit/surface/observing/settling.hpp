@@ -10,6 +10,6 @@ namespace isobit::surface {
 double settling_bytes(const System& system, std::span<const double> coverages);
 
 /// Lets instant reactions happen in a random order until none matches. It takes every rank.
-void settle(const System& system, const Portion& portion);
+void settle(const System& system, const Portion& portion, const Device& host);
 
 }  // namespace isobit::surface

@@ -97,7 +97,7 @@ Buffer<State> starting_states(const Model& model, const Start& start, const Rand
   Buffer<State> states(device.host(), share.layout().bytes());
   const Portion portion(share, states.data());
   if (start.result) load_earlier_result(*start.result, portion);
-  if (start.array) start.array->load(model, portion);
+  if (start.array) start.array->load(model, portion, device.host());
   if (start.carried) portion.put(0, start.carried->states);
   for (int type = 0; has_coverage && type < std::ssize(model.lattice.site_types); ++type)
     scatter(model, start, type, random, portion, device.host());
@@ -119,7 +119,7 @@ FirstState first_state(const System& system, const Start& start, const Device& d
   if (model.has_seeds()) sow(model, system.dynamics.random, portion.sites(), {});
   first.census = take_census(model, portion, host);
   if (may_settle(system, first.census)) {
-    settle(system, portion);
+    settle(system, portion, host);
     first.census = take_census(model, portion, host);
   }
   return first;

@@ -2,11 +2,73 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstring>
 
 #include "isobit/compute/tasks.hpp"
 #include "isobit/surface/tiles/tiling.hpp"
 
 namespace isobit::surface {
+namespace {
+
+/// A state, or a pair of them.
+using Kind = std::uint16_t;
+
+// Calls `visit(done, states, length)` for the parts of `count` cells along x that lie together in memory.
+// Those beyond a closed edge are left out.
+template <class Visit>
+void for_each_stretch(const Sites& sites, const Place& first, int count, const Visit& visit) {
+  const Lattice& lattice = sites.lattice();
+  const State* row = sites.find({{0, first.cell[1], first.cell[2]}, first.site});
+  for (int done = 0; row != nullptr && done < count;) {
+    const int x = wrap(first.cell[0] + done, lattice.size[0], lattice.periodic[0]);
+    const int length = x < 0 ? 1 : std::min(count - done, lattice.size[0] - x);
+    if (x >= 0) visit(done, row + std::int64_t{x} * lattice.sites_per_cell(), length);
+    done += length;
+  }
+}
+
+// Neighbouring cells count in different copies, or each would wait for the one before.
+constexpr int kCopies = 4;
+
+void add_kinds(std::span<const Kind> found, int kinds, std::int64_t* counts) {
+  // Comparing whole vectors with each kind in turn is quicker up to here.
+  constexpr int kFewKinds = 25;
+  if (kinds > kFewKinds || std::ssize(found) < 2 * kFewKinds) {
+    for (std::size_t at = 0; at < found.size(); ++at)
+      ++counts[std::size_t{found[at]} * kCopies + at % kCopies];
+    return;
+  }
+  for (Kind kind = 0; kind < kFewKinds && kind != kinds; ++kind) {
+    std::uint16_t count = 0;
+    for (const Kind one : found) count += one == kind ? 1 : 0;
+    counts[std::size_t{kind} * kCopies] += count;
+  }
+}
+
+// `list(first, count, kinds)` writes the kinds of those of `count` cells that have one, and returns how many.
+template <class List>
+std::vector<std::int64_t> count_kinds(const Portion& portion, int kinds, const Device& host,
+                                      const List& list) {
+  const std::size_t per_worker = kCopies * kinds + 16;
+  std::vector<std::int64_t> counts(host.threads() * per_worker);
+  for_each_row(portion, host, [&](std::int64_t row, int worker) {
+    std::array<Kind, kCellsAtOnce> found;
+    for (int done = 0; done < portion.width(); done += kCellsAtOnce) {
+      const Cell first = portion.sites().first_cell(row) + Cell{portion.first_x() + done, 0, 0};
+      const int count = list(first, std::min(kCellsAtOnce, portion.width() - done), found.data());
+      add_kinds(std::span(found).first(count), kinds, &counts[worker * per_worker]);
+    }
+  });
+  std::vector<std::int64_t> totals(kinds);
+  for (int worker = 0; worker < host.threads(); ++worker) {
+    for (int index = 0; index < kCopies * kinds; ++index)
+      totals[index / kCopies] += counts[worker * per_worker + index];
+  }
+  portion.share().ranks().sum(std::span(totals));
+  return totals;
+}
+
+}  // namespace
 
 void for_each_row(const Portion& portion, const Device& host,
                   const std::function<void(std::int64_t, int)>& visit) {
@@ -19,47 +81,59 @@ void for_each_row(const Portion& portion, const Device& host,
   });
 }
 
+// A term at a time and without branches, which a disordered lattice would defeat.
+int find_matches(const Sites& sites, const Cell& first, int count, const std::vector<Term>& terms,
+                 int* found) {
+  const std::int64_t per_cell = sites.layout().sites_per_cell;
+  std::array<std::uint8_t, kCellsAtOnce> fits;
+  std::fill_n(fits.begin(), count, 0);
+  // Each cell counts the terms that it has met so far.
+  std::uint8_t met = 0;
+  for (const Term& term : terms) {
+    const State wanted = term.before;
+    for_each_stretch(sites, term.place.moved(first), count, [&](int done, const State* states, int length) {
+      std::uint8_t* __restrict own = &fits[done];
+      for (int at = 0; at < length; ++at) own[at] += (own[at] == met) & (states[at * per_cell] == wanted);
+    });
+    if (std::memchr(fits.data(), ++met, count) == nullptr) return 0;
+  }
+  int matches = 0;
+  for (int at = 0; at < count; ++at) {
+    found[matches] = first[0] + at;
+    matches += fits[at] == met ? 1 : 0;
+  }
+  return matches;
+}
+
 std::vector<std::int64_t> count_pairs(const Portion& portion, int species, int site, const Place& other,
                                       const Device& host) {
-  // Neighbouring cells count in different copies, or each would wait for the one before.
-  constexpr int kCopies = 4;
   const Sites& sites = portion.sites();
-  const Lattice& lattice = sites.lattice();
-  const int per_cell = lattice.sites_per_cell();
-  const int width = lattice.size[0];
-  const int first_x = portion.first_x();
-  const int end_x = first_x + portion.width();
-  const int kinds = species * species;
-  const std::size_t per_worker = kCopies * kinds + 16;
-  std::vector<std::int64_t> counts(host.threads() * per_worker);
-  for_each_row(portion, host, [&](std::int64_t row, int worker) {
-    const State* own = sites.row(row) + site;
-    const State* far =
-        sites.find({sites.first_cell(row) + Cell{0, other.cell[1], other.cell[2]}, other.site});
-    if (far == nullptr) return;
-    std::int64_t* mine = &counts[worker * per_worker];
-    for (int x = first_x; x < end_x; ++x) {
-      const int far_x = wrap(x + other.cell[0], width, lattice.periodic[0]);
-      if (far_x >= 0)
-        ++mine[(own[x * per_cell] * species + far[far_x * per_cell]) * kCopies + (x & (kCopies - 1))];
-    }
+  const std::int64_t per_cell = sites.layout().sites_per_cell;
+  return count_kinds(portion, species * species, host, [&](const Cell& first, int count, Kind* kinds) {
+    const State* own = sites.find({first, site});
+    int pairs = 0;
+    for_each_stretch(sites, other.moved(first), count, [&](int done, const State* far, int length) {
+      const State* near = own + done * per_cell;
+      Kind* __restrict listed = kinds + pairs;
+      for (int at = 0; at < length; ++at) listed[at] = near[at * per_cell] * species + far[at * per_cell];
+      pairs += length;
+    });
+    return pairs;
   });
-  std::vector<std::int64_t> pairs(kinds);
-  for (int worker = 0; worker < host.threads(); ++worker) {
-    for (int index = 0; index < kCopies * kinds; ++index)
-      pairs[index / kCopies] += counts[worker * per_worker + index];
-  }
-  portion.share().ranks().sum(std::span(pairs));
-  return pairs;
 }
 
 Census take_census(const Model& model, const Portion& portion, const Device& host) {
   const int species = model.species_count();
+  const std::int64_t per_cell = model.lattice.sites_per_cell();
   Census census(model.census_size());
-  for (int site = 0; site < model.lattice.sites_per_cell(); ++site) {
-    const std::vector<std::int64_t> with_itself = count_pairs(portion, species, site, {{}, site}, host);
-    for (int state = 0; state < species; ++state)
-      census[model.census_index(site, state)] += with_itself[state * (species + 1)];
+  for (int site = 0; site < per_cell; ++site) {
+    const std::vector<std::int64_t> counts =
+        count_kinds(portion, species, host, [&](const Cell& first, int count, Kind* __restrict kinds) {
+          const State* states = portion.sites().find({first, site});
+          for (int at = 0; at < count; ++at) kinds[at] = states[at * per_cell];
+          return count;
+        });
+    for (int state = 0; state < species; ++state) census[model.census_index(site, state)] += counts[state];
   }
   return census;
 }

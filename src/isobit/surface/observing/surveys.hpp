@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <functional>
+#include <span>
 #include <vector>
 
 #include "isobit/surface/engines/engine.hpp"
@@ -14,15 +17,26 @@ namespace isobit::surface {
 void for_each_row(const Portion& portion, const Device& host,
                   const std::function<void(std::int64_t, int)>& visit);
 
-/// Calls `visit(cell)` for each of `width` cells of a row, from `first_x`, at which terms match. The first
-/// term is in cell 0.
+inline constexpr int kCellsAtOnce = 2048;
+
+/// Lists the x of those cells at which terms match, among up to so many of a row from `first`. Returns how
+/// many.
+int find_matches(const Sites& sites, const Cell& first, int count, const std::vector<Term>& terms,
+                 int* found);
+
+/// Calls `visit(cell)` for each of `width` cells of a row, from `first_x`, at which terms match.
 template <class Visit>
 void for_each_match(const Sites& sites, std::int64_t row, int first_x, int width,
                     const std::vector<Term>& terms, const Visit& visit) {
-  const State* first = sites.row(row) + terms[0].place.site;
-  for (Cell cell = sites.first_cell(row) + Cell{first_x, 0, 0}; cell[0] < first_x + width; ++cell[0]) {
-    if (first[cell[0] * sites.layout().sites_per_cell] == terms[0].before && sites.match(terms, cell))
+  std::array<int, kCellsAtOnce> found;
+  for (int x = first_x; x < first_x + width; x += kCellsAtOnce) {
+    Cell cell = sites.first_cell(row) + Cell{x, 0, 0};
+    const int count =
+        find_matches(sites, cell, std::min(kCellsAtOnce, first_x + width - x), terms, found.data());
+    for (const int match : std::span(found).first(count)) {
+      cell[0] = match;
       visit(cell);
+    }
   }
 }
 
