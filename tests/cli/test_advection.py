@@ -75,3 +75,8 @@ def test_the_manual_s_case_runs(tmp_path):
     (tmp_path / "case.toml").write_text(manual.split("```toml\n")[1].split("```")[0])
     smoke = run(tmp_path / "case.toml", "grid.size=[40, 20]")["tracers"]["smoke"]
     assert smoke["budget"]["inflow"] == pytest.approx(0.6, rel=1e-3)
+
+
+def test_the_vortex_has_an_error_on_a_grid_of_odd_size():
+    summary = run(EXAMPLES / "advection/vortex.toml", "grid.size=[65, 65]")
+    assert summary["error"]["l1"] < 0.01
