@@ -44,7 +44,7 @@ def test_ranks_may_share_a_gpu(case):
     assert (split["ranks"], split["fingerprint"]) == (3, run(*case)["fingerprint"])
 
 
-# Three ranks on fewer cores, or on busy ones, run at different speeds.
+# Ranks lend only when their speeds differ, which three on fewer cores nearly always do.
 @pytest.mark.parametrize("mode", ["exact", "block"])
 def test_ranks_that_lend_tiles_keep_the_fingerprint(mode):
     case = (
