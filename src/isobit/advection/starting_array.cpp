@@ -41,7 +41,7 @@ void StartingArray::load(Field<double>& values) const {
   }
   const flow::Packing packing = flow::Packing::of(*array);
   // Small pieces stay in a cache, but would each unpack the same chunks or pick through the same columns.
-  const std::int64_t length = array->chunk.empty() && !array->column_major ? 1 << 17 : 1 << 22;
+  const std::int64_t length = array->lies_in_order() ? 1 << 17 : 1 << 22;
   const std::int64_t start = values.slab().first * values.layer_size();
   for (std::int64_t first = 0; first < values.size(); first += length) {
     const std::vector<double> stored =

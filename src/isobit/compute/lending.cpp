@@ -30,9 +30,9 @@ class Lending {
       : device_(device), ranks_(device.ranks()), tasks_(tasks) {
     constexpr int kReach = 8;
     const int count = ranks_.count();
-    for (int step = 1; step < count; step = step == kReach ? std::max(step + 1, count - kReach) : step + 1) {
+    for (int step = 1; step < count; ++step) {
+      if (std::min(step, count - step) > kReach) continue;
       order_.push_back((ranks_.index() + step) % count);
-      partners_[order_.back()] = {};
     }
   }
 
@@ -153,7 +153,7 @@ class Lending {
 }  // namespace
 
 std::int64_t run_with_lending(const Device& device, const LendableTasks& tasks) {
-  if (device.ranks().count() > 1) return Lending(device, tasks).run();
+  if (device.ranks().count() > 1 && tasks.parcel_bytes > 0) return Lending(device, tasks).run();
   for_each_task(device, tasks.count, tasks.run);
   return 0;
 }

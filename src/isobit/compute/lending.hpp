@@ -12,7 +12,7 @@ namespace isobit {
 /// Tasks that can travel to another rank in a parcel, and come back done in the same.
 struct LendableTasks {
   std::int64_t count = 0;
-  /// The same on all ranks.
+  /// The same on all ranks. With 0, each keeps its tasks.
   std::size_t parcel_bytes = 0;
   /// As for for_each_task.
   std::function<void(std::int64_t index, int worker)> run;

@@ -116,7 +116,7 @@ bool FileWindow::read(int level, Buffer<double>& values) const {
   const std::int64_t layers = size_[slowest];
   const std::int64_t layer_size = size() / layers;
   // Slices would each unpack the same chunks, or pick through the same columns.
-  const bool is_whole = array->column_major || !array->chunk.empty();
+  const bool is_whole = !array->lies_in_order();
   const std::int64_t thickness = is_whole ? layers : std::min(pieces(kSliceValues, layer_size), layers);
 
   const Device& device = values.device();

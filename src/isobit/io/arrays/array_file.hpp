@@ -58,6 +58,8 @@ struct ArrayInfo {
   Shape chunk;  ///< what is compressed together; none if the array is in one piece
 
   std::int64_t size() const;
+  /// Whether it is stored as it is read, so that small pieces cost no more than their share.
+  bool lies_in_order() const { return chunk.empty() && !column_major; }
   /// Null if absent.
   const Attribute* attribute(std::string_view key) const;
 };

@@ -1,7 +1,6 @@
 #include <utility>
 
 #include "isobit/compute/lending.hpp"
-#include "isobit/compute/tasks.hpp"
 #include "isobit/surface/engines/engine_kinds.hpp"
 #include "isobit/surface/engines/pool.hpp"
 #include "isobit/surface/engines/tiled_engine.hpp"
@@ -95,7 +94,6 @@ class ThreadEngine : public TiledEngine {
     const auto run = [&](std::int64_t task, int worker) {
       run_tile_in(workshops_[worker], job, tile(task), own);
     };
-    if (parcel_bytes_ == 0) return for_each_task(device_, pool_.tiles(job.tiling), run);
     const auto pack = [&](std::int64_t task, std::span<std::byte> parcel) {
       TileParcel::pack(job, tile(task), own.from, parcel);
     };

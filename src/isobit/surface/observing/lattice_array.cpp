@@ -61,7 +61,7 @@ void LatticeArray::load(const Model& model, const Portion& portion, const Device
   if (array == nullptr)
     throw InputError(key.location, key.name + ": the file has changed since the case was read");
   key.require_shape(model.lattice, array->shape);
-  const std::int64_t length = array->chunk.empty() && !array->column_major ? 1 << 15 : 1 << 20;
+  const std::int64_t length = array->lies_in_order() ? 1 << 15 : 1 << 20;
   for_each_task(host, pieces(portion.site_count(), length), [&](std::int64_t piece, int /*worker*/) {
     const std::int64_t done = piece * length;
     const std::int64_t count = std::min(length, portion.site_count() - done);

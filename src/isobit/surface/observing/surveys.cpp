@@ -38,7 +38,7 @@ void add_kinds(std::span<const Kind> found, int kinds, std::int64_t* counts) {
       ++counts[std::size_t{found[at]} * kCopies + at % kCopies];
     return;
   }
-  for (Kind kind = 0; kind < kFewKinds && kind != kinds; ++kind) {
+  for (Kind kind = 0; kind < static_cast<Kind>(kinds); ++kind) {
     std::uint16_t count = 0;
     for (const Kind one : found) count += one == kind ? 1 : 0;
     counts[std::size_t{kind} * kCopies] += count;
